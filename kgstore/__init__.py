@@ -1,0 +1,1 @@
+"""Storage: Neo4j, the in-memory snapshot, file readers and the SQL registry."""

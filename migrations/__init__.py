@@ -1,0 +1,1 @@
+"""Alembic revisions for the registry and numbered Cypher for the graph."""

@@ -1,0 +1,1 @@
+"""Writing inferred edges back, reviewing them and taking them back."""

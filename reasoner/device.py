@@ -1,0 +1,21 @@
+"""Where tensors live."""
+
+import torch
+
+from kgstore.errors import InputError
+
+
+def choose_device(name: str) -> torch.device:
+    available = torch.cuda.is_available()
+    if name == "cuda" and not available:
+        raise InputError("REASONER_DEVICE is cuda, but PyTorch sees no GPU. Set it to auto or cpu.")
+    return torch.device("cuda" if available and name != "cpu" else "cpu")
+
+
+def fast_dtype(device: torch.device) -> torch.dtype:
+    """bfloat16 where the processor multiplies it natively, which is about four times faster."""
+    if device.type == "cuda":
+        native = torch.cuda.is_bf16_supported(including_emulation=False)
+    else:
+        native = torch.cpu._is_avx512_bf16_supported()
+    return torch.bfloat16 if native else torch.float32

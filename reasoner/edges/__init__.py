@@ -1,0 +1,1 @@
+"""Proposals for missing edges, from embeddings, rules and answers."""

@@ -1,0 +1,1 @@
+"""Walks and types on a snapshot, shared by every stage."""
