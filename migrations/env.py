@@ -1,0 +1,6 @@
+"""Alembic's entry point. The registry hands it a connection that already holds the migration lock."""
+
+from alembic import context
+
+context.configure(connection=context.config.attributes["connection"], transactional_ddl=True)
+context.run_migrations()

@@ -1,0 +1,1 @@
+"""Alembic revisions of the registry. Each file starts with its revision number."""
