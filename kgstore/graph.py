@@ -47,7 +47,10 @@ def value_entity(text: str) -> Entity:
 
 
 class Graph(Protocol):
-    """Asserted edges only: no implementation shows an `INFERRED` edge."""
+    """Asserted edges only: no implementation shows an `INFERRED` edge.
+
+    A property value has no node to look up, so the live graph takes every `value:` id to exist.
+    """
 
     def entities(self, ids: Collection[str]) -> dict[str, Entity]:
         """Those of `ids` that exist."""

@@ -5,12 +5,16 @@ from functools import cached_property
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from kgstore.graph import VALUE_PREFIX
+
 INFERRED = "INFERRED"
 LOADED_LABEL = "Entity"
+LOADED_CONSTRAINT = "reasoner_entity_id"  # tells our Entity nodes from an owner's
 STATE_LABEL = "ReasonerState"
 RESERVED_LABELS = {LOADED_LABEL, STATE_LABEL}
 ALIASES = "aliases"
 NAME_PROPERTIES = ("name", "title", "full_name", "fullname", "display_name", "displayname", "desc")
+MAX_ID = 2_000  # characters in an id or a name; Neo4j's index takes keys of about 8 kB
 MAX_TEXT = 200  # characters; a longer property value is prose, and no answer
 
 
@@ -31,11 +35,14 @@ class Kind(Strict):
     name: tuple[str, ...] = ()  # joined by spaces; with none, the name is "Label key"
     aliases: tuple[str, ...] = ()
     properties: tuple[str, ...] = ()
+    indexed: tuple[str, ...] = ()  # the properties that have an index and never hold a list
+    text_key: bool = False  # every key is a string
     loaded: bool = False  # written by `load`, where the id is the key itself
 
     @property
     def prefix(self) -> str:
-        return "" if self.loaded else f"{self.label}:"
+        prefix = "" if self.loaded else f"{self.label}:"
+        return f"`{self.label}`:" if prefix.startswith(VALUE_PREFIX) else prefix
 
 
 class Mapping(Strict):
@@ -43,6 +50,8 @@ class Mapping(Strict):
 
     kinds: tuple[Kind, ...]
     types: tuple[str, ...]
+    excluded: tuple[str, ...] = ()  # a node with one of these labels is left out
+    included: tuple[str, ...] = ()  # if there are any, so is a node with none of these
     nulls: tuple[str, ...] = ()  # property values that mean "none"
     notes: tuple[str, ...] = ()  # what was left out and why, and which indexes are missing
 

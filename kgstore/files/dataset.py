@@ -3,11 +3,10 @@
 from dataclasses import dataclass, field
 
 from kgstore.errors import InputError
-from kgstore.graph import Entity, Triple, value_entity
-from kgstore.mapping import ALIASES, INFERRED, MAX_TEXT, RESERVED_LABELS, property_relation
+from kgstore.graph import VALUE_PREFIX, Entity, Triple, value_entity
+from kgstore.mapping import ALIASES, INFERRED, MAX_ID, MAX_TEXT, RESERVED_LABELS, property_relation
 from kgstore.snapshot import Snapshot
 
-MAX_ID = 2_000  # characters; Neo4j's index takes keys of about 8 kB
 MAX_TOKEN = 500  # characters in the name of a relation, label or property
 
 
@@ -19,13 +18,13 @@ class Node:
 
     def add(self, key: str, value: str) -> None:
         """Keep every distinct value of a repeated property."""
-        values = self.properties.setdefault(key, [])
-        if value not in values:
-            values.append(value)
+        if value and value not in self.properties.setdefault(key, []):
+            self.properties[key].append(value)
 
     def call(self, name: str) -> None:
         """The first name is the name, and later ones are aliases."""
-        if self.name is None:
+        name = name[:MAX_ID]
+        if not self.name:
             self.name = name
         elif name != self.name:
             self.add(ALIASES, name)
@@ -61,7 +60,7 @@ class Dataset:
         types = {triple.relation for triple in self.triples}
         entities, facts = [], []
         for id_, node in self.nodes.items():
-            aliases = tuple(node.properties.get(ALIASES, ()))
+            aliases = tuple(alias for alias in node.properties.get(ALIASES, ()) if len(alias) <= MAX_ID)
             entities.append(Entity(id_, node.name or id_, tuple(sorted(node.labels)), aliases))
             for key, values in node.properties.items():
                 for value in (value_entity(v) for v in values if key != ALIASES and len(v) <= MAX_TEXT):
@@ -78,3 +77,7 @@ def check_token(name: str, what: str, where: str) -> None:
 def _check_id(id_: str, where: str) -> None:
     if not 0 < len(id_) <= MAX_ID:
         raise InputError(f"{where}: an entity's id is empty or over {MAX_ID:,} characters.")
+    if id_.startswith(VALUE_PREFIX):
+        raise InputError(
+            f"{where}: ids that start with {VALUE_PREFIX!r} are kept for property values. Rename it."
+        )

@@ -12,7 +12,18 @@ from kgstore.mapping import ALIASES, NAME_PROPERTIES
 
 HEADERS = {
     "head": (":start_id", "~from", "head", "subject", "source", "from", "src", "start", "h", "s"),
-    "relation": (":type", "~label", "relation", "predicate", "relationship", "rel", "type", "label", "r", "p"),
+    "relation": (
+        ":type",
+        "~label",
+        "relation",
+        "predicate",
+        "relationship",
+        "rel",
+        "type",
+        "label",
+        "r",
+        "p",
+    ),
     "tail": (":end_id", "~to", "tail", "object", "target", "to", "dst", "end", "t", "o"),
     "id": (":id", "~id", "id", "entity", "node", "key"),
     "name": NAME_PROPERTIES,

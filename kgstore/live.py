@@ -1,0 +1,197 @@
+"""The graph as Neo4j holds it now. Each read is one query, and nothing read is kept."""
+
+from collections.abc import Collection, Iterable, Sequence
+from functools import cached_property
+from typing import Any
+
+from neo4j import Record
+
+from kgstore.connection import Database, QueryTimeoutError
+from kgstore.cypher import literal, quote
+from kgstore.graph import VALUE_PREFIX, Entity, Path, Step, Triple, value_entity
+from kgstore.mapping import INFERRED, MAX_ID, STATE_LABEL, Kind, Mapping
+from kgstore.matching import id_of, keys_of, match_kind, match_node, own_id, readings, texts_of, value_ids
+from kgstore.retrace import retrace
+from kgstore.snapshot import Snapshot
+
+PATH_SECONDS = 2  # two hubs have more paths between them than anyone can wait for
+
+Part = tuple[str, list[Any]]  # a subquery, and the list that it reads as `wanted`
+
+
+class LiveGraph:
+    def __init__(self, database: Database, mapping: Mapping) -> None:
+        self.database, self.mapping = database, mapping
+
+    def entities(self, ids: Collection[str]) -> dict[str, Entity]:
+        values, nodes = _split(ids)
+        found = self._entities((kind, kind.key, keys_of(kind, nodes)) for kind in self.mapping.kinds)
+        found += map(value_entity, values)
+        wanted = set(ids)
+        return {entity.id: entity for entity in found if entity.id in wanted}
+
+    def named(self, names: Collection[str]) -> list[Entity]:
+        lookups = []
+        for kind in self.mapping.kinds:
+            # A name of several properties begins with the first one's value.
+            starts = {s for name in names for s in _starts(name)} if len(kind.name) > 1 else names
+            if kind.name:
+                lookups.append((kind, kind.name[0], [value for text in starts for value in readings(text)]))
+            label = f"{kind.label} "
+            unnamed = (kind.prefix + name.removeprefix(label) for name in names if name.startswith(label))
+            lookups.append((kind, kind.key, keys_of(kind, unnamed)))
+        wanted = set(names)
+        return list({entity for entity in self._entities(lookups) if entity.name in wanted})
+
+    def neighbours(self, ids: Collection[str], step: Step, limit: int) -> dict[str, list[str]]:
+        values, nodes = _split(ids)
+        found: dict[str, list[str]] = {VALUE_PREFIX + text: [] for text in values}
+        parts = [
+            (self._step_query(kind, step), keys)
+            for kind in self.mapping.kinds
+            if (keys := keys_of(kind, nodes))
+        ]
+        if values and step.reverse and (key := self.mapping.properties.get(step.relation)):
+            parts += [self._holders(k, key, values) for k in self.mapping.kinds if key in k.properties]
+        for rows in self._gather(parts, limit=limit):
+            for id_, targets in rows:
+                found[id_] = (found[id_] + targets)[:limit] if id_ in found else targets
+        return {id_: found[id_] for id_ in ids if id_ in found}
+
+    def shortest_paths(self, source: str, target: str, k: int, max_hops: int) -> set[Path]:
+        start, end = self.mapping.locate(source), self.mapping.locate(target)
+        if not start or not end or _split([source, target])[0]:
+            return set()
+        query = f"""
+            {match_node(self.mapping, start[0], "a", "$sources")}
+            {match_node(self.mapping, end[0], "b", "$targets")}
+            CALL (a, b) {{
+                MATCH p = SHORTEST {k:d}
+                    (a) (()-[r WHERE type(r) IN $types]-(m WHERE {self._far_id} IS NOT NULL)){{1,{max_hops:d}}} (b)
+                RETURN nodes(p) AS stops, relationships(p) AS edges
+            }}
+            RETURN [i IN range(0, size(edges) - 1) | [type(edges[i]), startNode(edges[i]) <> stops[i]]]"""
+        ends = {"sources": keys_of(start[0], [source]), "targets": keys_of(end[0], [target])}
+        try:
+            rows = self.database.scan(query, {**ends, "types": list(self.mapping.types)}, list, PATH_SECONDS)
+        except QueryTimeoutError:
+            return set()
+        return {tuple(Step(*step) for step in row[0]) for row in rows}
+
+    def retrace(self, conditions: Sequence[tuple[str, Path, bool]], label: str | None = None) -> str:
+        return retrace(self.mapping, conditions, label)
+
+    def counts(self) -> tuple[int, int]:
+        """The database's nodes and asserted relationships, from its count store."""
+        (row,) = self.database.read(f"""
+            CALL () {{ MATCH (n) RETURN count(n) AS nodes }}
+            CALL () {{ MATCH (n:{STATE_LABEL}) RETURN count(n) AS ours }}
+            CALL () {{ MATCH ()-[r]->() RETURN count(r) AS edges }}
+            CALL () {{ MATCH ()-[r:{INFERRED}]->() RETURN count(r) AS inferred }}
+            RETURN nodes - ours, edges - inferred""")
+        return row[0], row[1]
+
+    def snapshot(self) -> Snapshot:
+        entities: list[Entity] = []
+        triples: list[Triple] = []
+        for kind in self.mapping.kinds:
+            nodes, edges = self._read_kind(kind)
+            entities += nodes
+            triples += edges
+        return Snapshot.of(entities, triples, self.mapping.properties)
+
+    def _read_kind(self, kind: Kind) -> tuple[list[Entity], list[Triple]]:
+        relation_of = {key: relation for relation, key in self.mapping.properties.items()}
+        relations = {name: name for name in self.mapping.types}  # so that triples share their strings
+        query = f"""
+            {match_kind(self.mapping, kind, "n")}
+            RETURN {self._fields(kind)},
+                [(n)-[r]->(m) WHERE type(r) IN $types | [type(r), {self._far_id}]],
+                [key IN keys(n) WHERE key IN $keys | [key, {texts_of(self.mapping, "n[key]")}]]"""
+
+        def consume(rows: Iterable[Record]) -> tuple[list[Entity], list[Triple]]:
+            nodes: list[Entity] = []
+            triples: list[Triple] = []
+            for fields, edges, properties in rows:
+                nodes.append(node := _entity(kind, *fields))
+                triples += (Triple(node.id, relations[r], tail) for r, tail in edges if tail is not None)
+                for key, texts in properties:
+                    nodes += map(value_entity, texts)
+                    triples += (Triple(node.id, relation_of[key], VALUE_PREFIX + text) for text in texts)
+            return nodes, triples
+
+        return self.database.scan(query, {"types": list(relations), "keys": list(kind.properties)}, consume)
+
+    @cached_property
+    def _far_id(self) -> str:
+        return id_of(self.mapping, "m")
+
+    def _gather(self, parts: Sequence[Part], **parameters: Any) -> list[list[Any]]:
+        """The rows of each part, all in one record: the driver's cost is per query and per record."""
+        if not parts:
+            return []
+        lists = (f"COLLECT {{ WITH $part{i} AS wanted {query} }}" for i, (query, _) in enumerate(parts))
+        parameters |= {f"part{i}": wanted for i, (_, wanted) in enumerate(parts)}
+        return self.database.read(f"RETURN [{', '.join(lists)}] AS parts", **parameters)[0][0]
+
+    def _entities(self, lookups: Iterable[tuple[Kind, str, list[Any]]]) -> list[Entity]:
+        """The nodes in which a property has one of some values."""
+        asked = [lookup for lookup in lookups if lookup[2]]
+        parts = []
+        for kind, key, values in asked:
+            match = match_kind(self.mapping, kind, "n", f"n.{quote(key)} IN wanted")
+            parts.append((f"{match} RETURN {self._fields(kind)} AS row", values))
+        found = zip(asked, self._gather(parts), strict=True)
+        return [_entity(kind, *row) for (kind, *_), rows in found for row in rows if row[0] is not None]
+
+    def _fields(self, kind: Kind) -> str:
+        name = ", ".join(f"n.{quote(key)}" for key in kind.name)
+        names = texts_of(self.mapping, f"[{name}]", MAX_ID)
+        aliases = " + ".join(f"coalesce(n.{quote(key)}, [])" for key in kind.aliases) or "[]"
+        return f"[{own_id(kind, 'n')}, {names}, labels(n), {texts_of(self.mapping, aliases, MAX_ID)}]"
+
+    def _step_query(self, kind: Kind, step: Step) -> str:
+        match = match_node(self.mapping, kind, "n", "wanted")
+        return f"{match} RETURN [{own_id(kind, 'n')}, {self._targets(kind, step)}] AS row"
+
+    def _targets(self, kind: Kind, step: Step) -> str:
+        """Up to `$limit` ids one step from `n`. The limit is inside, so a hub is never read to its end."""
+        key = self.mapping.properties.get(step.relation)
+        if step.relation in self.mapping.types:
+            edge = f"-[:{quote(step.relation)}]-"
+            source = f"MATCH (n){'<' + edge if step.reverse else edge + '>'}(m) WITH {self._far_id} AS id"
+        elif key and key in kind.properties and not step.reverse:
+            source = f"UNWIND {value_ids(self.mapping, 'n', key)} AS id WITH id"
+        else:
+            return "[]"
+        return f"COLLECT {{ {source} WHERE id IS NOT NULL RETURN DISTINCT id LIMIT $limit }}"
+
+    def _holders(self, kind: Kind, key: str, texts: list[str]) -> Part:
+        """For each of these values, the nodes of one kind that have it."""
+        value = f"n.{quote(key)}"
+        narrowed = f"{value} IN wanted" if key in kind.indexed else f"{value} IS NOT NULL"
+        query = f"""{match_kind(self.mapping, kind, "n", narrowed)}
+            UNWIND {texts_of(self.mapping, value)} AS text WITH n, text WHERE text IN wanted
+            WITH text, collect(DISTINCT {own_id(kind, "n")})[..$limit] AS ids
+            RETURN [{literal(VALUE_PREFIX)} + text, ids] AS row"""
+        return query, [value for text in texts for value in readings(text)]
+
+
+def _split(ids: Collection[str]) -> tuple[list[str], list[str]]:
+    """The texts of the property values among `ids`, and the ids of the nodes."""
+    nodes = [id_ for id_ in ids if not id_.startswith(VALUE_PREFIX)]
+    return [id_.removeprefix(VALUE_PREFIX) for id_ in ids if id_.startswith(VALUE_PREFIX)], nodes
+
+
+def _starts(name: str) -> list[str]:
+    words = name.split(" ")
+    return [" ".join(words[: i + 1]) for i in range(len(words))]
+
+
+def _entity(kind: Kind, id_: str, parts: list[str], labels: list[str], aliases: list[str]) -> Entity:
+    name = " ".join(parts)
+    if kind.loaded:
+        return Entity(id_, name or id_, tuple(sorted({*labels} - {kind.label})), tuple(aliases))
+    if not name:
+        name = aliases[0] if aliases and kind.name else f"{kind.label} {str(id_).removeprefix(kind.prefix)}"
+    return Entity(id_, name, tuple(sorted(labels)), tuple(alias for alias in aliases if alias != name))

@@ -1,0 +1,190 @@
+"""A private Neo4j: one per folder, on loopback, outliving the command that started it."""
+
+import json
+import logging
+import os
+import secrets
+import socket
+import subprocess
+import time
+from contextlib import ExitStack, suppress
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+from threading import Thread
+
+import psutil
+from filelock import FileLock
+
+from kgstore.errors import UnavailableError
+from kgstore.java import class_path, find_java
+
+START_SECONDS = 300
+STOP_SECONDS = 60
+JVM_OPTIONS = (
+    *(f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in ("java.nio", "java.io", "sun.nio.ch")),
+    "-XX:MaxRAMPercentage=15",  # training shares the machine
+    "-XX:+UseParallelGC",
+    "-XX:+ExitOnOutOfMemoryError",
+    "-Dfile.encoding=UTF-8",
+)
+CONFIG = """\
+server.default_listen_address=127.0.0.1
+server.default_advertised_address=127.0.0.1
+server.bolt.listen_address=:{bolt_port}
+server.bolt.advertised_address=:{bolt_port}
+server.http.listen_address=:{http_port}
+server.http.advertised_address=:{http_port}
+server.memory.pagecache.size={page_cache}
+server.directories.import=import
+dbms.security.auth_enabled=true
+dbms.usage_report.enabled=false
+client.allow_telemetry=false
+db.tx_log.preallocate=false
+db.tx_log.rotation.retention_policy=keep_none
+"""
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class ServerInfo:
+    password: str = field(repr=False)
+    bolt_port: int = 0
+    http_port: int = 0
+    pid: int = 0
+    user: str = "neo4j"
+
+    @property
+    def uri(self) -> str:
+        return f"bolt://127.0.0.1:{self.bolt_port}"
+
+    @property
+    def http_url(self) -> str:
+        return f"http://127.0.0.1:{self.http_port}"
+
+
+class LocalServer:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder.resolve()
+        self.credentials = self.folder / "server.json"  # readable by its owner alone
+        self._output = self.folder / "output.log"
+        self._home_option = f"--home-dir={self.folder}"
+
+    def running(self) -> ServerInfo | None:
+        info = self._read()
+        return info if info and self._process(info) else None
+
+    def start(self) -> ServerInfo:
+        """The running server, started first if need be. Commands that race get the same one."""
+        try:
+            with self._lock():
+                info = self.running() or self._launch()
+                self._await_ready(info)
+                return info
+        except OSError as error:
+            raise UnavailableError(
+                f"Cannot run Neo4j in {self.folder}: {error}. Set REASONER_HOME to a folder you can write."
+            ) from None
+
+    def stop(self) -> bool:
+        """Whether there was a server to stop."""
+        if not self.credentials.exists():
+            return False
+        with self._lock():
+            info = self._read()
+            if not info or not (process := self._process(info)):
+                return False
+            deadline = time.monotonic() + STOP_SECONDS
+            with suppress(psutil.NoSuchProcess):
+                process.terminate()
+                while self._process(info):
+                    if time.monotonic() > deadline:
+                        process.kill()
+                    time.sleep(0.05)
+            return True
+
+    def _lock(self) -> FileLock:
+        self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        return FileLock(self.folder / "server.lock")
+
+    def _read(self) -> ServerInfo | None:
+        return ServerInfo(**json.loads(self.credentials.read_text())) if self.credentials.exists() else None
+
+    def _process(self, info: ServerInfo) -> psutil.Process | None:
+        """A process id may have been reused since, so the command line must match as well."""
+        with suppress(psutil.Error):
+            process = psutil.Process(info.pid)
+            if self._home_option in process.cmdline():
+                return process
+        return None
+
+    def _launch(self) -> ServerInfo:
+        java = [find_java(), *JVM_OPTIONS]
+        environment = {**os.environ, "CLASSPATH": class_path(), "NEO4J_HOME": str(self.folder)}
+        environment["NEO4J_CONF"] = str(self.folder / "conf")
+        log.info("Starting Neo4j in %s.", self.folder)
+        for name in ("conf", "import", "web"):
+            (self.folder / name).mkdir(exist_ok=True)
+        known = self._read()
+        info = _with_free_ports(known or ServerInfo(secrets.token_hex(16)))
+        page_cache = f"{psutil.virtual_memory().total // 10 >> 20}m"
+        (self.folder / "conf/neo4j.conf").write_text(CONFIG.format(**asdict(info), page_cache=page_cache))
+        if not known:
+            self._set_password(java, environment, info.password)
+        main = ["org.neo4j.server.CommunityEntryPoint", self._home_option, "--console-mode"]
+        with self._output.open("wb") as output:
+            process = subprocess.Popen(
+                [*java, *main, f"--config-dir={self.folder / 'conf'}"],
+                env=environment,
+                cwd=self.folder,
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=output,
+                start_new_session=True,
+            )
+        Thread(target=process.wait, daemon=True).start()  # reaps it if it ends before we do
+        info = replace(info, pid=process.pid)
+        _write_private(self.credentials, json.dumps(asdict(info)))
+        return info
+
+    def _set_password(self, java: list[str], environment: dict[str, str], password: str) -> None:
+        # An argument file keeps the password out of the process list.
+        arguments = self.folder / "password.args"
+        _write_private(arguments, f"org.neo4j.cli.AdminTool dbms set-initial-password {password}")
+        try:
+            command = [*java, "-XX:TieredStopAtLevel=1", f"@{arguments}"]
+            done = subprocess.run(command, env=environment, capture_output=True, text=True)
+        finally:
+            arguments.unlink()
+        if done.returncode:
+            reason = done.stderr.replace(password, "***").strip()[-500:]
+            raise UnavailableError(f"Cannot set up Neo4j in {self.folder}: {reason}")
+
+    def _await_ready(self, info: ServerInfo) -> None:
+        deadline = time.monotonic() + START_SECONDS
+        while b" Started." not in self._output.read_bytes():
+            time.sleep(0.1)
+            if not self._process(info) or time.monotonic() > deadline:
+                raise UnavailableError(
+                    f"Neo4j did not start. Read {self._output}, then run `reasoner db stop` and try again."
+                )
+
+
+def _with_free_ports(info: ServerInfo) -> ServerInfo:
+    """The earlier ports if they are still free, so that open clients and Browser tabs go on working."""
+    ports = []
+    with ExitStack() as held:
+        for port in (info.bolt_port, info.http_port):
+            try:
+                listener = socket.create_server(("127.0.0.1", port))
+            except OSError:
+                listener = socket.create_server(("127.0.0.1", 0))
+            ports.append(held.enter_context(listener).getsockname()[1])
+    return replace(info, bolt_port=ports[0], http_port=ports[1])
+
+
+def _write_private(path: Path, text: str) -> None:
+    draft = path.with_suffix(".draft")
+    draft.touch(mode=0o600)
+    draft.write_text(text)
+    draft.replace(path)

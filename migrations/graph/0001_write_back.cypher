@@ -1,0 +1,2 @@
+CREATE CONSTRAINT reasoner_inferred_key IF NOT EXISTS FOR ()-[r:INFERRED]-() REQUIRE r.key IS UNIQUE;
+CREATE CONSTRAINT reasoner_state_id IF NOT EXISTS FOR (s:ReasonerState) REQUIRE s.id IS UNIQUE;

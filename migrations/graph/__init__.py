@@ -1,0 +1,1 @@
+"""Numbered Cypher for the constraints and indexes of the graph."""
