@@ -1,1 +1,1 @@
-"""Writing inferred edges back, reviewing them and taking them back."""
+"""Write-back: planning, applying and undoing runs, and the review of what they propose."""

@@ -1,0 +1,109 @@
+"""Every change that write-back makes to Neo4j. Each can be repeated safely, and each is fenced.
+
+A lease in SQL cannot stop a late write to Neo4j. So each transaction first locks the one
+`ReasonerState` node, and does nothing unless that still holds this writer's owner and fence.
+Each is a single query, so that a client which stalls is never left holding the lock.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any
+
+from kgstore.connection import Database
+from kgstore.errors import InputError, SupersededError
+from kgstore.graph import Triple
+from kgstore.graph_migrations import migrate
+from kgstore.inferred import BATCH, batches
+from kgstore.mapping import Mapping
+from kgstore.provenance import InferredEdge, triple_key
+
+_STATE = "(s:ReasonerState {id: 'write-back'})"
+_LOCK = "SET s.locked = true REMOVE s.locked WITH s"
+# The hint matters in a first run, when statistics say that scanning all INFERRED edges is free.
+_BY_KEY = "MATCH ()-[r:INFERRED {key: key}]->() USING INDEX r:INFERRED(key)"
+_SET_PROVENANCE = "SET r = row.edge, r.created_at = datetime(row.edge.created_at)"
+_SUPERSEDED = "Another process has taken over writing to this database, and will finish the work."
+
+
+class Writer:
+    """Touches the database only from its first change, so a run with nothing to do needs no rights."""
+
+    def __init__(self, database: Database, owner: str, fence: int, check: Callable[[], None]) -> None:
+        self._database, self._owner, self._fence = database, owner, fence
+        self.check = check  # raises once the lease behind the fence is lost
+        self._claimed = False
+
+    def claim(self, *, force: bool = False) -> None:
+        """Shut out every earlier writer. `force` also takes the database over from another home."""
+        if self._claimed:
+            return
+        migrate(self._database)
+        self.check()
+        query = f"""
+            MERGE {_STATE} {_LOCK}, coalesce(s.owner, $owner) = $owner AS ours
+            WITH s, ours, CASE WHEN ours THEN coalesce(s.fence, 0) <= $fence ELSE $force END AS free
+            CALL (s, free) {{ WITH * WHERE free SET s.owner = $owner, s.fence = $fence }}
+            RETURN ours, free"""
+        ((ours, free),) = self._database.execute(query, owner=self._owner, fence=self._fence, force=force)
+        if not free and ours:
+            raise SupersededError(_SUPERSEDED)
+        if not free:
+            raise InputError(
+                "Another home writes inferred edges to this database. Use its REASONER_HOME or "
+                "REASONER_REGISTRY_URL, or take over with `reasoner complete --force`."
+            )
+        self._claimed = True
+
+    def release(self) -> None:
+        """Remove the state node, which leaves the database free for any home."""
+        self._write("DELETE s")
+        self._claimed = False
+
+    def add(self, mapping: Mapping, edges: Sequence[InferredEdge]) -> Iterator[int]:
+        """Write the edges that are not there yet. Yields after each batch how many it dealt with."""
+        for batch in batches(mapping, (edge.triple for edge in edges)):
+            rows = [{**row, "edge": _properties(edges[row["at"]], owner=self._owner)} for row in batch.rows]
+            self._write(
+                f"{batch.match} WITH row, h, t, row.edge.key AS key WHERE NOT EXISTS {{ {_BY_KEY} }} "
+                f"CREATE (h)-[r:INFERRED]->(t) {_SET_PROVENANCE}",
+                rows=rows,
+            )
+            yield len(rows)
+
+    def remove(self, triples: Iterable[Triple]) -> None:
+        """Delete these inferred edges, where they are ours."""
+        keys = [triple_key(triple) for triple in triples]
+        for start in range(0, len(keys), BATCH):
+            query = f"UNWIND $keys AS key {_BY_KEY} WHERE r.owner = $owner DELETE r"
+            self._write(query, keys=keys[start : start + BATCH])
+
+    def accept(self, mapping: Mapping, edges: Sequence[InferredEdge]) -> None:
+        """Replace inferred edges by ordinary ones with the same provenance."""
+        for batch in batches(mapping, (edge.triple for edge in edges)):
+            rows = [{**r, "edge": _properties(edges[r["at"]], accepted_by=self._owner)} for r in batch.rows]
+            self._write(
+                f"{batch.match} WITH row, h, t WHERE NOT EXISTS {{ (h)-[:{batch.type}]->(t) }} "
+                f"CREATE (h)-[r:{batch.type}]->(t) {_SET_PROVENANCE}",
+                rows=rows,
+            )
+        self.remove(edge.triple for edge in edges)
+
+    def withdraw(self, mapping: Mapping, triples: Iterable[Triple]) -> None:
+        """Delete the ordinary edges that `accept` made of these triples."""
+        for batch in batches(mapping, triples):
+            query = f"{batch.match} MATCH (h)-[r:{batch.type}]->(t) WHERE r.accepted_by = $owner DELETE r"
+            self._write(query, rows=batch.rows)
+
+    def _write(self, change: str, **parameters: Any) -> None:
+        self.claim()
+        self.check()
+        query = f"""
+            MATCH {_STATE} {_LOCK} WHERE s.owner = $owner AND s.fence = $fence
+            CALL (s) {{ {change} }}
+            RETURN true"""
+        if not self._database.execute(query, owner=self._owner, fence=self._fence, **parameters):
+            raise SupersededError(_SUPERSEDED)
+
+
+def _properties(edge: InferredEdge, **mark: str) -> dict[str, Any]:
+    known = {name: value for name, value in edge._asdict().items() if value != ""}
+    return {**known, "key": triple_key(edge.triple), **mark}

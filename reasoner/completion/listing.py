@@ -1,0 +1,79 @@
+"""`inferred`: the edges that this home has written, and why."""
+
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from kgstore.errors import InputError
+from kgstore.graph import VALUE_PREFIX, Graph
+from kgstore.inferred import inferred_edges
+from kgstore.provenance import InferredEdge
+from reasoner.completion.planning import unknown_relation
+from reasoner.completion.writing import current_mapping
+from reasoner.workspace import Workspace
+
+
+def inferred(
+    workspace: Workspace,
+    *,
+    run: str | None = None,
+    relation: str | None = None,
+    entity: str | None = None,
+    min_score: float = 0.0,
+) -> list[InferredEdge]:
+    """Best first. For a dry run, the edges that it would write."""
+    registry = workspace.registry
+    if relation is not None or entity is not None:
+        graph = workspace.graph(current_mapping(workspace))
+        entity = entity and resolve(graph, [entity])[entity]
+        if relation is not None and relation not in graph.mapping.types:
+            raise unknown_relation(relation, graph.mapping.types)
+    if run is not None and registry.runs.get(run).state == "dry":
+        edges = registry.runs.writes(run)
+    else:
+        edges = inferred_edges(workspace.database, registry.owner, run=run, entity=entity)
+    return [
+        edge
+        for edge in edges
+        if edge.score >= min_score
+        and relation in (None, edge.relation)
+        and entity in (None, edge.head, edge.tail)
+    ]
+
+
+def explain(workspace: Workspace, edges: Sequence[InferredEdge]) -> list[dict[str, Any]]:
+    """Each edge with its entities' names, and the training question that it explains best."""
+    if not edges:
+        return []
+    ids = {id_ for edge in edges for id_ in (edge.head, edge.tail)}
+    names = {e.id: e.name for e in workspace.graph(current_mapping(workspace)).entities(ids).values()}
+    stored = workspace.registry.questions.get(edge.witness for edge in edges if edge.witness is not None)
+    questions: dict[int | None, str] = {id_: question.text for id_, question in stored.items()}
+    return [
+        {
+            **edge._asdict(),
+            "head_name": names.get(edge.head, edge.head),
+            "tail_name": names.get(edge.tail, edge.tail),
+            "question": questions.get(edge.witness),
+        }
+        for edge in edges
+    ]
+
+
+def resolve(graph: Graph, texts: Collection[str]) -> dict[str, str]:
+    """The id of each entity, given by its id or by a name that no other has."""
+    ids = {id_: id_ for id_ in graph.entities(texts)}
+    names = sorted(set(texts) - ids.keys())
+    namesakes: dict[str, list[str]] = {name: [] for name in names}
+    for entity in graph.named(names):
+        namesakes[entity.name].append(entity.id)
+    for name, found in namesakes.items():
+        if not found:
+            raise InputError(
+                f"No entity has the id or name {name!r}. A property value's id starts with {VALUE_PREFIX!r}."
+            )
+        if len(found) > 1:
+            raise InputError(
+                f"{len(found)} entities are named {name!r}. Give an id: {', '.join(sorted(found)[:5])}."
+            )
+        ids[name] = found[0]
+    return ids
