@@ -4,9 +4,13 @@ import os
 import socket
 import threading
 import time
+import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from zlib import crc32
 
 import psutil
 import sqlalchemy as sa
@@ -16,15 +20,26 @@ from kgstore.registry.engine import Now, execute
 from kgstore.registry.tables import leases
 
 
+@cache
+def _machine() -> str:
+    """Where this process's id means something. Machines and containers may share a host name."""
+    try:
+        boot = Path("/proc/sys/kernel/random/boot_id").read_bytes()
+        space = crc32(boot, Path("/proc/self/ns/pid").stat().st_ino)
+    except OSError:  # not Linux
+        space = uuid.getnode()
+    return f"{socket.gethostname()}/{space:x}"
+
+
 def this_process() -> str:
-    return f"{os.getpid()}@{socket.gethostname()}"
+    return f"{os.getpid()}@{_machine()}"
 
 
 def is_dead(process: str) -> bool:
     """Whether a holder is known to have ended, which only its own machine can tell."""
     pid, _, host = process.partition("@")
     try:
-        return host == socket.gethostname() and psutil.Process(int(pid)).status() == psutil.STATUS_ZOMBIE
+        return host == _machine() and psutil.Process(int(pid)).status() == psutil.STATUS_ZOMBIE
     except psutil.Error as error:
         return isinstance(error, psutil.NoSuchProcess)
 

@@ -1,9 +1,10 @@
 """The stored questions, so that a later training needs no files."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from hashlib import blake2b
+from typing import Any
 
 import sqlalchemy as sa
 
@@ -13,6 +14,9 @@ from kgstore.registry.tables import questions
 
 PARAMETERS = 30_000  # in one statement, which both databases allow
 
+Batch = tuple[str, Sequence[Question], bool]  # a source, its questions, and whether they are for dev
+Stored = list[tuple[int, Question]]
+
 
 @dataclass(frozen=True)
 class Questions:
@@ -20,46 +24,61 @@ class Questions:
 
     engine: sa.Engine
 
-    def replace(self, source: str, new: Iterable[Question], *, dev: bool = False) -> None:
-        """Store `new` in place of whatever came from `source` before."""
-        records = (json.dumps([q.text, q.answers, q.topic, q.path, q.taught]) for q in new)
-        rows = [{"id": _id(record), "source": source, "dev": dev, "record": record} for record in records]
+    def store(self, batches: Sequence[Batch], *, forget: bool = False) -> None:
+        """Store each batch in place of what came from its source before. `forget` drops all others."""
+        rows = _rows(batches)
         with self.engine.begin() as connection:
-            connection.execute(questions.delete().where(questions.c.source == source))
+            connection.execute(questions.delete().where(_replaced(batches, forget)))
             if rows:
                 connection.execute(questions.insert(), rows)
+
+    def preview(self, batches: Sequence[Batch], *, forget: bool = False, dev: bool = False) -> Stored:
+        """What `all` would return after `store`."""
+        new = [(row["source"], row["id"], row["record"]) for row in _rows(batches) if row["dev"] == dev]
+        rows = [*self._where((questions.c.dev == dev) & ~_replaced(batches, forget)), *new]
+        # Sorted here because the two databases collate text differently.
+        return [(id_, _question(record)) for _, id_, record in sorted(rows, key=lambda row: row[0])]
 
     def teach(self, question: Question) -> None:
         """Store a correction, in place of any earlier one of the same question."""
         source = f"taught {json.dumps([question.text, question.topic])}"
-        self.replace(source, [replace(question, taught=True)])
+        self.store([(source, [replace(question, taught=True)], False)])
 
-    def all(self, dev: bool = False) -> list[tuple[int, Question]]:
+    def all(self, dev: bool = False) -> Stored:
         """In an order that depends on the sources alone, not on when each was stored."""
-        return self._where(questions.c.dev == dev)
+        return self.preview((), dev=dev)
 
     def get(self, ids: Iterable[int]) -> dict[int, Question]:
         """Those of `ids` that are still stored."""
         wanted = list(set(ids))
         chunks = (wanted[start : start + PARAMETERS] for start in range(0, len(wanted), PARAMETERS))
-        return dict(pair for chunk in chunks for pair in self._where(questions.c.id.in_(chunk)))
+        rows = (row for chunk in chunks for row in self._where(questions.c.id.in_(chunk)))
+        return {id_: _question(record) for _, id_, record in rows}
 
     def count(self, dev: bool = False) -> int:
         return execute(self.engine, sa.select(sa.func.count()).where(questions.c.dev == dev))[0][0]
-
-    def forget(self) -> None:
-        execute(self.engine, questions.delete())
 
     def fingerprint(self) -> str:
         total = sa.func.sum(questions.c.id % (2**31 - 1))  # the remainder keeps the sum within 64 bits
         query = sa.select(questions.c.dev, sa.func.count(), total).group_by(questions.c.dev)
         return f"{_id(str(sorted(tuple(map(int, row)) for row in execute(self.engine, query)))):014x}"
 
-    def _where(self, condition: sa.ColumnElement[bool]) -> list[tuple[int, Question]]:
+    def _where(self, condition: sa.ColumnElement[bool]) -> Sequence[Any]:
         query = sa.select(questions.c.source, questions.c.id, questions.c.record).where(condition)
-        rows = execute(self.engine, query.order_by(questions.c.position))
-        # Sorted here because the two databases collate text differently.
-        return [(id_, _question(record)) for _, id_, record in sorted(rows, key=lambda row: row[0])]
+        return execute(self.engine, query.order_by(questions.c.position))
+
+
+def _replaced(batches: Sequence[Batch], forget: bool) -> sa.ColumnElement[bool]:
+    return sa.true() if forget else questions.c.source.in_([source for source, _, _ in batches])
+
+
+def _rows(batches: Sequence[Batch]) -> list[dict[str, Any]]:
+    """A source that is given twice counts once."""
+    return [
+        {"id": _id(record), "source": source, "dev": dev, "record": record}
+        for (source, dev), batch in {(source, dev): batch for source, batch, dev in batches}.items()
+        for record in (json.dumps([q.text, q.answers, q.topic, q.path, q.taught]) for q in batch)
+    ]
 
 
 def _id(record: str) -> int:

@@ -66,7 +66,11 @@ def next_slot(cron: str, timezone: str, after: float) -> int:
     except (ZoneInfoNotFoundError, ValueError, OSError):
         raise InputError(f"{timezone!r} is not a time zone. Use a name like UTC or Europe/Paris.") from None
     try:
-        return int(croniter(cron, datetime.fromtimestamp(after, zone)).get_next(float))
+        slots = croniter(cron, datetime.fromtimestamp(after, zone))
+        # When the clocks go back an hour repeats. A slot that names that hour fires the first time only.
+        while datetime.fromtimestamp(slot := slots.get_next(float), zone).fold and slots.expanded[1] != ["*"]:
+            continue
+        return int(slot)
     except ValueError:
         raise InputError(
             f"{cron!r} is not a cron expression with a time to come. "

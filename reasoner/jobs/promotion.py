@@ -1,0 +1,138 @@
+"""Whether a model that a job has trained may replace the current one."""
+
+import random
+from collections.abc import Callable, Iterator, Sequence
+from statistics import fmean, stdev
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from kgstore.errors import InputError
+from kgstore.files.questions import Question
+from kgstore.graph import Triple
+from kgstore.snapshot import Snapshot
+from reasoner.model import Model
+from reasoner.progress import Progress
+from reasoner.workspace import Workspace
+
+FEWEST = 20  # questions or edges; fewer show nothing
+MOST = 600
+WITHHELD_SHARE = 0.2
+MARGIN = 0.02  # of F1 or MRR, about what another seed changes on a small graph
+
+
+class Comparison(NamedTuple):
+    data: str
+    size: int
+    held_out: bool  # neither model was trained on it
+    metric: str
+    current: float
+    new: float
+    worse: bool
+
+    def __str__(self) -> str:
+        return f"{self.metric} {self.new:.3f} against {self.current:.3f} on {self.size} {self.data}"
+
+
+class Decision(NamedTuple):
+    promote: bool
+    reason: str
+    comparisons: Sequence[Comparison] = ()
+
+
+def withhold(workspace: Workspace) -> set[int]:
+    """The questions to keep from the next model: some of those stored since the current one was trained.
+
+    None are needed where dev questions are stored. The training after the next one learns them.
+    """
+    current, questions = _current(workspace), workspace.registry.questions
+    if current is None or questions.count(dev=True) >= FEWEST:
+        return set()
+    old = {*current.source["questions"], *current.source["held_out"]}
+    new = sorted({id_ for id_, question in questions.all() if id_ not in old and not question.taught})
+    count = min(int(len(new) * WITHHELD_SHARE), MOST)
+    return set(new[:count]) if count >= FEWEST else set()  # ids are hashes, so these are a random sample
+
+
+def compare(workspace: Workspace, id_: str, progress: Progress) -> Decision:
+    if (current := _current(workspace)) is None:
+        return Decision(True, f"Model {id_} is now current. There was no usable model to compare it with.")
+    new = Model.open(workspace.settings.models / id_)
+    comparisons = list(_comparisons(workspace, current, new, progress))
+    if worse := [str(comparison) for comparison in comparisons if comparison.worse]:
+        reason = f"Model {id_} is clearly worse than the current one, which stays: {'; '.join(worse)}."
+        return Decision(False, f"{reason} `reasoner models use {id_}` switches to it anyway.", comparisons)
+    reason = f"Model {id_} is now current" + "".join(f"; {comparison}" for comparison in comparisons) + "."
+    if not any(comparison.held_out for comparison in comparisons):
+        reason += " No held-out data could check it. `reasoner train --dev FILE` stores some."
+    return Decision(True, reason, comparisons)
+
+
+def paired(current: Sequence[float], new: Sequence[float]) -> tuple[float, float, bool]:
+    """Both means, and whether the new scores are lower by the margin and by two standard errors."""
+    losses = [a - b for a, b in zip(current, new, strict=True)]
+    return fmean(current), fmean(new), fmean(losses) > max(MARGIN, 2 * stdev(losses) / len(losses) ** 0.5)
+
+
+def _current(workspace: Workspace) -> Model | None:
+    try:
+        return workspace.model()[1]
+    except InputError:  # there is none, or its folder is gone: either way a new one is welcome
+        return None
+
+
+def _comparisons(
+    workspace: Workspace, current: Model, new: Model, progress: Progress
+) -> Iterator[Comparison]:
+    from reasoner.answering import Answerer
+    from reasoner.evaluation import answer_metrics, rank_metrics
+
+    closed, rejected = workspace.config.completion.closed, workspace.registry.verdicts.rejected()
+    answerers = [Answerer(model, device=workspace.settings.device, closed=closed) for model in (current, new)]
+    # Both answer on the graph as it is now, so that only the models differ.
+    graph = workspace.graph(new.source["mapping"]).snapshot()
+
+    def f1(answerer: Answerer, questions: list[Question]) -> float:
+        # A given path would spare the model the parse, which is half of what is being compared.
+        unlabelled = [Question(question.text, topic=question.topic) for question in questions]
+        return answer_metrics(answerer.ask_many(graph, unlabelled, rejected=rejected), questions, graph).f1
+
+    def mrr(answerer: Answerer, triples: list[Triple]) -> float:
+        return rank_metrics(answerer, triples).mrr
+
+    unseen, shared = _questions(workspace, current, new)
+    checks: list[tuple[str, bool, str, Callable[[Answerer, Any], float], list[Any]]] = [
+        ("questions that neither was trained on", True, "F1", f1, unseen),
+        ("edges that neither has seen", True, "MRR", mrr, _unseen_edges(graph, current, new)),
+        # Not held out, but equally known to both. It exposes a model that has lost what it once knew.
+        ("questions that both were trained on", False, "F1", f1, shared),
+    ]
+    for i, (data, held_out, metric, score, items) in enumerate(checks):
+        progress(i / len(checks))
+        if len(items) >= FEWEST:
+            sample = random.Random(0).sample(items, min(len(items), MOST))
+            groups = [sample[start::FEWEST] for start in range(FEWEST)]
+            scores = ([score(answerer, group) for group in groups] for answerer in answerers)
+            yield Comparison(data, len(sample), held_out, metric, *paired(*scores))
+
+
+def _questions(workspace: Workspace, current: Model, new: Model) -> tuple[list[Question], list[Question]]:
+    """The stored questions that neither model was trained on, and those that both were."""
+    questions = workspace.registry.questions
+    stored = dict(questions.all() + questions.all(dev=True))
+    old_ids, new_ids = set(current.source["questions"]), set(new.source["questions"])
+    unseen, shared = stored.keys() - old_ids - new_ids, stored.keys() & old_ids & new_ids
+    return [stored[id_] for id_ in sorted(unseen)], [stored[id_] for id_ in sorted(shared)]
+
+
+def _unseen_edges(graph: Snapshot, *models: Model) -> list[Triple]:
+    """Edges asserted while the new model was training, between entities that both models know."""
+    unseen = np.ones(len(graph.triples), dtype=bool)
+    for seen in (model.snapshot for model in models):
+        entity = np.array([seen.index.get(id_, -1) for id_ in graph.ids])
+        relation = np.array([seen.relations.index(r) if r in seen.relations else -1 for r in graph.relations])
+        heads, relations, tails = graph.triples.T
+        rows = np.stack([entity[heads], relation[relations], entity[tails]], axis=1)
+        weights = np.array([len(seen.relations) * len(seen.ids), len(seen.ids), 1])
+        unseen &= (rows >= 0).all(axis=1) & ~np.isin(rows @ weights, seen.triples @ weights)
+    return [graph.named_triple(row) for row in graph.triples[unseen]]

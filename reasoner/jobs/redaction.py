@@ -1,0 +1,13 @@
+"""Keeping passwords out of logs and stored errors, whichever library wrote the text."""
+
+import re
+
+from reasoner.settings import Settings
+
+_IN_URL = re.compile(r"(?<=://)\S*(?=@)|(?<=password=)[^\s&]+", re.IGNORECASE)
+
+
+def redact(text: str, settings: Settings) -> str:
+    if settings.neo4j_password:
+        text = text.replace(settings.neo4j_password, "***")
+    return _IN_URL.sub("***", text)

@@ -1,0 +1,1 @@
+"""The registry, jobs and workers, on real servers and real worker processes."""
