@@ -34,6 +34,11 @@ class Settings(BaseSettings):
             name = str(first["loc"][0])
             raise InputError(f"Setting {name} (REASONER_{name.upper()}): {first['msg']}.") from None
 
+    @field_validator("neo4j_uri", "config", mode="before")
+    @classmethod
+    def _empty_is_unset(cls, value: Any) -> Any:
+        return value or None  # so that an argument can unset a variable
+
     @field_validator("home", "models", "config")
     @classmethod
     def _absolute(cls, path: Path | None) -> Path | None:

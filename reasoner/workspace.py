@@ -107,7 +107,7 @@ class Workspace:
         from kgstore.registry import Registry
 
         self._make_home()
-        return Registry(self.settings.registry_url)
+        return Registry(self.settings.registry_url, self.settings.lease_seconds)
 
     def _make_home(self) -> None:
         try:

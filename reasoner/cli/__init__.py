@@ -1,1 +1,37 @@
-"""x"""
+"""The `reasoner` command. Commands import the rest of the product when they run, so help is instant."""
+
+import logging
+import sys
+
+import typer
+
+from kgstore.errors import ReasonerError
+from reasoner.cli import asking, graph, jobs, review, training
+from reasoner.cli.output import note
+
+app = typer.Typer(
+    help="Ask a Neo4j knowledge graph questions in plain language, and fill in its missing edges.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,  # they can show local variables, passwords among them
+    rich_markup_mode=None,
+)
+for module in (graph, training, asking, review, jobs):
+    module.register(app)
+
+
+class _Notes(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        note(record.getMessage(), "dim")
+
+
+def main() -> None:
+    for package in ("kgstore", "reasoner"):
+        logger = logging.getLogger(package)
+        logger.setLevel(logging.INFO)
+        logger.handlers, logger.propagate = [_Notes()], False
+    try:
+        app(prog_name="reasoner")
+    except ReasonerError as error:
+        note(f"Error: {error}", "red")
+        sys.exit(1)

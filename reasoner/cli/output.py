@@ -16,6 +16,7 @@ from rich.text import Text
 from reasoner.progress import Progress
 
 if TYPE_CHECKING:
+    from reasoner.api import Reasoner
     from reasoner.workspace import Workspace
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON Lines.")]
@@ -104,3 +105,9 @@ def open_workspace() -> Iterator["Workspace"]:
         yield workspace
     finally:
         workspace.close()
+
+
+def open_reasoner() -> "Reasoner":
+    from reasoner.api import Reasoner
+
+    return Reasoner()

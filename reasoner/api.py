@@ -1,0 +1,165 @@
+"""The public interface. Each method imports what it needs, so that opening a `Reasoner` is cheap."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
+from pathlib import Path
+from threading import Lock
+from typing import TYPE_CHECKING, Any, Self
+
+from kgstore.errors import InputError
+from kgstore.files.graphs import Source, read_graph
+from kgstore.files.questions import Question
+from kgstore.mapping import Mapping as GraphMapping
+from reasoner import learning, status
+from reasoner.learning import File, Questions
+from reasoner.progress import SILENT, Progress
+from reasoner.results import Answer, AnswerMetrics, RankMetrics, Result
+from reasoner.settings import Settings
+from reasoner.workspace import Workspace
+
+if TYPE_CHECKING:
+    from neo4j import Driver
+
+    from kgstore.live import LiveGraph
+    from kgstore.loader import Loaded
+    from reasoner.answering import Answerer
+
+CHUNK = 2_000  # questions searched together
+
+
+class Reasoner:
+    """One home and its graph. It is safe to share between threads.
+
+    `settings` are named like the `REASONER_*` variables, in lower case, and win over them.
+    A `driver` is used as it is, and stays open after `close`.
+    """
+
+    def __init__(self, home: File | None = None, *, driver: Driver | None = None, **settings: Any) -> None:
+        self.workspace = Workspace(Settings(home=home, **settings), driver)
+        self._current: tuple[str, Answerer, GraphMapping] | None = None
+        self._lock = Lock()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.workspace.close()
+
+    def load(
+        self,
+        *sources: Source,
+        entities: Source | None = None,
+        columns: Mapping[str, str] | None = None,
+        progress: Progress = SILENT,
+    ) -> Loaded:
+        """Check files, pandas frames or iterables of triples, then add what the graph lacks."""
+        from kgstore.loader import load
+
+        progress.part(0, 0.15, "Reading")
+        dataset = read_graph(*sources, entities=entities, columns=columns)
+        database = self.workspace.database
+        with self.workspace.registry.leases.hold("load", wait=True):
+            return load(database, dataset, progress.part(0.15, 1, "Writing"))
+
+    def schema(self) -> GraphMapping:
+        """How the database's labels, types and properties appear as entities and relations."""
+        return self.workspace.discover()
+
+    def status(self) -> dict[str, Any]:
+        return status.status(self.workspace)
+
+    def train(
+        self,
+        questions: Questions = (),
+        *,
+        dev: Questions = (),
+        seed: int = 0,
+        forget: bool = False,
+        progress: Progress = SILENT,
+    ) -> str:
+        """Train on the graph, these questions and those stored earlier. Returns the new current model's id."""
+        batches = learning.read_batches(questions) + learning.read_batches(dev, dev=True)
+        id_ = learning.train_model(
+            self.workspace, seed=seed, progress=progress, batches=batches, forget=forget
+        )
+        self.workspace.registry.models.promote(id_)
+        return id_
+
+    def queue_train(
+        self, questions: Questions = (), *, dev: Questions = (), seed: int = 0, forget: bool = False
+    ) -> str:
+        """Store the questions and leave the training to a worker. Returns the job's id."""
+        from reasoner.jobs import enqueue
+
+        batches = learning.read_batches(questions) + learning.read_batches(dev, dev=True)
+        learning.store_questions(self.workspace, batches, forget=forget)
+        return enqueue(self.workspace, "train", seed=seed)
+
+    def ask(self, question: str, *, topic: str | None = None, known_only: bool = False) -> Result:
+        """`topic` is an entity's id or name. With `known_only`, no missing edge is predicted."""
+        return self.ask_many([Question(question, topic=topic)], known_only=known_only)[0]
+
+    def ask_many(self, questions: Iterable[str | Question], *, known_only: bool = False) -> list[Result]:
+        """One result for each question, in order, and much sooner than from `ask` in a loop."""
+        return list(self.ask_each(questions, known_only=known_only))
+
+    def ask_each(self, questions: Iterable[str | Question], *, known_only: bool = False) -> Iterator[Result]:
+        """`ask_many` as a stream, for more results than memory holds."""
+        if isinstance(questions, str):
+            raise InputError("Expected a list of questions. For one question, use `ask`.")
+        remaining = (q if isinstance(q, Question) else Question(q) for q in questions)
+        while chunk := list(islice(remaining, CHUNK)):
+            if not all(isinstance(question.text, str) for question in chunk):
+                raise InputError("A question must be text.")
+            answerer, graph = self._answerer()
+            rejected = self.workspace.registry.verdicts.rejected()
+            yield from answerer.ask_many(
+                graph, chunk, rejected=rejected, known_only=known_only, retrace=graph.retrace
+            )
+
+    def predict(self, head: str, relation: str, *, limit: int = 10) -> list[Answer]:
+        """The likeliest tails, or with `~relation` the likeliest heads."""
+        if limit < 1:
+            raise InputError(f"The limit must be 1 or more, not {limit}.")
+        answerer, graph = self._answerer()
+        rejected = self.workspace.registry.verdicts.rejected()
+        return answerer.predict(graph, head, relation, rejected=rejected, limit=limit)
+
+    def evaluate(self, questions: Questions, *, known_only: bool = False) -> AnswerMetrics:
+        """Ask labelled questions, and judge the answers."""
+        labelled = [question for _, batch, _ in learning.read_batches(questions) for question in batch]
+        if not labelled:
+            raise InputError("There are no questions to evaluate.")
+        snapshot = self.workspace.model()[1].snapshot
+        from reasoner.evaluation import answer_metrics
+
+        return answer_metrics(self.ask_each(labelled, known_only=known_only), labelled, snapshot)
+
+    def evaluate_triples(
+        self, triples: Source, *, filters: Iterable[Source] = (), tails_only: bool = False
+    ) -> RankMetrics:
+        """Filtered ranks of true triples. The graph's triples and these are always filtered."""
+        filters = [filters] if isinstance(filters, str | Path) else filters
+        tests, true = read_graph(triples).triples, read_graph(*filters).triples
+        answerer, _ = self._answerer()
+        from reasoner.evaluation import rank_metrics
+
+        return rank_metrics(answerer, sorted(tests), filters=true, tails_only=tails_only)
+
+    def _answerer(self) -> tuple[Answerer, LiveGraph]:
+        """For the current model, which a job may have changed since the last question."""
+        id_, model = self.workspace.model()
+        with self._lock:
+            if self._current is None or self._current[0] != id_:
+                from reasoner.answering import Answerer
+
+                closed = self.workspace.config.completion.closed
+                answerer = Answerer(model, device=self.workspace.settings.device, closed=closed)
+                self._current = id_, answerer, GraphMapping.model_validate(model.source["mapping"])
+            _, answerer, mapping = self._current
+        return answerer, self.workspace.graph(mapping)

@@ -1,0 +1,122 @@
+"""Training as a job: from the database and the stored questions to a registered model."""
+
+import hashlib
+import secrets
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from datetime import UTC, datetime
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from kgstore.errors import InputError
+from kgstore.files.questions import Question, read_questions
+from kgstore.snapshot import Snapshot
+from reasoner.progress import SILENT, Progress
+from reasoner.workspace import Workspace
+
+File = str | PathLike[str]
+Questions = File | Iterable[File | Mapping[str, Any]]
+"""A file, several files, records with `question` and `answers`, or a pandas frame with those columns."""
+Batch = tuple[str, Sequence[Question], bool]  # a source, its questions, and whether they are for dev
+
+
+def read_batches(given: Questions, *, dev: bool = False) -> list[Batch]:
+    """Each file is a source under its full path, so that giving it again replaces its questions."""
+    if isinstance(given, str | PathLike):
+        given = [given]
+    elif hasattr(given, "itertuples"):
+        given = given.astype(object).where(given.notna(), None).to_dict("records")  # type: ignore[attr-defined]
+    batches: list[Batch] = []
+    records = []
+    for number, item in enumerate(given, 1):
+        if isinstance(item, str | PathLike):
+            batches.append((str(Path(item).resolve()), read_questions(Path(item)), dev))
+        elif isinstance(item, Mapping) and (question := Question.of(item, f"Question {number}")).answers:
+            records.append(question)
+        else:
+            raise InputError(f"Question {number}: expected a file, or a dict with 'question' and 'answers'.")
+    if records:
+        batches.append((f"records {hashlib.sha256(repr(records).encode()).hexdigest()[:16]}", records, dev))
+    return batches
+
+
+def store_questions(workspace: Workspace, batches: Sequence[Batch], *, forget: bool) -> None:
+    """Store questions for a worker to train on, once they are known to fit the graph."""
+    if batches:
+        _check(workspace.graph(workspace.discover()).snapshot(), batches)
+    workspace.registry.questions.store(batches, forget=forget)
+
+
+def train_model(
+    workspace: Workspace,
+    *,
+    seed: int = 0,
+    progress: Progress = SILENT,
+    hold_out: Collection[int] = (),
+    before_publish: Callable[[], None] | None = None,
+    batches: Sequence[Batch] = (),
+    forget: bool = False,
+) -> str:
+    """Train, save and register a model, which is not yet current. A failure changes nothing."""
+    if not 0 <= seed < 2**31:
+        raise InputError(f"The seed must be from 0 to {2**31 - 1}, not {seed}.")
+    progress.part(0, 0.03, "Reading the graph")
+    config, registry = workspace.config, workspace.registry
+    graph = workspace.graph(workspace.discover())
+    nodes, edges = graph.counts()
+    snapshot = graph.snapshot()
+    if not len(snapshot.triples):
+        raise InputError(
+            "The graph has no edges to learn from. Run `reasoner load FILE`, or set REASONER_NEO4J_URI "
+            "and see what `reasoner schema` finds."
+        )
+    _check(snapshot, batches)
+    held_out = set(hold_out)
+    questions, dev = (
+        [
+            pair
+            for pair in registry.questions.preview(batches, forget=forget, dev=dev)
+            if pair[0] not in held_out
+        ]
+        for dev in (False, True)
+    )
+    from reasoner.training.pipeline import train
+
+    model = train(
+        snapshot,
+        [question for _, question in questions],
+        dev=[question for _, question in dev],
+        graph=graph,
+        learning=config.model,
+        closed=config.completion.closed,
+        rejected=registry.verdicts.rejected(),
+        seed=seed,
+        device=workspace.settings.device,
+        progress=progress.part(0.03, 1),
+    )
+    source = {
+        "mapping": graph.mapping.model_dump(mode="json"),
+        "database": graph.database.identity(),
+        "nodes": nodes,
+        "edges": edges,
+        "fingerprint": snapshot.fingerprint(),
+        "questions": [id_ for id_, _ in questions],
+        "held_out": sorted(held_out),
+    }
+    if before_publish:
+        before_publish()
+    model_id = f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{secrets.token_hex(2)}"
+    model.save(workspace.settings.models / model_id, source)
+    registry.questions.store(batches, forget=forget)
+    registry.models.add(model_id, model.summary)
+    return model_id
+
+
+def _check(snapshot: Snapshot, batches: Sequence[Batch]) -> None:
+    from reasoner.training.pipeline import usable
+
+    for source, questions, _ in batches:
+        try:
+            usable(snapshot, questions)
+        except InputError as error:
+            raise InputError(f"{source}: {error}") from None

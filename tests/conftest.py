@@ -1,0 +1,134 @@
+"""One real Neo4j for the whole suite, and one model trained once."""
+
+import json
+import os
+import shutil
+import sys
+import sysconfig
+from dataclasses import dataclass
+
+import pytest
+from world import make_world
+
+from kgstore.connection import Database
+from kgstore.cypher import quote
+from kgstore.server import LocalServer
+from reasoner import Reasoner
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _own_settings():
+    """No test reaches the developer's home or server."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in [name for name in os.environ if name.startswith("REASONER_")]:
+            patch.delenv(name)
+        patch.setenv("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1")  # short-lived servers start sooner
+        yield
+
+
+@pytest.fixture(scope="session")
+def local_server(_own_settings, tmp_path_factory):
+    """The shared server, for tests that stop or kill it. It comes back on the same ports."""
+    local = LocalServer(tmp_path_factory.mktemp("neo4j"))
+    yield local
+    local.stop()
+
+
+@pytest.fixture(scope="session")
+def server(local_server):
+    """The shared server's `uri`, `http_url`, `user` and `password`."""
+    return local_server.start()
+
+
+def empty(database):
+    """The product's own constraints stay, since they are slow to make."""
+    database.execute("MATCH (n) DETACH DELETE n")
+    for what in ("CONSTRAINT", "INDEX"):
+        query = f"SHOW {what} YIELD name, type WHERE type <> 'LOOKUP' AND NOT name STARTS WITH 'reasoner_'"
+        for row in database.read(query):
+            database.execute(f"DROP {what} {quote(row['name'])}")
+
+
+@pytest.fixture
+def database(local_server):
+    database = Database.local(local_server)
+    empty(database)
+    yield database
+    database.close()
+
+
+def make_home(folder, local_server):
+    """A home whose private server is the shared one."""
+    folder.mkdir()
+    (folder / "neo4j").symlink_to(local_server.folder)
+    return folder
+
+
+@pytest.fixture
+def home(tmp_path, local_server, database):
+    return make_home(tmp_path / "home", local_server)
+
+
+@pytest.fixture
+def reasoner(home):
+    with Reasoner(home) as reasoner:
+        yield reasoner
+
+
+@pytest.fixture(scope="session")
+def world(tmp_path_factory):
+    return make_world(tmp_path_factory.mktemp("world"))
+
+
+@pytest.fixture(scope="session")
+def trained_home(tmp_path_factory, local_server, world):
+    home = make_home(tmp_path_factory.mktemp("trained") / "home", local_server)
+    with Reasoner(home) as reasoner:
+        empty(reasoner.workspace.database)
+        world.load(reasoner)
+        reasoner.train(world.question_file)
+    return home
+
+
+@pytest.fixture
+def trained(trained_home, home, world):
+    """A `Reasoner` in `home`, with the world loaded, its questions stored and a model trained."""
+    shutil.copytree(trained_home, home, dirs_exist_ok=True, ignore=shutil.ignore_patterns("neo4j"))
+    with Reasoner(home) as reasoner:
+        world.load(reasoner)
+        yield reasoner
+
+
+@pytest.fixture
+def environment(home):
+    """Variables for a child process that works in `home` and finds the installed commands."""
+    commands = sysconfig.get_path("scripts")
+    return {**os.environ, "REASONER_HOME": str(home), "PATH": commands + os.pathsep + os.environ["PATH"]}
+
+
+@dataclass
+class Outcome:
+    code: int
+    out: str
+    err: str
+
+    @property
+    def lines(self):
+        return [json.loads(line) for line in self.out.splitlines()]
+
+
+@pytest.fixture
+def cli(home, monkeypatch, capsys):
+    """Run the `reasoner` command in this process, in `home`."""
+    from reasoner.cli import main
+
+    monkeypatch.setenv("REASONER_HOME", str(home))
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["reasoner", *map(str, arguments)])
+        capsys.readouterr()
+        with pytest.raises(SystemExit) as ended:
+            main()
+        return Outcome(ended.value.code, *capsys.readouterr())
+
+    return run
