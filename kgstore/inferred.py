@@ -9,7 +9,7 @@ from kgstore.cypher import quote
 from kgstore.graph import Triple
 from kgstore.mapping import Mapping
 from kgstore.matching import keys_of, match_node
-from kgstore.provenance import InferredEdge
+from kgstore.provenance import InferredEdge, triple_key
 
 BATCH = 5000
 
@@ -61,15 +61,22 @@ def accepted_by(database: Database, mapping: Mapping, owner: str, triples: Itera
 
 
 def inferred_edges(
-    database: Database, owner: str, *, run: str | None = None, entity: str | None = None
+    database: Database,
+    owner: str,
+    *,
+    run: str | None = None,
+    entity: str | None = None,
+    among: Iterable[Triple] | None = None,
 ) -> list[InferredEdge]:
     """This owner's inferred edges, best first."""
     query = """
         MATCH ()-[r:INFERRED {owner: $owner}]->()
         WHERE ($run IS NULL OR r.run = $run) AND ($entity IS NULL OR $entity IN [r.head, r.tail])
+            AND ($keys IS NULL OR r.key IN $keys)
         RETURN r.head, r.relation, r.tail, r.score, r.evidence, r.model, r.witness, r.run,
             toString(r.created_at)"""
-    parameters = {"owner": owner, "run": run, "entity": entity}
+    keys = None if among is None else [triple_key(triple) for triple in among]
+    parameters = {"owner": owner, "run": run, "entity": entity, "keys": keys}
     edges = database.scan(query, parameters, lambda rows: [InferredEdge(*row) for row in rows])
     return sorted(edges, key=InferredEdge.rank)
 

@@ -77,7 +77,7 @@ def judge(
             raise InputError(
                 f"{_text(triple)} is asserted, and asserted data is never changed. Delete it in Neo4j."
             )
-        written = {edge.triple: edge for edge in inferred_edges(database, registry.owner)}
+        written = {edge.triple: edge for edge in inferred_edges(database, registry.owner, among=true | false)}
         known = _provenance(workspace, true | false) | written
         edges = {
             t: known.get(t) or InferredEdge(*t, 0.0, "not proposed by the model", "") for t in true | false
@@ -96,8 +96,8 @@ def reapply(workspace: Workspace) -> Judged:
     with writing(workspace) as writer:
         true, false = registry.verdicts.edges(accepted=True), registry.verdicts.rejected()
         present = presence(database, mapping, (edge.triple for edge in true))
-        written = {edge.triple for edge in inferred_edges(database, registry.owner)}
-        _enact(writer, mapping, true, false & written, accepted_by(database, mapping, registry.owner, false))
+        written = [edge.triple for edge in inferred_edges(database, registry.owner, among=false)]
+        _enact(writer, mapping, true, written, accepted_by(database, mapping, registry.owner, false))
     return Judged(len(present), len(false), len(true) - len(present))
 
 
