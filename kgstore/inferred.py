@@ -50,7 +50,7 @@ def presence(database: Database, mapping: Mapping, triples: Iterable[Triple]) ->
 
 def accepted_by(database: Database, mapping: Mapping, owner: str, triples: Iterable[Triple]) -> set[Triple]:
     """The triples that only this owner's `accept` has asserted."""
-    listed, found = list(triples), set()
+    listed, found = list(triples), set[Triple]()
     for batch in batches(mapping, listed):
         query = (
             f"{batch.match} WITH row, [(h)-[r:{batch.type}]->(t) | coalesce(r.accepted_by, '')] AS owners "

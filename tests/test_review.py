@@ -70,6 +70,7 @@ def test_a_rejected_edge_is_removed_for_good_even_if_once_accepted(reasoner):
     ("rejected", "message"),
     [
         (FILMS[0], "asserted data is never changed"),
+        ("Film 0", "head, relation, tail"),
         (A, "both accepted and rejected"),
         (("Film 0", "directer", "Person 5"), "Did you mean director"),
         (("Film 99", "director", "Person 5"), "No entity has the id or name 'Film 99'"),

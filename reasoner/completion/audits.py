@@ -67,14 +67,15 @@ def audit(
     verdicts = workspace.registry.verdicts
     kind: Subject = "run" if rule is None else "rule"
     subject = str(run) if rule is None else _tidy(rule)
-    sample, accepted, rejected = verdicts.sample(kind, subject), verdicts.accepted(), verdicts.rejected()
-    if len(sample) < size:
-        seen = accepted | rejected | {edge.triple for edge in sample}
-        rest = [edge for edge in _population(workspace, kind, subject) if edge.triple not in seen]
-        random.shuffle(rest)
-        open_ = unobstructed(workspace, workspace.model()[1], rest) if kind == "rule" else rest
-        verdicts.draw(kind, subject, drawn := list(islice(open_, size - len(sample))))
-        sample += drawn
+    with workspace.registry.leases.hold("audit", wait=True):  # reviewers who start together share one sample
+        sample, accepted, rejected = verdicts.sample(kind, subject), verdicts.accepted(), verdicts.rejected()
+        if len(sample) < size:
+            seen = accepted | rejected | {edge.triple for edge in sample}
+            rest = [edge for edge in _population(workspace, kind, subject) if edge.triple not in seen]
+            random.shuffle(rest)
+            open_ = unobstructed(workspace, workspace.model()[1], rest) if kind == "rule" else rest
+            verdicts.draw(kind, subject, drawn := list(islice(open_, size - len(sample))))
+            sample += drawn
     if not sample:
         raise InputError(f"The {kind} {subject} has no edges to audit.")
     true, false = (sum(edge.triple in judged for edge in sample) for judged in (accepted, rejected))

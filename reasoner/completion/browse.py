@@ -24,6 +24,7 @@ def browse(workspace: Workspace, *, run: str | None = None, entity: str | None =
     """For a run, an entity, or else the latest run that wrote something."""
     database, settings = workspace.database, workspace.settings
     query = _query(workspace, run, entity)
+    site: str | None
     if database.server:
         info = database.server.start()
         site, user, password_in = info.http_url, info.user, str(database.server.credentials)

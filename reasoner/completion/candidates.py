@@ -42,7 +42,8 @@ def proposed(model_id: str, model: Model, rows: Array) -> Iterator[InferredEdge]
         ]
         evidence = "; ".join(filter(None, reasons)) or "suggested by the embeddings alone"
         question = model.source["questions"][witness] if witness >= 0 else None
-        yield InferredEdge(*snapshot.named_triple(row), round(score, DIGITS), evidence, model_id, question)
+        head, relation, tail = snapshot.named_triple(row)
+        yield InferredEdge(head, relation, tail, round(score, DIGITS), evidence, model_id, question)
 
 
 def proposals_among(model_id: str, model: Model, triples: Iterable[Triple]) -> Iterator[InferredEdge]:

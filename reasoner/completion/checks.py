@@ -93,4 +93,4 @@ def _single_valued(snapshot: Snapshot) -> set[str]:
     slots, sizes = np.unique(heads * count + relations, return_counts=True)
     filled = np.bincount(slots % count, minlength=count)
     with_one = np.bincount(slots[sizes == 1] % count, minlength=count)
-    return {snapshot.relations[i] for i in np.flatnonzero(with_one >= SINGLE * filled)}
+    return {snapshot.relations[i] for i in np.flatnonzero(with_one >= SINGLE * filled).tolist()}

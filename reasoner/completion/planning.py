@@ -61,9 +61,8 @@ def plan(
     present = {edge.triple: edge for edge in existing}
     reasons = {}
     for triple in present:
-        if (bar := scope.bars(triple.relation)) != UNLISTED and (
-            reason := bar or obstacles.get(triple) or (triple not in passing and FADED)
-        ):
+        reason = scope.bars(triple.relation) or obstacles.get(triple, None if triple in passing else FADED)
+        if reason and reason != UNLISTED:
             reasons[triple] = reason
     retractions = [present[triple] for triple in reasons]
     writes = []

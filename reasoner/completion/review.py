@@ -152,7 +152,10 @@ def _enact(
 
 def _resolved(graph: LiveGraph, given: Iterable[TripleLike]) -> set[Triple]:
     triples = []
-    for head, relation, tail in (item[:3] for item in given):
+    for item in given:
+        if isinstance(item, str) or len(item) < 3 or not all(isinstance(part, str) for part in item[:3]):
+            raise InputError(f"A verdict is on a (head, relation, tail) of texts, not on {item!r:.80}.")
+        head, relation, tail = item[:3]
         _check_relation(graph.mapping, relation)
         is_value = relation in graph.mapping.properties
         triples.append(
@@ -164,7 +167,8 @@ def _resolved(graph: LiveGraph, given: Iterable[TripleLike]) -> set[Triple]:
 
 def _provenance(workspace: Workspace, triples: set[Triple]) -> dict[Triple, InferredEdge]:
     """What the model, an audit or an earlier verdict knows of triples that may not be in the graph."""
-    verdicts, edges = workspace.registry.verdicts, []
+    verdicts = workspace.registry.verdicts
+    edges: list[InferredEdge] = []
     if workspace.registry.models.current():
         edges += candidates.proposals_among(*workspace.model(), triples)
     for tally in verdicts.tallies():

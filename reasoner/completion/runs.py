@@ -79,10 +79,10 @@ def complete(
         else:
             changes, account = _plan(workspace, model_id, model, threshold, relations, max_edges)
         now = datetime.now(UTC)
-        stamp = {"run": f"{now:%Y%m%d-%H%M%S}-{secrets.token_hex(2)}", "created_at": f"{now:%FT%TZ}"}
-        changes = replace(changes, writes=[edge._replace(**stamp) for edge in changes.writes])
+        id_, time = f"{now:%Y%m%d-%H%M%S}-{secrets.token_hex(2)}", f"{now:%FT%TZ}"
+        changes = replace(changes, writes=[e._replace(run=id_, created_at=time) for e in changes.writes])
         counts = len(changes.writes), len(changes.retractions)
-        return RunRecord(stamp["run"], "dry", identity, *size, *counts, asdict(account)), changes
+        return RunRecord(id_, "dry", identity, *size, *counts, asdict(account)), changes
 
     if dry_run or export:
         record, changes = prepare()
