@@ -27,7 +27,7 @@ T = TypeVar("T")
 READ_SECONDS = 60
 WRITE_SECONDS = 600
 SCAN_SECONDS = 3600  # for a query that reads the whole graph
-RETRY_SECONDS = 60  # how long a read waits for a server that is restarting
+RETRY_SECONDS = 60  # how long a query waits for a server that is restarting
 METADATA = {"app": "kg-reasoner"}  # shown by SHOW TRANSACTIONS and in the query log
 
 
@@ -78,21 +78,17 @@ class Database:
         seconds: float = SCAN_SECONDS,
     ) -> T:
         """Stream rows into `consume`, which starts afresh if the connection breaks."""
-        deadline = time.monotonic() + RETRY_SECONDS
-        with self._translated():
-            while True:
-                try:
-                    # An auto-commit query is one round trip, where a managed transaction is three.
-                    with self._session(READ_ACCESS) as session:
-                        return consume(session.run(Query(query, METADATA, seconds), dict(parameters)))
-                except (Neo4jError, DriverError) as error:
-                    if not _passing(error) or time.monotonic() > deadline:
-                        raise
-                self._revive()
-                time.sleep(0.5)
+        return self._run(READ_ACCESS, Query(query, METADATA, seconds), parameters, consume)
+
+    def execute(self, query: str, /, **parameters: Any) -> list[Record]:
+        """Write with one query that is safe to repeat.
+
+        The server commits it unasked, so a client that stalls holds no lock.
+        """
+        return self._run(WRITE_ACCESS, Query(query, METADATA, WRITE_SECONDS), parameters, list)
 
     def write(self, work: Callable[[ManagedTransaction], T]) -> T:
-        """Run `work` in one transaction. The driver may run it again after a deadlock or a restart."""
+        """Run `work` in one transaction. The driver runs it again only if it surely did not commit."""
 
         @unit_of_work(metadata=METADATA, timeout=WRITE_SECONDS)
         def labelled(transaction: ManagedTransaction) -> T:
@@ -102,10 +98,6 @@ class Database:
         with self._translated(), self._session(WRITE_ACCESS) as session:
             return session.execute_write(labelled)
 
-    def execute(self, query: str, /, **parameters: Any) -> list[Record]:
-        """Write with one query."""
-        return self.write(lambda transaction: list(transaction.run(query, parameters)))
-
     def identity(self) -> str:
         """The id that Neo4j gave this database when it was created."""
         return self.read("CALL db.info() YIELD id RETURN id")[0]["id"]
@@ -113,6 +105,22 @@ class Database:
     def close(self) -> None:
         if self.uri:
             self.driver.close()
+
+    def _run(
+        self, mode: str, query: Query, parameters: Mapping[str, Any], consume: Callable[[Iterable[Record]], T]
+    ) -> T:
+        """An auto-commit query, which is one round trip where a managed transaction is three."""
+        deadline = time.monotonic() + RETRY_SECONDS
+        with self._translated():
+            while True:
+                try:
+                    with self._session(mode) as session:
+                        return consume(session.run(query, dict(parameters)))
+                except (Neo4jError, DriverError) as error:
+                    if not _passing(error) or time.monotonic() > deadline:
+                        raise
+                self._revive()
+                time.sleep(0.5)
 
     def _session(self, mode: str) -> Session:
         return self.driver.session(

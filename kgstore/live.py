@@ -6,6 +6,7 @@ from typing import Any
 
 from neo4j import Record
 
+from kgstore.bulk import collector_paused
 from kgstore.connection import Database, QueryTimeoutError
 from kgstore.cypher import literal, quote
 from kgstore.graph import VALUE_PREFIX, Entity, Path, Step, Triple, value_entity
@@ -91,6 +92,7 @@ class LiveGraph:
             RETURN nodes - ours, edges - inferred""")
         return row[0], row[1]
 
+    @collector_paused()
     def snapshot(self) -> Snapshot:
         entities: list[Entity] = []
         triples: list[Triple] = []

@@ -1,14 +1,16 @@
 """Write a checked dataset to Neo4j: only what is not there yet, so a second run finishes the first."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from operator import itemgetter
 from typing import Any, TypeVar
 
+from kgstore.bulk import collector_paused
 from kgstore.connection import Database
 from kgstore.cypher import quote
-from kgstore.errors import InputError
+from kgstore.errors import InputError, UnavailableError
 from kgstore.files.dataset import Dataset, Node
 from kgstore.graph import Triple
 from kgstore.graph_migrations import migrate, schema_names
@@ -29,30 +31,38 @@ class Loaded:
     new_triples: int
 
 
+@collector_paused()
 def load(database: Database, dataset: Dataset, progress: Callable[[float], None] = lambda _: None) -> Loaded:
     """The caller keeps other loads out: CREATE is much faster than MERGE, but does not look first."""
     _check_label_is_ours(database)
     migrate(database, "load")
-    ids = sorted(dataset.ids())
-    present, stored = _existing(database, ids)
+    ids = sorted(dataset.ids)
+    places, stored = _existing(database, ids)
     new = dataset.triples - stored if stored else dataset.triples
-    nodes, edges = list(_node_batches(dataset, ids, present)), list(_edge_batches(new))
-    total, done = sum(len(rows) for _, rows in nodes + edges), 0
-
-    def write(batch: Batch) -> int:
-        database.execute(batch[0], rows=batch[1])
-        return len(batch[1])
-
-    for batches in (nodes, edges):
-        pool = ThreadPoolExecutor(THREADS)
-        try:
-            for count in pool.map(write, batches):
-                done += count
-                progress(done / total)
-        finally:
-            pool.shutdown(cancel_futures=True)
+    loaded = Loaded(len(ids), len(dataset.triples), len(ids) - len(places), len(new))
+    total, done = len(new) + len(ids), len(places.keys() - dataset.nodes.keys())
+    for found in _write(database, _node_batches(dataset, ids, set(places))):
+        places.update(found)
+        progress((done := done + len(found)) / total)
+    for count in _write(database, _edge_batches(new, places)):
+        progress((done := done + count) / total)
+    if done < total:
+        raise UnavailableError("Nodes were deleted while the load ran. Run it again to finish it.")
     migrate(database, "loaded")  # an index is built faster at once than node by node
-    return Loaded(len(ids), len(dataset.triples), len(ids) - len(present), len(new))
+    return loaded
+
+
+def _write(database: Database, batches: Iterable[Batch]) -> Iterator[Any]:
+    """Each batch's one value. Two are under way at a time, so the server works while Python packs."""
+
+    def send(batch: Batch) -> Any:
+        return database.write(lambda transaction: transaction.run(batch[0], rows=batch[1]).value()[0])
+
+    pool = ThreadPoolExecutor(THREADS)
+    try:
+        yield from pool.map(send, batches)
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 def _check_label_is_ours(database: Database) -> None:
@@ -64,25 +74,28 @@ def _check_label_is_ours(database: Database) -> None:
         )
 
 
-def _existing(database: Database, ids: list[str]) -> tuple[set[str], set[Triple]]:
-    """Those of `ids` that are in the database, and the edges that start at them."""
-    present: set[str] = set()
+def _existing(database: Database, ids: list[str]) -> tuple[dict[str, int], set[Triple]]:
+    """Where each of `ids` is in the database, if it is, and the edges that start at them."""
+    places: dict[str, int] = {}
     stored: set[Triple] = set()
     if database.read(f"MATCH (n:{LOADED_LABEL}) RETURN 1 LIMIT 1"):
         query = f"""
             UNWIND $ids AS id MATCH (n:{LOADED_LABEL} {{id: id}})
-            RETURN collect([id, [(n)-[r]->(m:{LOADED_LABEL}) | [type(r), m.id]]])"""
+            RETURN collect([id, id(n), [(n)-[r]->(m:{LOADED_LABEL}) | [type(r), m.id]]])"""
         for chunk in _chunks(ids):
-            for head, edges in database.read(query, ids=chunk)[0][0]:
-                present.add(head)
+            for head, place, edges in database.read(query, ids=chunk)[0][0]:
+                places[head] = place
                 stored.update(Triple(head, *edge) for edge in edges)
-    return present, stored
+    return places, stored
 
 
 def _node_batches(dataset: Dataset, ids: list[str], present: set[str]) -> Iterator[Batch]:
     bare = [id_ for id_ in ids if id_ not in present and id_ not in dataset.nodes]
     for chunk in _chunks(bare):
-        yield f"UNWIND $rows AS id CREATE (:{LOADED_LABEL} {{id: id, name: id}})", chunk
+        yield (
+            f"UNWIND $rows AS id CREATE (n:{LOADED_LABEL} {{id: id, name: id}}) RETURN collect([id, id(n)])",
+            chunk,
+        )
     described = defaultdict(list)
     for id_, node in dataset.nodes.items():
         described[id_ in present, tuple(sorted(node.labels))].append(_properties(id_, node))
@@ -94,7 +107,10 @@ def _node_batches(dataset: Dataset, ids: list[str], present: set[str]) -> Iterat
             *(f"n:{quote(label)}" for label in labels),
         ]
         for batch in _chunks(rows):
-            yield f"UNWIND $rows AS row {find} SET {', '.join(changes)}", batch
+            yield (
+                f"UNWIND $rows AS row {find} SET {', '.join(changes)} RETURN collect([row.id, id(n)])",
+                batch,
+            )
 
 
 def _properties(id_: str, node: Node) -> dict[str, Any]:
@@ -102,17 +118,22 @@ def _properties(id_: str, node: Node) -> dict[str, Any]:
     return {**values, "id": id_} | ({"name": node.name} if node.name else {})
 
 
-def _edge_batches(triples: set[Triple]) -> Iterator[Batch]:
-    """By type, since a type cannot be a parameter, and sorted so that the index is read in order."""
+def _edge_batches(triples: set[Triple], places: dict[str, int]) -> Iterator[Batch]:
+    """By type, since a type cannot be a parameter.
+
+    A node is found by its place in the store, in half the time that the index takes. Places are reused
+    after a deletion, so the id is compared as well.
+    """
     by_relation = defaultdict(list)
     for head, relation, tail in triples:
-        by_relation[relation].append((head, tail))
-    for relation, pairs in sorted(by_relation.items()):
+        by_relation[relation].append((places.get(head, -1), places.get(tail, -1), head, tail))
+    for relation, rows in sorted(by_relation.items()):
         query = f"""
             UNWIND $rows AS row
-            MATCH (head:{LOADED_LABEL} {{id: row[0]}}) MATCH (tail:{LOADED_LABEL} {{id: row[1]}})
-            CREATE (head)-[:{quote(relation)}]->(tail)"""
-        for chunk in _chunks(sorted(pairs)):
+            MATCH (head) WHERE id(head) = row[0] AND head.id = row[2]
+            MATCH (tail) WHERE id(tail) = row[1] AND tail.id = row[3]
+            CREATE (head)-[:{quote(relation)}]->(tail) RETURN count(*)"""
+        for chunk in _chunks(sorted(rows, key=itemgetter(0))):
             yield query, chunk
 
 

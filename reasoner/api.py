@@ -1,32 +1,55 @@
-"""The public interface. Each method imports what it needs, so that opening a `Reasoner` is cheap."""
+"""The public interface. PyTorch is imported by the first method that needs it."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import wraps
 from itertools import islice
 from pathlib import Path
 from threading import Lock
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, Self, TypeVar
 
+from neo4j import Driver
+
+from kgstore import loader
 from kgstore.errors import InputError
 from kgstore.files.graphs import Source, read_graph
 from kgstore.files.questions import Question
+from kgstore.live import LiveGraph
 from kgstore.mapping import Mapping as GraphMapping
-from reasoner import learning, status
+from kgstore.registry.jobs import Job
+from kgstore.registry.models import StoredModel
+from kgstore.registry.schedules import Schedule
+from reasoner import jobs as queue
+from reasoner import learning
+from reasoner.completion import audits, listing, writing
+from reasoner.completion import review as reviews
+from reasoner.completion.browse import browse
+from reasoner.completion.runs import complete, history
 from reasoner.learning import File, Questions
 from reasoner.progress import SILENT, Progress
 from reasoner.results import Answer, AnswerMetrics, RankMetrics, Result
 from reasoner.settings import Settings
+from reasoner.status import status
 from reasoner.workspace import Workspace
 
 if TYPE_CHECKING:
-    from neo4j import Driver
-
-    from kgstore.live import LiveGraph
-    from kgstore.loader import Loaded
     from reasoner.answering import Answerer
 
+P = ParamSpec("P")
+T = TypeVar("T")
+
 CHUNK = 2_000  # questions searched together
+
+
+def _method(function: Callable[Concatenate[Workspace, P], T]) -> Callable[Concatenate[Reasoner, P], T]:
+    """A function of the workspace as a method, with its signature and its docstring."""
+
+    @wraps(function)
+    def method(self: Reasoner, /, *arguments: P.args, **options: P.kwargs) -> T:
+        return function(self.workspace, *arguments, **options)
+
+    return method
 
 
 class Reasoner:
@@ -56,22 +79,13 @@ class Reasoner:
         entities: Source | None = None,
         columns: Mapping[str, str] | None = None,
         progress: Progress = SILENT,
-    ) -> Loaded:
+    ) -> loader.Loaded:
         """Check files, pandas frames or iterables of triples, then add what the graph lacks."""
-        from kgstore.loader import load
-
         progress.part(0, 0.15, "Reading")
         dataset = read_graph(*sources, entities=entities, columns=columns)
         database = self.workspace.database
         with self.workspace.registry.leases.hold("load", wait=True):
-            return load(database, dataset, progress.part(0.15, 1, "Writing"))
-
-    def schema(self) -> GraphMapping:
-        """How the database's labels, types and properties appear as entities and relations."""
-        return self.workspace.discover()
-
-    def status(self) -> dict[str, Any]:
-        return status.status(self.workspace)
+            return loader.load(database, dataset, progress.part(0.15, 1, "Writing"))
 
     def train(
         self,
@@ -94,11 +108,9 @@ class Reasoner:
         self, questions: Questions = (), *, dev: Questions = (), seed: int = 0, forget: bool = False
     ) -> str:
         """Store the questions and leave the training to a worker. Returns the job's id."""
-        from reasoner.jobs import enqueue
-
         batches = learning.read_batches(questions) + learning.read_batches(dev, dev=True)
         learning.store_questions(self.workspace, batches, forget=forget)
-        return enqueue(self.workspace, "train", seed=seed)
+        return queue.enqueue(self.workspace, "train", seed=seed)
 
     def ask(self, question: str, *, topic: str | None = None, known_only: bool = False) -> Result:
         """`topic` is an entity's id or name. With `known_only`, no missing edge is predicted."""
@@ -150,6 +162,55 @@ class Reasoner:
         from reasoner.evaluation import rank_metrics
 
         return rank_metrics(answerer, sorted(tests), filters=true, tails_only=tails_only)
+
+    schema = _method(Workspace.discover)
+    status = _method(status)
+
+    complete = _method(complete)
+    runs = _method(history)
+    undo = _method(writing.undo)
+    undo_all = _method(writing.undo_all)
+    inferred = _method(listing.inferred)
+    explain = _method(listing.explain)
+    browse = _method(browse)
+
+    review = _method(reviews.review)
+    accept = _method(reviews.accept)
+    reject = _method(reviews.reject)
+    judge = _method(reviews.judge)
+    export_review = _method(reviews.export_review)
+    judge_file = _method(reviews.judge_file)
+    reapply = _method(reviews.reapply)
+    teach = _method(reviews.teach)
+    rules = _method(audits.rules)
+    audit = _method(audits.audit)
+
+    follow = _method(queue.follow)
+    add_schedule = _method(queue.add_schedule)
+    use_model = _method(queue.use_model)
+    prune_models = _method(queue.prune_models)
+
+    def queue_complete(self, **options: Any) -> str:
+        """Leave `complete` to a worker, with any of its options but `export`. Returns the job's id."""
+        return queue.enqueue(self.workspace, "complete", **options)
+
+    def jobs(self) -> list[Job]:
+        return self.workspace.registry.jobs.all()
+
+    def cancel(self, job: str) -> Job:
+        return self.workspace.registry.jobs.cancel(job)
+
+    def retry(self, job: str) -> Job:
+        return self.workspace.registry.jobs.retry(job)
+
+    def schedules(self) -> list[Schedule]:
+        return self.workspace.registry.schedules.all()
+
+    def remove_schedule(self, schedule: str) -> None:
+        self.workspace.registry.schedules.remove(schedule)
+
+    def models(self) -> list[StoredModel]:
+        return self.workspace.registry.models.all()
 
     def _answerer(self) -> tuple[Answerer, LiveGraph]:
         """For the current model, which a job may have changed since the last question."""

@@ -1,23 +1,28 @@
 """Training as a job: from the database and the stored questions to a registered model."""
 
+from __future__ import annotations
+
 import hashlib
 import secrets
+import tempfile
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from kgstore.errors import InputError
+from kgstore.errors import InputError, UnavailableError
 from kgstore.files.questions import Question, read_questions
 from kgstore.snapshot import Snapshot
 from reasoner.progress import SILENT, Progress
 from reasoner.workspace import Workspace
 
+if TYPE_CHECKING:
+    from kgstore.registry.questions import Batch
+
 File = str | PathLike[str]
 Questions = File | Iterable[File | Mapping[str, Any]]
 """A file, several files, records with `question` and `answers`, or a pandas frame with those columns."""
-Batch = tuple[str, Sequence[Question], bool]  # a source, its questions, and whether they are for dev
 
 
 def read_batches(given: Questions, *, dev: bool = False) -> list[Batch]:
@@ -62,6 +67,7 @@ def train_model(
         raise InputError(f"The seed must be from 0 to {2**31 - 1}, not {seed}.")
     progress.part(0, 0.03, "Reading the graph")
     config, registry = workspace.config, workspace.registry
+    _check_writable(workspace.settings.models)
     graph = workspace.graph(workspace.discover())
     nodes, edges = graph.counts()
     snapshot = graph.snapshot()
@@ -110,6 +116,17 @@ def train_model(
     registry.questions.store(batches, forget=forget)
     registry.models.add(model_id, model.summary)
     return model_id
+
+
+def _check_writable(folder: Path) -> None:
+    """Found out now, rather than when the training is over."""
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise UnavailableError(
+            f"Cannot write models to {folder}: {error.strerror}. Mend it, or set REASONER_MODELS."
+        ) from None
 
 
 def _check(snapshot: Snapshot, batches: Sequence[Batch]) -> None:

@@ -1,20 +1,18 @@
 """What a home holds, and how far the graph has moved from what the model learned."""
 
-from __future__ import annotations
+from typing import Any
 
-from typing import TYPE_CHECKING, Any
-
+from kgstore.inferred import count_inferred
 from kgstore.mapping import Mapping
 from kgstore.snapshot import Snapshot
+from reasoner.model import Model
 from reasoner.workspace import Workspace
-
-if TYPE_CHECKING:
-    from reasoner.model import Model
 
 COMPARED = 500_000  # nodes and edges; a larger graph is compared by its counts alone
 
 
 def status(workspace: Workspace) -> dict[str, Any]:
+    """The graph's size, the current model, and what has changed since it was trained."""
     database, registry = workspace.database, workspace.registry
     nodes, edges = workspace.graph(Mapping(kinds=(), types=())).counts()
     report = {
@@ -23,6 +21,7 @@ def status(workspace: Workspace) -> dict[str, Any]:
         "private": workspace.private,
         "nodes": nodes,
         "edges": edges,
+        "inferred": count_inferred(database, registry.owner),
         "questions": registry.questions.count(),
         "model": None,
     }

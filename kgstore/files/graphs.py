@@ -5,6 +5,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from kgstore.bulk import collector_paused
 from kgstore.errors import InputError
 from kgstore.files import text
 from kgstore.files.dataset import Dataset
@@ -13,6 +14,7 @@ from kgstore.files.tables import Header, add_rows, read_table
 Source = str | PathLike[str] | Iterable[Any]
 
 
+@collector_paused()
 def read_graph(
     *sources: Source, entities: Source | None = None, columns: Mapping[str, str] | None = None
 ) -> Dataset:
@@ -37,9 +39,12 @@ def _read(source: Source, into: Dataset, columns: Mapping[str, str], *, entities
         _read_frame(source, into, columns, entities=entities)
     else:
         for number, item in enumerate(source, 1):
-            cells = [item] if isinstance(item, str) else ["" if x is None else str(x) for x in item]
+            if isinstance(item, Mapping):
+                item = [item[key] for key in ("head", "relation", "tail", "id", "name") if key in item]
+            single = isinstance(item, str) or not isinstance(item, Iterable)
+            cells = [str(item)] if single else ["" if x is None else str(x) for x in item]
             if entities and len(cells) in {1, 2}:
-                into.node(cells[0], f"Entity {number}").call(cells[-1])
+                into.node(cells[0], f"Entity {number}").call("".join(cells[1:]))
             elif len(cells) == 3 and not entities:
                 into.add(cells[0], cells[1], cells[2], f"Triple {number}")
             else:

@@ -11,7 +11,7 @@ from pyoxigraph import BlankNode, Literal, NamedNode, RdfFormat, parse
 
 from kgstore.errors import InputError
 from kgstore.files import text
-from kgstore.files.dataset import Dataset
+from kgstore.files.dataset import Dataset, check_token
 
 TYPE = "http://www.w3.org/1999/02/22-rdf-syntax-ns#type"
 LABEL = "http://www.w3.org/2000/01/rdf-schema#label"
@@ -26,18 +26,22 @@ def read_rdf(path: Path, into: Dataset) -> None:
         raise InputError(f"{path}, line {error.lineno}: {error.msg}.") from None
     where, scope = str(path), hashlib.sha256(source.encode()).hexdigest()[:8]
     blanks: dict[str, str] = {}
+    iris: set[str] = set()
 
     def identify(term: object) -> str:
         # Blank nodes are numbered as they occur, so that loading a file twice adds nothing.
         if isinstance(term, BlankNode):
             return blanks.setdefault(term.value, f"_:{scope}-{len(blanks)}")
         if isinstance(term, NamedNode):
+            iris.add(term.value)
             return term.value
         raise InputError(f"{path}: a triple inside a triple cannot be loaded. Remove {term}.")
 
     predicates = {quad.predicate.value for quad in quads}
     uses = Counter(map(_last_part, predicates))
     short = {iri: _last_part(iri) if uses[_last_part(iri)] == 1 else iri for iri in predicates}
+    for name in short.values():
+        check_token(name, "predicate", where)
     names: list[tuple[bool, bool, str, str]] = []
     for quad in quads:
         id_, predicate, value = identify(quad.subject), quad.predicate.value, quad.object
@@ -55,9 +59,8 @@ def read_rdf(path: Path, into: Dataset) -> None:
             into.node(identify(value), where)
     for *_, name, id_ in sorted(names):
         into.nodes[id_].call(name)
-    for id_, node in into.nodes.items():
-        if node.name is None and ":" in id_ and not id_.startswith("_:"):
-            node.name = _last_part(id_).replace("_", " ")
+    for iri in iris & into.nodes.keys():
+        into.nodes[iri].name = into.nodes[iri].name or _last_part(iri).replace("_", " ")
 
 
 def _last_part(iri: str) -> str:

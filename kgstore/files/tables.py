@@ -82,6 +82,15 @@ def add_rows(
     line, first = rows[0]
     header = Header(first, columns)
     head, relation, tail, id_ = (header.find(role) for role in ("head", "relation", "tail", "id"))
+    plain = len(first) == 3 and not entities and not columns
+    if plain and any(cells[1] == first[1] and cells != first for _, cells in rows):
+        head = relation = tail = id_ = None  # its relation recurs, so "entity, is_a, thing" is no header
+    for role in columns if id_ is not None or head is not None or tail is not None else ():
+        of_edges = role in {"head", "relation", "tail"}
+        if header.find(role) is None and of_edges == (head is not None or tail is not None):
+            raise InputError(f"{place} {line}: no column {columns[role]!r} among {', '.join(first)[:200]}.")
+    if len(rows) == 1 and (id_ is not None or None not in {head, tail}):
+        raise InputError(f"{place} {line}: there is a header, and no row below it.")
     if head is not None and tail is not None and not entities:
         if relation is None:
             raise InputError(f"{place} {line}: no relation column. Name it with --column relation=NAME.")
@@ -93,9 +102,9 @@ def add_rows(
         _add_nodes(rows, header, id_, place, into)
     elif entities and len(first) <= 2 and not columns:
         for number, cells in rows:
-            into.node(cells[0], f"{place} {number}").call(cells[-1] or cells[0])
-    elif len(first) == 3 and not entities and not columns:
-        if relation == 1 and len(first[1]) > 1 and all(cells[1] != first[1] for _, cells in rows[1:]):
+            into.node(cells[0], f"{place} {number}").call("".join(cells[1:]))
+    elif plain:
+        if relation == 1 and len(first[1]) > 1 and len(rows) > 1:
             rows = rows[1:]  # a header such as "film, relation, value"
         for number, cells in rows:
             into.add(cells[0], cells[1], cells[2], f"{place} {number}")

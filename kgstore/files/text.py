@@ -2,6 +2,7 @@
 
 import csv
 import gzip
+import logging
 import zlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -15,6 +16,7 @@ DELIMITERS = "\t|;,"  # rarest in ordinary text first
 Row = tuple[int, list[str]]
 
 csv.field_size_limit(MAX_LINE)
+log = logging.getLogger(__name__)
 
 
 def suffix(path: Path) -> str:
@@ -98,6 +100,8 @@ def table(path: Path, delimiter: str | None) -> list[Row]:
         return found
     width = widths.most_common(1)[0][0]
     titles = next((i for i, (_, cells) in enumerate(found) if sum(map(bool, cells)) > 1), 0)
+    for number, cells in found[:titles]:
+        log.warning("%s, line %d: skipped as a title: %.60s", path, number, "".join(cells))
     found = found[titles:]
     for number, cells in found:
         if len(cells) != width:

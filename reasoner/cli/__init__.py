@@ -1,5 +1,6 @@
 """The `reasoner` command. Commands import the rest of the product when they run, so help is instant."""
 
+import io
 import logging
 import sys
 
@@ -26,6 +27,8 @@ class _Notes(logging.Handler):
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a name that the terminal cannot show is no reason to stop
     for package in ("kgstore", "reasoner"):
         logger = logging.getLogger(package)
         logger.setLevel(logging.INFO)

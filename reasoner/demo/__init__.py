@@ -34,8 +34,8 @@ WORDINGS = {
 }
 SHOWN = (
     "What is the capital of Peru?",
-    "Which currencies are used by the countries that border Switzerland?",
-    "wich countries border portugall",
+    "What currencies do the neighbours of Switzerland use?",
+    "which countries border urugay",
     "How many countries are in Africa?",
 )
 
