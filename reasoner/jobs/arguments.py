@@ -19,7 +19,7 @@ class CompleteArguments(Strict):
 
 
 class TrainArguments(Strict):
-    seed: int = Field(default=0, ge=0, lt=2**31)
+    seed: int = Field(default=0, ge=0, lt=2**31 - 2)
     then_complete: CompleteArguments | None = None
 
 

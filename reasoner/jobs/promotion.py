@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from kgstore.errors import InputError
 from kgstore.files.questions import Question
 from kgstore.graph import Triple
 from kgstore.snapshot import Snapshot
@@ -56,7 +55,7 @@ def withhold(workspace: Workspace) -> set[int]:
 
 def compare(workspace: Workspace, id_: str, progress: Progress) -> Decision:
     if (current := _current(workspace)) is None:
-        return Decision(True, f"Model {id_} is now current. There was no usable model to compare it with.")
+        return Decision(True, f"Model {id_} is now current. It is the first, so it was not compared.")
     new = Model.open(workspace.settings.models / id_)
     comparisons = list(_comparisons(workspace, current, new, progress))
     if worse := [str(comparison) for comparison in comparisons if comparison.worse]:
@@ -75,10 +74,7 @@ def paired(current: Sequence[float], new: Sequence[float]) -> tuple[float, float
 
 
 def _current(workspace: Workspace) -> Model | None:
-    try:
-        return workspace.model()[1]
-    except InputError:  # there is none, or its folder is gone: either way a new one is welcome
-        return None
+    return workspace.model()[1] if workspace.registry.models.current() else None
 
 
 def _comparisons(
