@@ -91,8 +91,18 @@ def test_neo4j_itself_refuses_a_writer_that_was_overtaken(reasoner):
     assert written(reasoner) == {A}
 
 
-def test_ten_cycles_of_training_and_completion_do_not_drift(reasoner, home):
+def test_ten_cycles_of_training_and_completion_do_not_drift(reasoner, home, monkeypatch):
     """If training saw inferred edges, the declared rule would reach further in every cycle."""
+    from reasoner.training import pipeline
+
+    teach_parser, taught = pipeline.teach_parser, {}
+
+    def teach_once(snapshot, *rest):  # most of a training's time, and it proposes no edge
+        if snapshot.fingerprint() not in taught:
+            taught[snapshot.fingerprint()] = teach_parser(snapshot, *rest)
+        return taught[snapshot.fingerprint()]
+
+    monkeypatch.setattr(pipeline, "teach_parser", teach_once)
     (home / "reasoner.toml").write_text('[completion]\nrules = ["before <- before, before"]')
     reasoner.load([(f"Day {i}", "before", f"Day {i + 1}") for i in range(30)])
     runs = []

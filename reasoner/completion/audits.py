@@ -12,10 +12,9 @@ from kgstore.inferred import inferred_edges
 from kgstore.provenance import InferredEdge
 from kgstore.registry.verdicts import Subject, Tally
 from kgstore.snapshot import Snapshot
-from reasoner.completion.candidates import TrustedRule, concluded
+from reasoner.completion.candidates import TrustedRule, concluded, rule_triples
 from reasoner.completion.checks import unobstructed
 from reasoner.edges.proposals import MOST, SURE
-from reasoner.edges.rules import conclusions
 from reasoner.model import Model
 from reasoner.workspace import Workspace
 
@@ -137,7 +136,7 @@ def _unlocks(tally: Tally) -> bool:
 def _yield(snapshot: Snapshot, rule: str) -> int:
     """The edges that a rule would add: none if they are too many, or the graph has lost a relation."""
     try:
-        return len(conclusions(snapshot, rule))
+        return len(rule_triples(snapshot, rule))
     except InputError:
         return 0
 

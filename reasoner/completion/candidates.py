@@ -9,7 +9,6 @@ import numpy as np
 from kgstore.graph import Triple
 from kgstore.provenance import InferredEdge
 from kgstore.snapshot import Array, Snapshot
-from reasoner.edges.rules import conclusions
 from reasoner.model import Model
 
 DIGITS = 4  # of a stored score, which Browser shows as a caption
@@ -53,9 +52,15 @@ def proposals_among(model_id: str, model: Model, triples: Iterable[Triple]) -> I
     return proposed(model_id, model, np.flatnonzero(np.isin(*codes)))
 
 
+def rule_triples(snapshot: Snapshot, rule: str) -> Array:
+    from reasoner.edges.rules import conclusions  # it brings numba, which most commands can do without
+
+    return conclusions(snapshot, rule)
+
+
 def concluded(model_id: str, snapshot: Snapshot, rule: TrustedRule) -> Iterator[InferredEdge]:
     evidence, score = f"rule {rule.rule} ({rule.basis})", round(rule.score, DIGITS)
-    for row in conclusions(snapshot, rule.rule).tolist():
+    for row in rule_triples(snapshot, rule.rule).tolist():
         yield InferredEdge(*snapshot.named_triple(row), score, evidence, model_id)
 
 
