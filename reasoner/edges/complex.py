@@ -26,11 +26,13 @@ class Embeddings:
     def queries(self, sources: Array, steps: Array) -> Array:
         return product(torch.from_numpy(self.entities[sources]), torch.from_numpy(self.steps[steps])).numpy()
 
-    def path_query(self, source: int, path: Array) -> Array:
-        query = torch.from_numpy(self.entities[source])
-        for step in path[path != NO_STEP]:
-            query = product(query, torch.from_numpy(self.steps[step]))
-        return query.numpy()
+    def composed(self, sources: Array, paths: Array) -> Array:
+        """The query for a whole path, from its source's vector."""
+        queries = torch.from_numpy(sources)
+        for steps in paths.T:
+            moved = product(queries, torch.from_numpy(self.steps[steps]))
+            queries = torch.where(torch.from_numpy(steps != NO_STEP)[:, None], moved, queries)
+        return queries.numpy()
 
     def scores(self, edges: Array) -> Array:
         """The score of each (source, step, target), without gathering a matrix of vectors."""

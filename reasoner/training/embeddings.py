@@ -14,7 +14,7 @@ from reasoner.edges.complex import Embeddings, product
 from reasoner.progress import Progress
 
 NEGATIVES = 1024  # sampled once per batch, beside the batch's own targets
-LEARNING_RATE = 0.1
+LEARNING_RATE = 0.5
 RELATION_LOSS = 0.25  # weight of predicting the step from both ends (Chen et al. 2021)
 PROBE_RANK = 64
 MAX_RANK = 512

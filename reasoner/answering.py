@@ -1,0 +1,198 @@
+"""question -> link -> parse -> search -> refine -> select -> Result"""
+
+from collections.abc import Callable, Collection, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+from rapidfuzz import process
+
+from kgstore.errors import InputError
+from kgstore.files.questions import Question
+from kgstore.graph import Entity, Graph, Path, Step, Triple
+from reasoner.edges.predictor import Predictions, Predictor
+from reasoner.edges.proposals import MOST
+from reasoner.graph.roles import Roles
+from reasoner.model import Model
+from reasoner.questions.query import Query, Walk
+from reasoner.questions.reading import Reader, Reading
+from reasoner.results import Answer, Edge, Result
+from reasoner.search.beam import MAX_ANSWERS, search
+from reasoner.search.recall import Recall
+from reasoner.search.shortlist import Candidate, Shortlist, Shortlister
+
+if TYPE_CHECKING:
+    from reasoner.runtime import Runtime
+
+Retrace = Callable[[Sequence[tuple[str, Path, bool]], str | None], str]
+SELECTED = 0.5
+CANDIDATES = 10
+RANKED = 100  # candidates from each source when one slot is ranked in full
+
+_Joined = list[tuple[float, str, list[Candidate]]]  # score, entity, and how each walk reaches it; best first
+
+
+class Answerer:
+    """Safe to share between threads."""
+
+    def __init__(self, model: Model, *, device: str = "auto", closed: Collection[str] = ()) -> None:
+        self.model, self.device, self.closed = model, device, frozenset(closed)
+        snapshot = model.snapshot
+        roles, scored = Roles(snapshot, snapshot.triples), model.arrays("graph").get("scored")
+        self.reader = Reader(snapshot, roles, model.language, lambda wordings: self.runtime.parse(wordings))
+        self.predictor = Predictor(snapshot, roles, model.proposals, scored, lambda: self.runtime.ranking)
+        self.shortlister = Shortlister(snapshot, roles, Recall(**model.arrays("recall")))
+        if device == "cuda":
+            _ = self.runtime  # a missing GPU is an error now, not at the first new wording
+
+    @cached_property
+    def runtime(self) -> "Runtime":
+        """A known wording on a model with no later stages never needs torch."""
+        from reasoner.runtime import Runtime
+
+        return Runtime(self.model, self.device)
+
+    def ask_many(
+        self,
+        graph: Graph,
+        questions: Sequence[Question],
+        *,
+        rejected: Collection[Triple] = (),
+        known_only: bool = False,
+        retrace: Retrace | None = None,
+    ) -> list[Result]:
+        readings = self.reader.read(graph, questions)
+        queries = [reading.query for reading in readings if reading.query]
+        walks = list(dict.fromkeys(walk for query in queries for walk in query.walks))
+        searched = dict(zip(walks, self.shortlists(graph, walks, rejected, known_only=known_only), strict=True))
+        plain = [] if known_only else list(dict.fromkeys(query.walks[0] for query in queries if query.plain))
+        refined = dict(zip(plain, self._refine_and_select([searched[walk][0] for walk in plain]), strict=True))
+        joined = {
+            query: _join([refined[w] if query.plain and refined else _everything(searched[w][0]) for w in query.walks])
+            for query in queries
+        }
+        # Names come from the live graph, which also drops whatever was deleted since training.
+        wanted = {id_ for query, found in joined.items() for _, id_, _ in _worth_showing(query, found)}
+        live = graph.entities(wanted | {walk.start for walk in walks})
+        return [
+            _result(question, reading, joined[query], live, any(searched[w][1] for w in query.walks), retrace)
+            if (query := reading.query)
+            else Result(question.text, reading.status, reading.message, alternatives=reading.alternatives)
+            for question, reading in zip(questions, readings, strict=True)
+        ]
+
+    def shortlists(
+        self, graph: Graph, walks: Sequence[Walk], rejected: Collection[Triple], *, known_only: bool = False
+    ) -> list[tuple[Shortlist, bool]]:
+        """Each walk's candidates, and whether its search was truncated."""
+        found = search(graph, None if known_only else self._predicted, walks, rejected)
+        guesses = [not known_only and self.closed.isdisjoint(step.relation for step in w.path) for w in walks]
+        return [
+            (self.shortlister(walk, result, guess=guess, rejected=rejected), result.truncated)
+            for walk, result, guess in zip(walks, found, guesses, strict=True)
+        ]
+
+    def _predicted(self, ids: Collection[str], step: Step) -> Predictions:
+        return {} if step.relation in self.closed else self.predictor(ids, step)
+
+    def _refine_and_select(self, shortlists: Sequence[Shortlist]) -> list[list[Candidate]]:
+        if not (self.model.arrays("refiner") or self.model.arrays("selector")):
+            return list(map(_everything, shortlists))
+        scores = iter(self.runtime.stages.probabilities([s for s in shortlists if s.candidates], self.shortlister))
+        refined = []
+        for shortlist in shortlists:
+            own = next(scores).clip(max=MOST).tolist() if shortlist.candidates else []
+            listed = [Candidate(score, *c[1:]) for score, c in zip(own, shortlist.candidates, strict=True)]
+            least = {known: min((c.score for c in listed if c.known == known), default=1.0) for known in (False, True)}
+            refined.append(listed + [Candidate(min(c.score, least[c.known]), *c[1:]) for c in shortlist.rest])
+        return refined
+
+    def predict(
+        self, graph: Graph, head: str, relation: str, *, rejected: Collection[Triple] = (), limit: int = 10
+    ) -> list[Answer]:
+        """The asserted ends of a slot, then the `limit` likeliest missing ones."""
+        snapshot, step = self.model.snapshot, Step.parse(relation)
+        if step not in snapshot.step_index:
+            near = " or ".join(repr(name) for name, *_ in process.extract(step.relation, snapshot.relations, limit=3))
+            raise InputError(f"The model has no relation {step.relation!r}. Did you mean {near}?")
+        source = self.reader.entity(graph, head)
+        asserted = graph.neighbours([source], step, MAX_ANSWERS).get(source)
+        if asserted is None:
+            raise InputError(f"{head!r} is no longer in the graph.")
+        guesses: dict[str, float] = {}
+        if source in snapshot.index and step.relation not in self.closed:
+            number = snapshot.index[source]
+            ranked = self.predictor.rank(np.array([number]), snapshot.step_index[step], max(RANKED, limit))[number]
+            guesses = {snapshot.ids[i]: p for i, p in ranked.items() if step.triple(source, snapshot.ids[i]) not in rejected}
+        scores = guesses | dict.fromkeys(asserted, 1.0)
+        live = graph.entities(scores.keys())
+        best = sorted(live, key=lambda id_: (-scores[id_], id_))[: len(asserted) + limit]
+        return [
+            Answer(id_, live[id_].name, scores[id_], scores[id_] == 1, (Edge(*step.triple(source, id_), scores[id_]),))
+            for id_ in best
+        ]
+
+
+def _everything(shortlist: Shortlist) -> list[Candidate]:
+    return shortlist.candidates + shortlist.rest
+
+
+def _join(reached: Sequence[list[Candidate]]) -> _Joined:
+    """The entities that every walk reaches. Ties keep the first walk's order."""
+    joined = [(c.score, c.id, [c]) for c in reached[0]]
+    for candidates in reached[1:]:
+        other = {c.id: c for c in candidates}
+        joined = [(score * other[id_].score, id_, [*ways, other[id_]]) for score, id_, ways in joined if id_ in other]
+    return sorted(joined, key=lambda item: -item[0])
+
+
+def _selected(score: float, ways: list[Candidate]) -> bool:
+    return score >= SELECTED or all(c.known for c in ways)
+
+
+def _worth_showing(query: Query, found: _Joined) -> _Joined:
+    spare = len(found) if query.label else CANDIDATES + 2  # some may be deleted, or of another label
+    return [item for i, item in enumerate(found) if i < spare or _selected(item[0], item[2])]
+
+
+def _result(
+    question: Question, reading: Reading, found: _Joined, live: dict[str, Entity], truncated: bool,
+    retrace: Retrace | None,
+) -> Result:  # fmt: skip
+    query = reading.query
+    assert query is not None
+    if gone := [link for link in reading.linked if link.id not in live]:
+        return Result(question.text, "no_entity", f"{gone[0].name!r} is no longer in the graph.")
+    answers, candidates = [], []
+    for score, id_, ways in _worth_showing(query, found):
+        if id_ in live and (query.label is None or query.label in live[id_].labels):
+            evidence = tuple(edge for walk, c in zip(query.walks, ways, strict=True) for edge in _edges(walk, c))
+            candidates.append(Answer(id_, live[id_].name, score, all(c.known for c in ways), evidence))
+            if _selected(score, ways):
+                answers.append(candidates[-1])
+    topic, *conditions = query.walks
+    return Result(
+        question.text,
+        "answered" if answers else "nothing_known",
+        None if answers else "The graph holds no answer, and no missing edge is likely enough to give one.",
+        topic.start,
+        tuple(map(str, topic.path)),
+        tuple((walk.start, tuple(map(str, walk.path))) for walk in conditions),
+        reading.confidence,
+        retrace(query.walks, query.label) if retrace else None,
+        truncated or len(answers) > MAX_ANSWERS,
+        tuple(answers[:MAX_ANSWERS]),
+        tuple(candidates[:CANDIDATES]),
+        reading.linked,
+        reading.alternatives,
+    )
+
+
+def _edges(walk: Walk, candidate: Candidate) -> list[Edge]:
+    source, edges = walk.start, []
+    if len(walk.path) == 1 and not candidate.known:
+        return [Edge(*walk.path[0].triple(source, candidate.id), candidate.score)]
+    for step, (target, score) in zip(walk.path, candidate.hit.chain, strict=False):
+        edges.append(Edge(target, step.relation, source, score) if step.reverse else Edge(source, step.relation, target, score))
+        source = target
+    return edges

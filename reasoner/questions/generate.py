@@ -1,0 +1,169 @@
+"""Training wordings for the paths that occur in a graph, from the names of its relations and labels.
+
+In a pattern, {x} is what the step starts from, {n} and {v} are a noun and a verb for its relation,
+and {t} is a noun for its targets. Grammar matters little: order and the small words carry the path.
+"""
+
+from collections.abc import Sequence
+from typing import TypeVar
+
+import numpy as np
+
+from kgstore.snapshot import Adjacency, Array
+from reasoner.graph.roles import Roles
+from reasoner.questions.lexicon import Lexicon
+from reasoner.questions.query import ANY_LABEL, NOT_UNDERSTOOD, Route
+from reasoner.questions.wording import OTHER, TOPIC
+
+T = TypeVar("T")
+
+
+def _patterns(text: str) -> list[str]:
+    return [pattern.strip() for pattern in text.split("|")]
+
+
+# Noun phrases for a step's targets, going to the relation's agent and coming from it.
+_TO = _patterns(
+    "the {n} of {x} | the {n} of {x} | {n} of {x} | the {n} in {x} | the {n} for {x} | {x} s {n} | {x} {n}"
+    " | the {t} who {v} {x} | {t} that {v} {x}"
+)
+_FROM = _patterns(
+    "the {t} {v} by {x} | {t} {v} by {x} | the {t} {v} by {x} | the {t} that {x} {v} | {t} {x} {v}"
+    " | {t} with {n} {x} | the {t} whose {n} is {x} | {x} {v} {t} | {t} {v} {x}"
+)
+_VAGUE = _patterns("{x} s {t} | {x} {t} | {t} with {x} | {t} of {x} | {t} in {x} | {t} from {x} | {t} about {x}")
+# The same for a step and its way back: things with the same agent, and agents of the same things.
+_SAME = _patterns(
+    "the {t} that share {n} with {x} | {t} that share the same {n} with {x} | {t} with the same {n} as {x}"
+    " | the {t} whose {n} also {v} {x} | other {t} by the {n} of {x} | {t} that have the same {n} of {x}"
+)
+_FELLOW = _patterns("the co {n} of {x} | {x} s co {n} | {t} who {v} with {x} | {n} who {v} the same {u} as {x}")
+# Whole questions for a last step.
+_ASK_TO = _patterns(
+    "who {v} {x} | who {v} {x} | which {t} {v} {x} | what {n} is {x} | what {n} is {x} in | {x} is in which {n}"
+    " | {x} was {v} by who | what {n} does {x} have | which {n} was {x} {v} in | who is the {n} that {v} {x}"
+    " | what is {x} {v} | {x} {v} which {n} | who {v} in {x} | what kind of {n} is {x} | where is {x} {v}"
+)
+_ASK_FROM = _patterns(
+    "what did {x} {v} | what does {x} {v} in | which {t} did {x} {v} | what {t} does {x} {v} in | {x} {v} which {t}"
+    " | what {t} were {v} by {x} | which {t} have the {n} {x} | {x} is the {n} of which {t} | who does {x} {v}"
+    " | what {t} was {x} the {n} of | what was {x} a {n} on | which {t} has {x} {v} | where does {x} {v}"
+)
+_ASK_WHEN = _patterns("when was {x} {v} | when did {x} {v} | what year was {x} {v} | in which year did {x} {v} | when is {x} from")
+_ASK_SAME = _patterns(
+    "which {t} share the same {n} of {x} | the {n} of {x} also {v} which {t} | what else did the {n} of {x} {v}"
+    " | which {t} have the same {n} as {x} | the {n} of {x} is also the {n} of which {t}"
+)
+_ASK_FELLOW = _patterns("who {v} with {x} | who co {v} {u} with {x} | who {v} together with {x} | which {n} {v} the same {u} as {x}")
+_FRAMES = _patterns(
+    "what is {x} | what are {x} | who is {x} | who are {x} | what was {x} | which are {x} | {x} | list {x}"
+    " | show me {x} | name {x} | can you tell me {x} | give me all {x} | find {x} | who is listed as {x}"
+)
+_CLAUSE_FROM = _patterns("{v} by {x} | that {x} {v} | with {n} {x} | whose {n} is {x} | {v} {x} | were {v} by {x} | did {x} {v}")
+_CLAUSE_TO = _patterns("who {v} {x} | {v} {x} | that are {n} of {x}")
+_BOTH = _patterns("{t} {a} {b} | which {t} {a} and {b} | what {t} {a} {b} | list the {t} {a} and also {b}")
+_PAIR = _patterns("{x} and {y} | both {x} and {y}")
+_OFF_TOPIC = _patterns(
+    "what is the {w} of {x} | what is {x} s {w} | who {w} {x} | what {w} does {x} {w} | how do i {w} {x}"
+    " | why is {x} {w} | why did {x} {w} | is {x} {w} | how {w} is {x} | {w} {x} {w} | where can i {w} {x}"
+    " | can you {w} a {w} about {x} | how does {x} {w} | what is the {w} {w} in {x} | {x} | what is {x}"
+    " | does {x} {w} {w} | please {w} my {x} | i {w} {x} | should i {w} {x} | how do you {w} a {x} | tell me a {x}"
+    " | write a {w} for {x} | will it {w} {x} | what is the {x} of {w} | who {w} the {w} {x} | how are you {x}"
+    " | what {x} is it | explain {x} {w} | what does {x} mean | when is the {w} {x} | who is {x} {w} to"
+)
+
+
+class Generator:
+    def __init__(self, graph: Adjacency, roles: Roles, lexicon: Lexicon, rng: np.random.Generator) -> None:
+        self.graph, self.roles, self.lexicon, self.rng = graph, roles, lexicon, rng
+
+    def wordings(self, count: int, max_hops: int) -> list[tuple[str, Route]]:
+        """Every step in turn, longer paths by random walks, pairs of entities, and questions to decline."""
+        steps, made = self.roles.steps, []
+        for i in range(count):
+            hops = min(max_hops, self._pick([1, 1, 1, 1, 2, 2, 2, 3, 3, max_hops]))
+            made.append(self._question(self._walk(i % steps, hops) if hops > 1 else (i % steps,)))
+        for i in range(count // 8):
+            made += self._pair(i % steps)
+        unrelated = self.lexicon.unrelated(self.rng, 3000)
+        for _ in range(count // 6):
+            pattern = self._pick(_OFF_TOPIC).replace("{w}", self._pick(unrelated), 1)
+            made.append((pattern.format(x=TOPIC, w=self._pick(unrelated)), NOT_UNDERSTOOD))
+        return made
+
+    def _pick(self, options: Sequence[T] | Array) -> T:
+        return options[self.rng.integers(len(options))]
+
+    def _onward(self, step: int) -> int:
+        """A step that some target of `step` really has."""
+        entity = self._pick(self.roles.members(step ^ 1))
+        return int(self._pick(np.unique(self.graph.steps[self.graph.indptr[entity] : self.graph.indptr[entity + 1]])))
+
+    def _walk(self, first: int, hops: int) -> tuple[int, ...]:
+        path = [first]
+        while len(path) < hops:
+            path.append(self._onward(path[-1]))
+            if len(path) > 2 and path[-1] == path[-3] == path[-2] ^ 1:
+                return tuple(path[:-1])  # there, back and there again is hardly ever asked
+        return tuple(path)
+
+    def _to_agent(self, step: int) -> bool:
+        return self.lexicon.relations[step >> 1].agent_is_tail != bool(step & 1)
+
+    def _fill(self, pattern: str, step: int, x: str, noun: str | None = None) -> str:
+        terms, types = self.lexicon.relations[step >> 1], self.lexicon.types
+        n, v, t, u = map(self._pick, (terms.nouns, terms.verbs, types[step], types[step ^ 1]))
+        return pattern.format(x=x, n=n, v=v, t=noun or t, u=u)
+
+    def _phrase(self, path: tuple[int, ...]) -> str:
+        """A noun phrase for what the path reaches."""
+        if not path:
+            return TOPIC
+        step = path[-1]
+        if len(path) > 1 and path[-2] == step ^ 1 and self.rng.random() < 0.55:
+            return self._fill(self._pick(_FELLOW if self._to_agent(step) else _SAME), step, self._start(path, 2))
+        patterns = _TO if self._to_agent(step) else _VAGUE if self.rng.random() < 0.15 else _FROM
+        return self._fill(self._pick(patterns), step, self._start(path, 1))
+
+    def _start(self, path: tuple[int, ...], back: int) -> str:
+        """What the last `back` steps start from. The topic is sometimes introduced by its type."""
+        if len(path) == back and self.rng.random() < 0.2:
+            return f"the {self._pick(self.lexicon.types[path[0] ^ 1])} {TOPIC}"
+        return self._phrase(path[:-back])
+
+    def _question(self, path: tuple[int, ...]) -> tuple[str, Route]:
+        step, draw = path[-1], self.rng.random()
+        to_agent, labels = self._to_agent(step), self.roles.narrowing_labels(step)
+        if labels and self.rng.random() < 0.6:
+            label = self._pick(labels)
+            patterns = [p for p in (_ASK_TO + _TO if to_agent else _ASK_FROM + _FROM) + _VAGUE if "{t}" in p]
+            pattern = self._pick([*patterns, "which {t} is {x} in", "what {t} are in {x}"])
+            noun = self._pick(self.lexicon.labels[label])
+            return self._fill(pattern, step, self._start(path, 1), noun), Route(path, label)
+        if draw < 0.4:
+            return self._pick(_FRAMES).format(x=self._phrase(path)), Route(path)
+        if len(path) > 1 and path[-2] == step ^ 1 and draw < 0.85:
+            patterns, back = _ASK_FELLOW if to_agent else _ASK_SAME, 2
+        elif self.lexicon.temporal[step] and draw < 0.8:
+            patterns, back = _ASK_WHEN, 1
+        else:
+            patterns, back = _ASK_TO if to_agent else _ASK_FROM, 1
+        return self._fill(self._pick(patterns), step, self._start(path, back)), Route(path)
+
+    def _pair(self, first: int) -> list[tuple[str, Route]]:
+        """One question about two entities, once with each as the topic."""
+        steps = (first, self._onward(first) ^ 1)
+        if steps[0] == steps[1] or self.rng.random() < 0.15:
+            steps, patterns = (first, first), _ASK_TO if self._to_agent(first) else _ASK_FROM
+            text = self._fill(self._pick(patterns), first, self._pick(_PAIR).format(x="\1", y="\2"))
+        else:
+            a, b = (
+                self._fill(self._pick(_CLAUSE_TO if self._to_agent(s) else [*_CLAUSE_FROM, "with {x}"]), s, x)
+                for s, x in zip(steps, "\1\2", strict=True)
+            )
+            noun = self._pick(self.lexicon.types[first])
+            text = f"\1 {noun} {b}" if self.rng.random() < 0.12 else self._pick(_BOTH).format(t=noun, a=a, b=b)
+        return [
+            (text.replace("\1", one).replace("\2", two), Route((step,), ANY_LABEL))
+            for step, (one, two) in zip(steps, ((TOPIC, OTHER), (OTHER, TOPIC)), strict=True)
+        ]

@@ -1,0 +1,127 @@
+"""Words for relations and types, from their names and from the encoder's own vocabulary."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from os.path import commonprefix
+
+import numpy as np
+import torch
+
+from kgstore.snapshot import Snapshot
+from reasoner.graph.roles import Roles
+from reasoner.questions.encoder import Encoder
+from reasoner.questions.unsupported import cues
+from reasoner.questions.wording import FUNCTION_WORDS
+
+NEAR = 0.42  # cosine between word vectors from which two words count as alike
+_YEAR = re.compile(r"(1\d|20)\d\d(-\d\d-\d\d.*)?")
+_PAST = frozenset("wrote made sang won built born led held sold bought taught met ran drew knew has owns".split())  # noqa: SIM905
+# Broad kinds of thing, to name the entities of a graph that has no labels.
+_KINDS = """person company organisation country city place book film song album game team school product event
+    language animal plant disease drug gene document software vehicle building sport job colour religion
+    topic category""".split()  # noqa: SIM905
+
+
+@dataclass(frozen=True)
+class Terms:
+    """How to speak of one relation. Its agent is the end that is "the N of" the other, or "who Vs" it."""
+
+    name: str
+    nouns: tuple[str, ...]
+    verbs: tuple[str, ...]
+    agent_is_tail: bool
+
+
+def split_name(name: str) -> list[str]:
+    spaced = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", " ", name.removesuffix(" (property)"))
+    return re.findall(r"[^\W_]+", spaced.lower())
+
+
+class Lexicon:
+    def __init__(
+        self, snapshot: Snapshot, roles: Roles, encoder: Encoder, synonyms: Mapping[str, Sequence[str]]
+    ) -> None:
+        self.words, self._vectors = encoder.lexicon()
+        self._at, self._alike = {word: i for i, word in enumerate(self.words)}, dict[str, list[str]]()
+        # A name that is a path, as in RDF or Freebase, says most in its last part.
+        names = [split_name(re.split("[/#]", name.rstrip("/"))[-1]) or ["related"] for name in snapshot.relations]
+        self._claimed = {word for name in names for word in name}
+        self.relations = [
+            self._terms(relation, name, relation in snapshot.properties, tuple(synonyms.get(relation, ())))
+            for relation, name in zip(snapshot.relations, names, strict=True)
+        ]
+        self.labels = [self._nouns(split_name(label) or [label]) for label in roles.labels]
+        samples = [self._sample(snapshot, roles, step) for step in range(roles.steps)]
+        self.temporal = [all(map(_YEAR.fullmatch, names)) for names in samples]
+        self.types = self._types(roles, samples, encoder)  # nouns for each step's targets
+
+    def alike(self, word: str) -> list[str]:
+        """Other forms of a word, then near synonyms. A word that names another relation is neither."""
+        if word not in self._alike:
+            found = []
+            if word in self._at:
+                values, places = (self._vectors @ self._vectors[self._at[word]]).topk(min(24, len(self.words)))
+                near = [(self.words[i], v) for v, i in zip(values.tolist(), places.tolist(), strict=True)]
+                near = [(w, v) for w, v in near if w not in self._claimed | FUNCTION_WORDS and not cues(w)]
+                forms = [w for w, _ in near if len(commonprefix([w, word])) >= max(3, min(len(word), 8) - 3)]
+                found = [*forms[:6], *[w for w, v in near if v >= NEAR and w not in forms][:4]]
+            self._alike[word] = [w for w in found if w != word]
+        return self._alike[word]
+
+    def _nouns(self, name: list[str]) -> tuple[str, ...]:
+        whole = " ".join(name)
+        return (whole, whole, whole.removesuffix("s"), whole.removesuffix("s") + "s", *self.alike(name[-1])[:4])
+
+    def _terms(self, relation: str, name: list[str], is_property: bool, synonyms: tuple[str, ...]) -> Terms:
+        content = [word for word in name if word not in FUNCTION_WORDS] or name
+        first = content[0]
+        verb_like = first.endswith("ed") or first in _PAST or name[-1] == "by"
+        # "follows" is a verb and "tags" a noun: only the verb has a near form in -ed or -ing.
+        present = first.endswith("s") and name[0] == first and first[:-1].rstrip("e") + "ing" in self.alike(first)
+        active = (verb_like or present) and len(content) == 1 and name[-1] != "by" and not is_property
+        agent_is_tail = not (active or (name[-1] in {"of", "in", "to", "at", "for"} and len(name) > 1))
+        related = [other for word in content for other in self.alike(word)]
+        phrase = " ".join(name[:-1] if name[-1] == "by" else name[name[0] in {"has", "is"} :] or name)
+        agents = [w for w in related if w.endswith(("er", "or", "ers", "ors"))]
+        if verb_like or present:
+            nouns = [*agents, *agents, *content[1:] * 4, *related[:3], first]
+            verbs = [phrase if len(content) == 1 else first] * 4 + [w for w in related if w not in agents]
+        else:
+            nouns = [*self._nouns(content), *content, *related]
+            verbs = [phrase, *(w for w in related if w.endswith(("ed", "ing")))]
+        extra = synonyms * 3
+        return Terms(" ".join(split_name(relation)), (*nouns, *extra), (*verbs, *extra), agent_is_tail)
+
+    @staticmethod
+    def _sample(snapshot: Snapshot, roles: Roles, step: int) -> list[str]:
+        members = roles.members(step ^ 1)
+        return [snapshot.nodes[i].name for i in members[np.linspace(0, len(members) - 1, 6).astype(int)]]
+
+    def _types(self, roles: Roles, samples: list[list[str]], encoder: Encoder) -> list[tuple[str, ...]]:
+        """A step's targets go by their labels, or else by the kind of thing that they most resemble."""
+        described = []
+        for step, names in enumerate(samples):
+            own = np.argsort(-roles.shared[step ^ 1, : roles.steps], kind="stable")[:5]
+            own = own[roles.shared[step ^ 1, own] > 0.2 * roles.size[step ^ 1]]
+            words = Counter(self.relations[s >> 1].name for s in own)
+            described.append(f"{', '.join(words)}: {', '.join(names)}")
+        likeness = encoder.vectors(described) @ encoder.vectors([f"a {kind}" for kind in _KINDS]).T
+        types = []
+        for step, best in enumerate(torch.topk(likeness, 2).indices.tolist()):
+            counts = roles.shared[step ^ 1, roles.steps :]
+            labels = [n for i in np.flatnonzero(counts > 0.2 * roles.size[step ^ 1]) for n in self.labels[i]]
+            guessed = [*self._nouns([_KINDS[best[0]]]), _KINDS[best[1]], "people", "things"]
+            types.append(("year", "years", "date", "dates") if self.temporal[step] else tuple(labels or guessed))
+        return types
+
+    def unrelated(self, rng: np.random.Generator, count: int) -> list[str]:
+        """Common words that resemble no relation or type."""
+        used = {w for t in self.relations for p in (*t.nouns, *t.verbs) for w in p.split()}
+        used.update(w for nouns in self.types for noun in nouns for w in noun.split())
+        places = rng.integers(min(len(self.words), 9000), size=count)
+        known = self._vectors[[self._at[w] for w in sorted(used) if w in self._at] or [0]]
+        far = ((self._vectors[places] @ known.T).amax(dim=1) < 0.2).tolist()
+        found = [self.words[i] for i, ok in zip(places, far, strict=True) if ok]
+        return [word for word in found if word not in FUNCTION_WORDS] or ["weather"]

@@ -1,0 +1,197 @@
+"""Finding the entities that a question's words may name."""
+
+from collections.abc import Collection, Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from rapidfuzz import fuzz, process
+from rapidfuzz.distance import OSA
+
+from kgstore.graph import Entity
+from kgstore.snapshot import Snapshot
+from reasoner.questions.unsupported import cues
+from reasoner.questions.wording import FUNCTION_WORDS, Span, Word, folded_words, words
+
+MAX_NAME_WORDS = 24
+MAX_TYPO_SPANS = 60
+MAX_NAMESAKES = 8
+EXACT, TYPO, PARTIAL = 1.0, 0.85, 0.7
+FAMILIAR = 0.2  # what a word that questions use anyway adds to a mention, where a strange one adds 1
+
+
+class Mention(NamedTuple):
+    span: Span
+    entities: tuple[Entity, ...]  # namesakes, best connected first
+    quality: float  # EXACT, TYPO or PARTIAL
+    weight: float  # how much of what is unusual in the question it accounts for
+    marked: bool = False  # by brackets or capitals
+
+
+class Linker:
+    """`vocabulary` holds the words that wordings use, which are weak signs of a name."""
+
+    def __init__(self, snapshot: Snapshot, vocabulary: Collection[str]) -> None:
+        self.snapshot, self.vocabulary = snapshot, FUNCTION_WORDS.union(vocabulary)
+        self.degree = np.diff(snapshot.adjacency.indptr)
+
+    @cached_property
+    def _names(self) -> list[tuple[int, list[str]]]:
+        """Every name and alias as words, the best connected entity first."""
+        nodes = self.snapshot.nodes
+        order = np.argsort(-self.degree, kind="stable").tolist()
+        return [(i, folded_words(name)) for i in order for name in _spellings(nodes[i])]
+
+    @cached_property
+    def _by_key(self) -> dict[str, list[int]]:
+        """A key is a name's words run together, so that spaces, hyphens and apostrophes do not matter."""
+        found: dict[str, list[int]] = {}
+        for i, name in self._names:
+            if name and i not in found.setdefault(key := "".join(name), [])[-1:]:
+                found[key].append(i)
+        return found
+
+    @cached_property
+    def _by_length(self) -> dict[int, list[str]]:
+        found: dict[int, list[str]] = {}
+        for key in self._by_key:
+            found.setdefault(len(key), []).append(key)
+        return found
+
+    @cached_property
+    def _by_part(self) -> dict[str, list[int]]:
+        """The leading and trailing words of names, and their initials."""
+        found: dict[str, list[int]] = {}
+        for i, name in self._names:
+            telling = [word for word in name if word not in FUNCTION_WORDS]
+            parts = {"".join(part) for n in range(1, min(len(name), 4)) for part in (name[:n], name[-n:])}
+            if len(name) > 2:
+                parts.add(name[0] + name[-1])  # without the middle names
+            if len(telling) > 1 and self.degree[i] > 100:
+                parts.update("".join(word[0] for word in telling[:n]) for n in (2, 3, 4))
+            for part in parts:
+                if len(found.setdefault(part, [])) < MAX_NAMESAKES:
+                    found[part].append(i)
+        return found
+
+    def _entities(self, numbers: Sequence[int]) -> tuple[Entity, ...]:
+        return tuple(self.snapshot.nodes[i] for i in list(dict.fromkeys(numbers))[:MAX_NAMESAKES])
+
+    def called(self, name: str) -> tuple[Entity, ...]:
+        """The entities with exactly this id or name."""
+        snapshot = self.snapshot
+        found = [snapshot.index[name]] if name in snapshot.index else snapshot.by_name.get(name, [])
+        return self._entities(found)
+
+    def resembling(self, name: str) -> tuple[tuple[Entity, ...], float]:
+        """The entities that a name means in another spelling, and the quality of the match."""
+        key = "".join(folded_words(name))
+        if key in self._by_key:
+            return self._entities(self._by_key[key]), EXACT
+        if misspelt := self._misspelt(key):
+            return self._entities(misspelt), TYPO
+        return self._entities(self._by_part.get(key, [])), PARTIAL
+
+    def suggestions(self, name: str) -> tuple[Entity, ...]:
+        found = process.extract("".join(folded_words(name)), self._by_key.keys(), scorer=fuzz.ratio, limit=3)
+        return self._entities([self._by_key[key][0] for key, score, _ in found if score >= 55])
+
+    def _misspelt(self, key: str) -> list[int]:
+        edits = 0 if len(key) < 4 or key.isdigit() else 1 if len(key) < 14 else 2
+        found = [
+            match
+            for size in range(len(key) - edits, len(key) + edits + 1)
+            for match in process.extract(key, self._by_length.get(size, ()), scorer=OSA.distance, score_cutoff=edits)
+            if _digits(match[0]) == _digits(key)  # "Order 10249" is no typo of "Order 10248"
+        ]
+        fewest = min((distance for _, distance, _ in found), default=0)
+        numbers = [i for name, distance, _ in found if distance == fewest for i in self._by_key[name]]
+        return sorted(numbers, key=lambda i: -self.degree[i])
+
+    def strange(self, word: Word) -> bool:
+        return word.folded not in self.vocabulary and (word.folded.isdigit() or not cues(word.folded))
+
+    def mentions(self, text: str, *, taken: Sequence[Span] = (), loose: bool = True) -> list[Mention]:
+        """Weightiest first; they may overlap. `loose` adds typos and partial names."""
+        found = words(text)
+        free = [not any(word.span.overlaps(span) for span in taken) for word in found]
+        strange = [self.strange(word) for word in found]
+        weights = [(1.0 if odd else FAMILIAR) + 0.6 * w.capital for w, odd in zip(found, strange, strict=True)]
+
+        def mention(i: int, j: int, numbers: Sequence[int], quality: float) -> Mention:
+            span, marked = Span(found[i].span.start, found[j - 1].span.end), any(w.capital for w in found[i:j])
+            return Mention(span, self._entities(numbers), quality, quality * sum(weights[i:j]), marked)
+
+        spans = [(i, j, key) for i, j, key in _spans(found, free) if not _cuts_a_name(found, strange, i, j)]
+        mentions = [mention(i, j, self._by_key[key], EXACT) for i, j, key in spans if key in self._by_key]
+        best = max(mentions, key=lambda m: m.weight, default=None)
+        left = [odd and not (best and best.span.overlaps(w.span)) for w, odd in zip(found, strange, strict=True)]
+        if loose and any(left):
+            rest = [(i, j, key) for i, j, key in spans if any(left[i:j]) and key not in self._by_key]
+            rest.sort(key=lambda s: (s[1] - s[0]) * 0.3 - sum(weights[s[0] : s[1]]))
+            for place, (i, j, key) in enumerate(rest):
+                if key in self._by_part:
+                    mentions.append(mention(i, j, self._by_part[key], PARTIAL))
+                if place < MAX_TYPO_SPANS and (misspelt := self._misspelt(key)):
+                    mentions.append(mention(i, j, misspelt, TYPO if len(key) > 6 else PARTIAL - 0.1))
+        return sorted(mentions, key=lambda m: -m.weight)
+
+    def locate(self, text: str, entity: Entity) -> Span | None:
+        """Where a question mentions an entity that is known to be its topic."""
+        found, best = words(text), (0.0, None)
+        for name in map(folded_words, _spellings(entity)):
+            whole, initials = "".join(name), "".join(w[0] for w in name if w not in FUNCTION_WORDS)
+            for i, j, key in _spans(found, [True] * len(found)):
+                if j - i > len(name) + 1:
+                    continue
+                ends = found[i].folded in FUNCTION_WORDS or found[j - 1].folded in FUNCTION_WORDS
+                part = (key in whole and len(key) > 2) or (initials.startswith(key) and len(key) > 1)
+                likeness = 0.0 if ends and key != whole else max(fuzz.ratio(key, whole) / 100, 0.0)
+                score = likeness if likeness >= 0.7 else 0.5 * len(key) / len(whole) * (part and not ends)
+                if score > best[0]:
+                    best = (score, Span(found[i].span.start, found[j - 1].span.end))  # type: ignore[assignment]
+        return best[1]
+
+    def further(self, text: str, taken: Sequence[Span]) -> list[Mention]:
+        """Other entities that the question clearly names, none overlapping."""
+        found, spans = words(text), list(taken)
+        further = []
+        rest = [word for word in found if not any(word.span.overlaps(span) for span in taken)]
+        if not any(word.capital or self.strange(word) for word in rest):
+            return []
+        for mention in self.mentions(text, taken=taken, loose=any(word.capital for word in rest)):
+            inside = [word for word in found if word.span.overlaps(mention.span)]
+            clear = mention.marked or (mention.quality == EXACT and any(map(self.strange, inside)))
+            if clear and not any(mention.span.overlaps(span) for span in spans):
+                further.append(mention)
+                spans.append(mention.span)
+        return further
+
+
+def _spellings(entity: Entity) -> list[str]:
+    names = [entity.name, *entity.aliases]
+    # "Help! (song)" is asked for without its qualifier.
+    return names + [name[: name.rindex(" (")] for name in names if name.endswith(")") and " (" in name]
+
+
+def _spans(found: Sequence[Word], free: Sequence[bool]) -> Iterator[tuple[int, int, str]]:
+    for i in range(len(found)):
+        key = ""
+        for j in range(i, min(len(found), i + MAX_NAME_WORDS)):
+            if not free[j]:
+                break
+            key += found[j].folded
+            yield i, j + 1, key
+
+
+def _cuts_a_name(found: Sequence[Word], strange: Sequence[bool], i: int, j: int) -> bool:
+    """ "Big" in "Big Blorp" is part of an unknown name, and not the film Big."""
+    return any(
+        0 <= inner < len(found) and 0 <= outer < len(found) and found[inner].capital and found[outer].capital
+        and strange[outer] and abs(found[max(inner, outer)].span.start - found[min(inner, outer)].span.end) == 1
+        for inner, outer in ((i, i - 1), (j - 1, j))
+    )  # fmt: skip
+
+
+def _digits(key: str) -> str:
+    return "".join(filter(str.isdigit, key))

@@ -1,0 +1,109 @@
+"""The candidates of one walk, from the search, recalled answers and popularity, with their evidence as numbers."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from kgstore.graph import Triple
+from kgstore.snapshot import Array, Snapshot
+from reasoner.edges.proposals import MOST
+from reasoner.graph.roles import Roles
+from reasoner.graph.walks import degrees
+from reasoner.questions.query import Walk
+from reasoner.search.beam import Found, Hit
+from reasoner.search.recall import Recall
+
+KNOWN, UNKNOWN = 12, 28  # candidates that the later stages look at
+POPULAR = 4
+FEATURES = 16
+_NO_HIT = Hit(0.0, 0.0, (), 0)
+
+
+class Candidate(NamedTuple):
+    score: float
+    id: str
+    hit: Hit
+    recalled: float
+
+    @property
+    def known(self) -> bool:
+        return self.hit.best == 1
+
+
+@dataclass(frozen=True)
+class Shortlist:
+    topic: int  # -1 for an entity that is newer than the model, here and in `numbers`
+    path: tuple[int, ...]
+    candidates: list[Candidate]  # best first
+    rest: list[Candidate]  # too many to look at again; they keep the search's word
+    numbers: Array
+
+
+class Shortlister:
+    def __init__(self, snapshot: Snapshot, roles: Roles, recall: Recall) -> None:
+        self.snapshot, self.roles, self.recall = snapshot, roles, recall
+        self._popular: dict[int, list[tuple[str, float]]] = {}
+
+    def __call__(self, walk: Walk, found: Found, *, guess: bool, rejected: Collection[Triple] = ()) -> Shortlist:
+        snapshot = self.snapshot
+        topic, path = snapshot.index.get(walk.start, -1), tuple(snapshot.step_index[step] for step in walk.path)
+        recalled = {snapshot.ids[i]: p for i, p in self.recall.answers(topic, path).items()} if guess else {}
+        popular = dict(self._most_common(path[-1])) if guess else {}
+        barred = set() if walk.revisit else {walk.start}
+        for triple in rejected:  # a recalled answer may rest on the rejected edge
+            if triple.relation == walk.path[-1].relation and (len(path) > 1 or walk.start in triple):
+                barred.update((triple.head, triple.tail))
+            elif triple.relation == walk.path[0].relation and walk.start in triple:
+                recalled = {}
+        everything = []
+        for id_ in {**found.hits, **recalled, **popular}:
+            hit, memory = found.hits.get(id_, _NO_HIT), 0.0 if id_ in barred else recalled.get(id_, 0.0)
+            if hit.best == 1:
+                everything.append(Candidate(1.0, id_, hit, memory))
+            elif hit.branches or id_ not in barred:
+                score = 1 - (1 - hit.probability) * (1 - memory) * (1 - 0.05 * popular.get(id_, 0.0))
+                everything.append(Candidate(min(score, MOST), id_, hit, memory))
+        everything.sort(key=lambda c: (-c.score, -c.recalled, c.id))
+        known = sum(c.known for c in everything)
+        listed = everything[: min(known, KNOWN)] + everything[known : known + UNKNOWN]
+        rest = everything[KNOWN:known] + [c for c in everything[known + UNKNOWN :] if c.score >= 0.3]
+        return Shortlist(topic, path, listed, rest, np.array([snapshot.index.get(c.id, -1) for c in listed], np.int64))
+
+    def _most_common(self, step: int) -> list[tuple[str, float]]:
+        if step not in self._popular:
+            counts = self.roles.degree[:, [step ^ 1]].toarray().ravel()
+            best = np.argsort(-counts, kind="stable")[:POPULAR]
+            self._popular[step] = [(self.snapshot.ids[i], counts[i] / counts.sum()) for i in best if counts[i] > 1]
+        return self._popular[step]
+
+    @cached_property
+    def _edges(self) -> Array:
+        return np.bincount(self.snapshot.adjacency.steps, minlength=self.roles.steps)
+
+    def features(self, shortlists: Sequence[Shortlist]) -> Array:
+        """(candidates, FEATURES) over all the shortlists in turn. Column 0 is the search's logit."""
+        graph, sizes = self.snapshot.adjacency, [len(s.candidates) for s in shortlists]
+        own = np.array(
+            [(c.score, *c.hit[:2], c.hit.branches, c.recalled, sum(p < 1 for _, p in c.hit.chain), place)
+             for s in shortlists for place, c in enumerate(s.candidates)]
+        ).reshape(-1, 7)  # fmt: skip
+        shared = np.array(
+            [(s.path[-1], len(s.path), sum(c.known for c in (*s.candidates, *s.rest)),
+              next((c.score for c in s.candidates if not c.known), 0.0)) for s in shortlists]
+        ).reshape(-1, 4)  # fmt: skip
+        score, probability, best, branches, recalled, guesses, place = own.T
+        last, hops, known, top = np.repeat(shared, sizes, axis=0).T
+        numbers, last = np.concatenate([s.numbers for s in shortlists]), last.astype(np.int64)
+        seen, safe = numbers >= 0, np.maximum(numbers, 0)
+        uses = degrees(graph, safe, last ^ 1) * seen
+        columns = [
+            np.log((score + 1e-5) / (1.0005 - score)) / 4,
+            np.log(probability + 1e-5) / 4, np.log(best + 1e-5) / 4, best == 1, np.log1p(branches), recalled,
+            guesses / 2, np.log1p(place) / 2, hops - 2, np.log1p(known), known == 0, np.log(top + 1e-4) / 4,
+            np.log1p(uses) / 3, np.log((uses + 0.3) / self._edges[last ^ 1]) / 4 + 1,
+            np.log1p((graph.indptr[safe + 1] - graph.indptr[safe]) * seen) / 3, score / (top + 1e-4) * (best < 1),
+        ]  # fmt: skip
+        return np.stack(columns, axis=1, dtype=np.float32)

@@ -1,0 +1,175 @@
+"""The graph half of training: from a snapshot and examples to scored proposals."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from scipy.special import expit, logit
+
+from kgstore.graph import Triple
+from kgstore.snapshot import Adjacency, Array, Snapshot
+from reasoner.edges.complex import Embeddings
+from reasoner.edges.proposals import SURE, UNPROVEN, Proposals
+from reasoner.edges.ranker import Evidence, Ranker
+from reasoner.edges.rules import Rules
+from reasoner.graph.examples import Examples
+from reasoner.graph.roles import Roles
+from reasoner.graph.walks import rows_of
+from reasoner.progress import Progress
+from reasoner.questions.parser import Parser
+from reasoner.training.embeddings import Shape, Validation, choose_recipe, fit_embeddings
+from reasoner.training.joint import train_jointly
+from reasoner.training.language import Taught
+from reasoner.training.noise import Noise, estimate_noise, rehearsal_answers
+from reasoner.training.ranking import MAX_SLOTS, fit_ranker, plausible_slots, score_slots
+from reasoner.training.rehearsal import Rehearsal
+from reasoner.training.rules import mine_rules
+from reasoner.training.worlds import Barred, Priors, World, as_edges
+
+HIDDEN_EDGES = 5000  # that rehearsal wants, in one world or over several
+MAX_WORLDS = 8
+ASSUMED_MISSING = 0.1  # where no answers show the share
+LEAST_MISSING = 0.001
+ENOUGH_EXAMPLES = 30
+STORED = 0.002  # the least score worth keeping
+
+
+@dataclass(frozen=True)
+class Completed:
+    """A real world after training."""
+
+    graph: Adjacency  # asserted and sure edges
+    proposals: Proposals
+
+
+@dataclass(frozen=True)
+class EdgeModel:
+    embeddings: Embeddings
+    rules: Rules
+    ranker: Ranker
+    base: Array  # the sure edges that embeddings and rules were fitted on, beside the asserted ones
+    scored: Array | None
+    blind: Completed  # has not seen the held-out examples
+    full: Completed
+    parser: Parser | None  # after joint training, if that helped
+    noise: Noise | None
+    summary: dict[str, Any]
+
+
+def fit_edges(
+    snapshot: Snapshot, roles: Roles, taught: Taught, held_out: Array, closed: Collection[str],
+    rejected: Collection[Triple], shape: Shape, rng: np.random.Generator, progress: Progress,
+) -> EdgeModel:  # fmt: skip
+    triples, truth = snapshot.triples, snapshot.adjacency
+    examples, seen = taught.examples.where(taught.trusted), taught.examples.where(taught.trusted & ~held_out)
+    noise = estimate_noise(triples, truth, roles, examples, rng) if seen.size >= ENOUGH_EXAMPLES else None
+    missing = max(noise.missing_share, LEAST_MISSING) if noise else ASSUMED_MISSING
+    hidden = max(missing if noise else 0, min(0.1, max(0.02, 2 * HIDDEN_EDGES / len(triples))))
+    offset = min(0.0, float(logit(missing) - logit(hidden)))
+    barred = Barred(
+        np.array([name in closed for name in snapshot.relations]),
+        Adjacency.of(snapshot.numbered(rejected), shape.entities),
+    )
+
+    def world(edges: Array, asked: Examples) -> World:
+        return World(snapshot, edges, asked, barred=barred, lost_rate=noise.lost_rate if noise else 0.1)
+
+    # A few held-out answers among many are not worth a world of their own.
+    real = [world(triples, seen)] + [world(triples, examples)] * (examples.size > 1.03 * seen.size)
+    rehearsed = [
+        world(_thinned(triples, hidden, rng), rehearsal_answers(truth, examples, noise, rng) if noise else examples)
+        for _ in range(int(np.clip(HIDDEN_EDGES // (hidden * len(triples)), 1, MAX_WORLDS if noise else 4)))
+    ]
+    rehearsal = Rehearsal(truth, real, rehearsed, shape.seed, offset)
+    if noise:
+        rehearsal.grow(progress.part(0, 0.25, "Explaining answers"))
+
+    # Embeddings and rules learn from the sure edges too: this is how questions help completion.
+    first, base = rehearsed[0], real[0].sure.triples
+    lacking = triples[rows_of(first.graph, as_edges(triples)) < 0]
+    validation = Validation(lacking, first.triples, shape)
+    part = progress.part(0.25, 0.6, "Fitting embeddings")
+    recipe, best = choose_recipe(first.triples, validation, shape, 2 * len(real[0].triples), part.part(0, 0.6))
+    worlds = [*rehearsed, real[0]]
+    shares = np.linspace(0.6, 1, len(worlds))
+    fitted = [best] + [
+        fit_embeddings(w.triples, shape, recipe, part.part(start, end))
+        for w, start, end in zip(worlds[1:], shares, shares[1:], strict=False)
+    ]
+    mrr, parser = validation.mrr(best), None
+    if noise and first.examples.size:
+        part = progress.part(0.6, 0.65, "Training jointly")
+        tried = train_jointly(best, first.triples, first.examples, taught, shape, recipe, part)
+        if (joint_mrr := validation.mrr(tried[0])) > 1.02 * mrr:
+            others = [
+                train_jointly(e, w.triples, w.examples, taught, shape, recipe, part.part(1, 1))
+                for w, e in zip(worlds[1:], fitted[1:], strict=True)
+            ]
+            fitted, parser, mrr = [e for e, _ in (tried, *others)], others[-1][1], joint_mrr
+
+    part = progress.part(0.65, 0.75, "Mining rules")
+    evidence = [
+        Evidence(w.graph, w.roles, e, mine_rules(w.graph, shape.steps, rng, part.part(0, 0)), shape.device.type)
+        for w, e in zip(worlds, fitted, strict=True)
+    ]
+    ranker = fit_ranker(evidence[:-1], triples, truth, shape.seed, part)
+
+    part = progress.part(0.75, 0.92, "Proposing edges")
+    slots, share = plausible_slots(real[0].roles, MAX_SLOTS, rng)
+    priors = score_slots(evidence[-1], ranker, slots, part.part(0, 0.55))
+    if noise:
+        theirs = [
+            score_slots(e, ranker, plausible_slots(e.roles, MAX_SLOTS, rng)[0], part.part(0.55, 1))
+            for e in evidence[:-1]
+        ]
+        progress.part(0.92, 1, "Rehearsing")
+        rehearsal.round([priors] * len(real), theirs)
+    else:
+        for each in real:
+            each.settle(_unanswered(priors, barred, offset))
+    record = rehearsal.record()
+    summary = {
+        "embeddings": {**vars(recipe), "held_out_mrr": mrr}, "rehearsal": record,
+        "caution": _caution(real[-1].sure, noise, taught, record),
+    }  # fmt: skip
+    return EdgeModel(
+        fitted[-1], evidence[-1].rules, replace(ranker, offset=ranker.offset + offset), base,
+        None if share == 1 else np.sort(slots[:, 0] * shape.steps + slots[:, 1]),
+        _completed(real[0]), _completed(real[-1]), parser, noise, summary,
+    )  # fmt: skip
+
+
+def _thinned(triples: Array, hidden: float, rng: np.random.Generator) -> Array:
+    return triples[np.sort(rng.permutation(len(triples))[int(np.ceil(hidden * (len(triples) - 1))) :])]
+
+
+def _unanswered(priors: Priors, barred: Barred, offset: float) -> Proposals:
+    """With no answers, an edge's score is what the ranker says from the ends that propose it."""
+    score = priors.sides.sum(axis=1, dtype=float) / np.maximum((priors.sides > 0).sum(axis=1), 1)
+    proposals = Proposals.of(priors.triples, UNPROVEN * expit(logit(score) + offset))
+    return replace(proposals, rule=priors.rule)[barred.allows(priors.triples)]
+
+
+def _completed(world: World) -> Completed:
+    """A refuted proposal is kept when the graph alone would suggest it again."""
+    keep = (world.open.scores >= STORED) | ((world.open.against > 0) & (world.open.rule >= 0))
+    return Completed(world.graph, Proposals.joined([world.sure, world.open[keep]]))
+
+
+def _caution(sure: Proposals, noise: Noise | None, taught: Taught, record: dict[str, Any]) -> str | None:
+    """Why no edge earned 0.99, and what would change that."""
+    if len(sure):
+        return None
+    if noise is None:
+        return (
+            f"Only answers can earn {SURE}, and {int(taught.trusted.sum())} questions have a path that the graph "
+            "confirms. Train with more labelled questions, declare a rule, or audit one with `reasoner review`."
+        )
+    if noise.missing_share < 0.005:
+        return "The graph already reaches the training answers, so they show nothing to be missing."
+    return (
+        f"Rehearsal recovered {sum(r['true'] for r in record.values())} hidden edges surely enough, with answers "
+        f"estimated {noise.wrong_rate:.1%} wrong and {noise.lost_rate:.1%} incomplete; showing {SURE} takes about "
+        "300. Add questions, above all ones that confirm the same facts from their other end."
+    )

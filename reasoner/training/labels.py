@@ -1,0 +1,184 @@
+"""Path labels (BiNet 3.2 D): propose paths between topics and answers, and weigh each by its whole result."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from kgstore.graph import Graph
+from kgstore.snapshot import Adjacency, Array, Snapshot
+from reasoner.graph.roles import Roles
+from reasoner.graph.walks import NOBODY, advance, follow, kernel, length, mark, new_marks, padded, span
+from reasoner.progress import Progress
+from reasoner.questions.query import ANY_LABEL, Route
+from reasoner.training.wordings import Asked, Wording
+
+SAMPLE = 32  # questions of a wording that its paths are weighed on
+PROPOSING = 8  # and that paths are proposed from
+SHORTEST, SHORTEST_WORDINGS = 5, 150
+OWN, SHARED, KEPT = 24, 60, 8  # candidates from a wording's own questions, from other wordings, and in the end
+MAX_EDGES = 200_000  # crossed in proposing paths for one question
+MAX_REACH = 3000
+HOP_COST = 1.5  # a longer path has to explain the answers this much better, in nats per hop
+REACHED = 0.5  # the share of answers that the right path is expected to reach
+
+
+class Label(NamedTuple):
+    route: Route
+    likelihood: float  # log, of the answers given the route, with the prior on routes
+    revisit_gain: float  # how much likelier they are if it may pass its topic again
+
+
+def label_wordings(
+    snapshot: Snapshot, roles: Roles, graph: Graph, wordings: Sequence[Wording], max_hops: int,
+    rng: np.random.Generator, progress: Progress,
+) -> list[list[Label]]:  # fmt: skip
+    """The likeliest routes of each wording, best first."""
+    weigher = _Weigher(snapshot, roles)
+    samples = [[w.asked[i] for i in rng.permutation(len(w.asked))[:SAMPLE]] for w in wordings]
+    searched = set(rng.permutation(len(wordings))[:SHORTEST_WORDINGS].tolist())
+    found = []
+    for i, (wording, sample) in enumerate(zip(wordings, samples, strict=True)):
+        paths = [wording.given] if wording.given else weigher.walked(sample[:PROPOSING], max_hops)
+        if i in searched and not wording.given:
+            paths += sorted(_shortest(snapshot, graph, sample[0], max_hops) - set(paths))
+        found.append(weigher.weigh(paths, sample, wording.narrowed))
+        progress(0.6 * i / len(wordings))
+    # A path that explains one wording is worth trying on all, and likelier the more it explains.
+    uses: Counter[tuple[int, ...]] = Counter()
+    for labels in filter(None, found):
+        weights = np.exp([label.likelihood - labels[0].likelihood for label in labels])
+        uses.update({label.route.steps: w for label, w in zip(labels, weights / weights.sum(), strict=True)})
+    shared = [path for path, _ in uses.most_common(SHARED)]
+    for i, (wording, sample) in enumerate(zip(wordings, samples, strict=True)):
+        own = {label.route.steps for label in found[i]}
+        extra = [] if wording.given else [path for path in shared if path not in own]
+        labels = [
+            label._replace(likelihood=label.likelihood + math.log(uses[label.route.steps] + 0.1))
+            for label in found[i] + weigher.weigh(extra, sample, wording.narrowed)
+        ]
+        labels.sort(key=lambda label: -label.likelihood)
+        found[i] = [label for label in labels[:KEPT] if label.likelihood > labels[0].likelihood - 9]
+        progress(0.6 + 0.4 * i / len(wordings))
+    return found
+
+
+def _shortest(snapshot: Snapshot, graph: Graph, asked: Asked, max_hops: int) -> set[tuple[int, ...]]:
+    """`SHORTEST k` searches from both ends, so it finds paths behind hubs where walking gives up."""
+    if asked.topic == asked.answers[0]:
+        return set()
+    paths = graph.shortest_paths(snapshot.ids[asked.topic], snapshot.ids[asked.answers[0]], SHORTEST, max_hops)
+    steps = snapshot.step_index
+    return {tuple(steps[step] for step in path) for path in paths if all(step in steps for step in path)}
+
+
+class _Weigher:
+    def __init__(self, snapshot: Snapshot, roles: Roles) -> None:
+        self.snapshot, self.graph, self.roles = snapshot, snapshot.adjacency, roles
+        self.marks = (new_marks(self.graph), new_marks(self.graph))
+        self.edges = np.bincount(self.graph.steps, minlength=roles.steps)
+        self.members = {ANY_LABEL: np.ones(len(snapshot.nodes), bool)}
+
+    def walked(self, sample: Sequence[Asked], max_hops: int) -> list[tuple[int, ...]]:
+        """The paths whose results overlap the answers most."""
+        overlap: Counter[tuple[int, ...]] = Counter()
+        for asked in sample:
+            paths, scores = _overlapping(self.graph, asked.topic, np.array(asked.answers), max_hops, *self.marks)
+            for i in np.argsort(-scores, kind="stable")[: 4 * OWN]:
+                overlap[tuple(paths[i, : length(paths[i])].tolist())] += scores[i]
+        return [path for path, _ in overlap.most_common(OWN)]
+
+    def weigh(self, paths: Sequence[tuple[int, ...]], sample: Sequence[Asked], narrowed: bool) -> list[Label]:
+        if not paths:
+            return []
+        topics, answers = np.array([a.topic for a in sample]), np.array([n for a in sample for n in a.answers])
+        indptr, table = np.cumsum([0, *(len(a.answers) for a in sample)]), padded(list(paths), max(map(len, paths)))
+        firsts, lasts = table[:, 0], np.array([path[-1] for path in paths])
+        starts = self.roles.fit(np.tile(topics, len(paths)), np.repeat(firsts, len(topics)))
+        ends = self.roles.fit(np.tile(answers, len(paths)), np.repeat(lasts ^ 1, len(answers))).reshape(len(paths), -1)
+        prior = np.log(starts + 0.002).reshape(len(paths), -1).sum(axis=1) - HOP_COST * (table >= 0).sum(axis=1)
+        labels = []
+        for label in (ANY_LABEL, *self._shared_labels(answers)):
+            rows = [i for i, s in enumerate(lasts) if label == ANY_LABEL or label in self.roles.narrowing_labels(s)]
+            scores = _likelihoods(
+                self.graph, table[rows], topics, indptr, answers, ends[rows], self.edges,
+                self._members(label), narrowed, *self.marks,
+            )  # fmt: skip
+            for i, (avoiding, revisiting) in zip(rows, scores.tolist(), strict=True):
+                likelihood = max(avoiding, revisiting) + prior[i] - 0.3 * (label != ANY_LABEL)
+                labels.append(Label(Route(paths[i], label), likelihood, revisiting - avoiding))
+        return sorted(labels, key=lambda label: -label.likelihood)
+
+    def _shared_labels(self, answers: Array) -> list[int]:
+        shared = set.intersection(*(set(self.snapshot.nodes[a].labels) for a in answers[:50]))
+        return [self.roles.labels.index(label) for label in sorted(shared)]
+
+    def _members(self, label: int) -> Array:
+        if label not in self.members:
+            self.members[label] = np.zeros(len(self.snapshot.nodes), bool)
+            self.members[label][self.roles.members(self.roles.steps + label)] = True
+        return self.members[label]
+
+
+@kernel
+def _overlapping(
+    graph: Adjacency, topic: int, answers: Array, max_hops: int, marks: Array, listed: Array
+) -> tuple[Array, Array]:
+    """Walk every path breadth first while the budget lasts. Returns those that reach answers, with their F1."""
+    is_listed, budget, at = mark(listed, answers), MAX_EDGES, 0
+    paths, ends, scores = [np.full(max_hops, -1, np.int64)], [np.full(1, topic, np.int32)], [0.0]
+    while at < len(paths) and budget > 0:
+        hops = length(paths[at])
+        if hops < max_hops and len(ends[at]) <= MAX_REACH // 4:
+            steps = {np.int32(-1)}
+            for source in ends[at]:
+                i, end = graph.indptr[source], graph.indptr[source + 1]
+                while i < end:
+                    steps.add(graph.steps[i])
+                    i = span(graph, source, graph.steps[i])[1]
+            for step in sorted(steps)[1:]:
+                reached, _ = advance(graph, ends[at], step, NOBODY, marks, MAX_REACH)
+                budget -= len(reached) + len(ends[at]) + 10
+                path = paths[at].copy()
+                path[hops] = step
+                paths.append(path)
+                ends.append(reached)
+                hits = np.sum(listed[reached] == is_listed)
+                scores.append(2 * hits / (len(reached) + len(answers)) * 0.7**hops)
+        at += 1
+    keep = np.flatnonzero(np.array(scores) > 0)
+    table = np.empty((len(keep), max_hops), np.int64)
+    for row, i in enumerate(keep):
+        table[row] = paths[i]
+    return table, np.array(scores)[keep]
+
+
+@kernel
+def _likelihoods(
+    graph: Adjacency, paths: Array, topics: Array, indptr: Array, answers: Array, fits: Array, edges: Array,
+    allowed: Array, narrowed: bool, marks: Array, reached: Array,
+) -> Array:  # fmt: skip
+    """(paths, 2): avoiding the topic, and not.
+
+    A listed answer is drawn from what the path reaches or, when an edge is missing, from the targets
+    of its last step. What is reached and not listed counts against the path.
+    """
+    total = np.zeros((len(paths), 2))
+    for p, path in enumerate(paths):
+        back = path[length(path) - 1] ^ 1
+        for q, topic in enumerate(topics):
+            for mode, avoid in enumerate((topic, NOBODY)):
+                ends, _ = follow(graph, topic, path, avoid, marks, MAX_REACH)
+                ends = ends[allowed[ends]]
+                stamp, hits, score = mark(reached, ends), 0, 0.0
+                for at in range(indptr[q], indptr[q + 1]):
+                    start, end = span(graph, answers[at], back)
+                    usual = (end - start + 0.3 * fits[p, at] + 1e-3) / (1.3 * edges[back])
+                    hit = reached[answers[at]] == stamp
+                    hits += hit
+                    score += np.log((1 - REACHED) * usual + (REACHED / len(ends) if hit else 0.0))
+                misses = 0.0 if narrowed and hits else 2 * np.log1p(len(ends) - hits)
+                total[p, mode] += score / np.sqrt(indptr[q + 1] - indptr[q]) - misses
+    return total

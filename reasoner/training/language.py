@@ -1,0 +1,126 @@
+"""The language half of training: from questions and relation names to a parser and settled examples."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from scipy.stats import binom
+
+from kgstore.files.questions import Question
+from kgstore.graph import Graph
+from kgstore.snapshot import Array, Snapshot
+from reasoner.config import Learning
+from reasoner.graph.examples import Examples, agreement
+from reasoner.graph.roles import Roles
+from reasoner.graph.walks import padded
+from reasoner.progress import Progress
+from reasoner.questions.encoder import load_encoder
+from reasoner.questions.generate import Generator
+from reasoner.questions.language import Language, Revisits
+from reasoner.questions.lexicon import Lexicon
+from reasoner.questions.parser import Parser
+from reasoner.questions.query import ANY_LABEL, Route
+from reasoner.questions.unsupported import cues
+from reasoner.questions.wording import folded_words
+from reasoner.training.labels import Label, label_wordings
+from reasoner.training.parsing import Lesson, Syllabus, allowed_tokens, fit_parser, settle_labels
+from reasoner.training.wordings import Wording, group_wordings
+
+CHECKS = 3  # reachable answers that a wording must list before its answers count as evidence
+MAX_WORDINGS = 20_000  # distinct labelled wordings that the parser learns from
+
+
+@dataclass(frozen=True)
+class Taught:
+    parser: Parser
+    language: Language
+    syllabus: Syllabus
+    examples: Examples  # one per topic and path
+    trusted: Array  # (examples,) the path is beyond reasonable doubt
+    lessons: dict[int, Lesson]  # by the position of an example's question
+    linked: int  # questions whose topic and answers are in the graph
+
+
+def teach_parser(
+    snapshot: Snapshot, roles: Roles, graph: Graph, questions: Sequence[Question], learning: Learning,
+    device: torch.device, rng: np.random.Generator, progress: Progress,
+) -> Taught:  # fmt: skip
+    encoder = load_encoder(learning.encoder, device)
+    lexicon = Lexicon(snapshot, roles, encoder, learning.synonyms)
+    count = int(np.clip(len(snapshot.triples), 600, max(4000, min(5 * roles.steps, 12_000))))
+    count = max(count, min(150 * roles.steps, 4000))
+    generated = Generator(snapshot.adjacency, roles, lexicon, rng).wordings(count, learning.max_hops)
+    vocabulary = {word for text, route in generated if route.steps for word in folded_words(text)}
+
+    wordings = group_wordings(snapshot, questions, vocabulary)
+    linked = len({asked.origin for wording in wordings for asked in wording.asked})
+    wordings = sorted(wordings, key=lambda w: -len(w.asked))[:MAX_WORDINGS]
+    labels = label_wordings(snapshot, roles, graph, wordings, learning.max_hops, rng, progress.part(0.05, 0.3))
+    wordings, labels = [w for w, found in zip(wordings, labels, strict=True) if found], list(filter(None, labels))
+
+    texts = sorted({*(w.text for w in wordings), *(text for text, _ in generated)})
+    encoded = dict(zip(texts, encoder.encode(texts, progress.part(0.3, 0.45)), strict=True))
+    labelled = [Lesson(encoded[w.text], found) for w, found in zip(wordings, labels, strict=True)]
+    own = {w.text for w in wordings}  # a real example outranks a generated one
+    invented = [Lesson(encoded[text], [Label(route, 0, 0)]) for text, route in generated if text not in own]
+    names = encoder.vectors([terms.name or "related" for terms in lexicon.relations]).repeat_interleave(2, dim=0)
+    hops = max([learning.max_hops, *(len(w.given) for w in wordings)])
+    parser = Parser(names, allowed_tokens(roles, labelled), hops).to(device)
+    syllabus = Syllabus(labelled, invented, rng)
+    fit_parser(parser, syllabus, progress.part(0.45, 0.97))
+
+    settled = settle_labels(parser, labelled)
+    gains: Counter[tuple[int, ...]] = Counter()
+    for label, _ in settled:
+        gains[label.route.steps] += label.revisit_gain  # type: ignore[assignment]
+    revisits = Revisits.of(gains)
+    examples, sources = _examples(wordings, [label.route for label, _ in settled], questions, revisits, hops)
+    reached, hits = (np.bincount(sources, n, len(wordings)) for n in agreement(snapshot.adjacency, examples))
+    sound = _sound(reached, hits)
+    trusted = (sound & (hits >= CHECKS) & np.array([p >= 0.95 for _, p in settled], bool))[sources]
+
+    uses = Counter(word for w in wordings for word in set(folded_words(w.text)))
+    vocabulary.update(word for w in wordings if len(w.asked) > 1 for word in folded_words(w.text))
+    vocabulary.update(word for word, n in uses.items() if n >= 3)
+    # A cue is harmless where it is part of a relation's name, or where plain paths answer its questions exactly.
+    exact = Counter(cue for w, n, k in zip(wordings, reached, hits, strict=True) for _, cue in cues(w.text) if n == k > 0)
+    every = Counter(cue for w in wordings for _, cue in cues(w.text))
+    plain = {cue for cue, n in exact.items() if n >= max(3, 0.8 * every[cue])}
+    plain.update(cue for terms in lexicon.relations for p in (terms.nouns[0], terms.verbs[0]) for _, cue in cues(p))
+    known = {
+        w.text: label.route
+        for w, (label, chance), ok, n in zip(wordings, settled, sound, hits, strict=True)
+        if (ok and n >= CHECKS and chance >= 0.95) or any(questions[a.origin].taught for a in w.asked)
+    }
+    empty = (np.sum(agreement(snapshot.adjacency, examples)[0] == 0) + 3) / (examples.size + 30)
+    language = Language(learning.encoder, hops, sorted(vocabulary), sorted(plain), known, revisits, float(empty))
+    lessons = {origin: labelled[i] for origin, i in zip(examples.origins.tolist(), sources.tolist(), strict=True)}
+    return Taught(parser, language, syllabus, examples, trusted, lessons, linked)
+
+
+def _examples(
+    wordings: Sequence[Wording], routes: Sequence[Route], questions: Sequence[Question], revisits: Revisits, hops: int
+) -> tuple[Examples, Array]:
+    """Paraphrases of one query are one example, so that they do not vote twice. Also gives each one's wording."""
+    merged: dict[tuple[int, tuple[int, ...]], tuple[int, int, tuple[int, ...]]] = {}
+    for i, (wording, route) in enumerate(zip(wordings, routes, strict=True)):
+        for origin, topic, answers in wording.asked if route.label == ANY_LABEL and not wording.narrowed else ():
+            earlier = merged.get((topic, route.steps))
+            if earlier is None or questions[origin].taught:
+                merged[topic, route.steps] = (i, origin, answers)
+            elif not questions[earlier[1]].taught:
+                merged[topic, route.steps] = (*earlier[:2], tuple(sorted({*earlier[2], *answers})))
+    paths = [path for _, path in merged]
+    topics = np.array([topic for topic, _ in merged], np.int64)
+    sources, origins = (np.array([value[i] for value in merged.values()], np.int64) for i in (0, 1))
+    flags = np.array([revisits(path) for path in paths], bool)
+    return Examples.of(topics, padded(paths, hops), flags, origins, [a for *_, a in merged.values()]), sources
+
+
+def _sound(reached: Array, hits: Array) -> Array:
+    """False for a wording whose reachable answers are listed far less often than the median wording's."""
+    rates = hits / np.maximum(reached, 1)
+    usual = np.median(rates[reached >= CHECKS]) if (reached >= CHECKS).any() else 1.0
+    return (rates >= 0.6 * usual) & (binom.cdf(hits, reached, 0.88 * usual) > 0.02)

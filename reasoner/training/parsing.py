@@ -1,0 +1,101 @@
+"""Fitting the parser on the marginal likelihood of each wording's candidate routes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from kgstore.snapshot import Array
+from reasoner.graph.roles import Roles
+from reasoner.progress import Progress
+from reasoner.questions.encoder import Encoded
+from reasoner.questions.parser import Parser
+from reasoner.training.labels import Label
+
+BATCH = 64
+LEARNING_RATE = 3e-3
+MAX_STEPS = 1600
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """A wording and the routes that it may mean."""
+
+    encoded: Encoded
+    labels: Sequence[Label]
+
+
+def allowed_tokens(roles: Roles, lessons: Sequence[Lesson]) -> Tensor:
+    """(steps + 1, tokens): a step may follow another if some entity joins them, or a label says so."""
+    steps = roles.steps
+    follows = np.zeros((steps + 1, steps + len(roles.labels) + 2), bool)
+    follows[:steps, :steps] = roles.shared[np.arange(steps) ^ 1, :steps] > 0
+    follows[:steps, steps] = follows[steps, :steps] = follows[steps, -1] = True
+    for step in range(steps):
+        follows[step, [steps + 1 + label for label in roles.narrowing_labels(step)]] = True
+    for lesson in lessons:
+        for label in lesson.labels:
+            follows[list(label.route.steps[:-1]), list(label.route.steps[1:])] = True
+    return torch.from_numpy(follows)
+
+
+def joint_likelihoods(parser: Parser, lessons: Sequence[Lesson]) -> Tensor:
+    """(lessons, candidates): log p(route | wording) + log p(answers | route), the best of the latter at 0."""
+    rows = [(i, j, label) for i, lesson in enumerate(lessons) for j, label in enumerate(lesson.labels)]
+    device = parser.names.device
+    owners, places = torch.tensor([row[:2] for row in rows], device=device).T
+    fit = torch.tensor([label.likelihood - lessons[i].labels[0].likelihood for i, _, label in rows], device=device)
+    memory = parser.read([lesson.encoded for lesson in lessons])
+    scores = parser.log_probabilities(memory, owners, [label.route for *_, label in rows]) + fit.float()
+    table = torch.full((len(lessons), max(len(lesson.labels) for lesson in lessons)), -1e4, device=device)
+    return table.index_put((owners, places), scores)
+
+
+def path_loss(parser: Parser, lessons: Sequence[Lesson]) -> Tensor:
+    return -joint_likelihoods(parser, lessons).logsumexp(dim=1).mean()
+
+
+class Syllabus:
+    """Batches that mix labelled and generated wordings, the labelled ones by how many there are."""
+
+    def __init__(self, labelled: Sequence[Lesson], generated: Sequence[Lesson], rng: np.random.Generator) -> None:
+        self.lessons, self.rng = [*labelled, *generated], rng
+        share = min(0.8, len(labelled) / (len(labelled) + 0.25 * len(generated)))
+        weights = [share / max(len(labelled), 1)] * len(labelled) + [(1 - share) / len(generated)] * len(generated)
+        self.weights, self.sizes = np.array(weights), np.array([len(x.encoded.states) for x in self.lessons])
+        self.steps = int(np.clip((25 * len(labelled) + 7 * len(generated)) / BATCH, 150, MAX_STEPS))
+        self._waiting: list[Array] = []
+
+    def batch(self) -> list[Lesson]:
+        if not self._waiting:  # wordings of like length share a batch, to spare padding
+            drawn = self.rng.choice(len(self.lessons), 4 * BATCH, p=self.weights / self.weights.sum())
+            noisy = self.sizes[drawn] + 3 * self.rng.standard_normal(len(drawn))
+            self._waiting = list(self.rng.permutation(drawn[np.argsort(noisy)].reshape(4, BATCH)))
+        return [self.lessons[i] for i in self._waiting.pop()]
+
+
+def fit_parser(parser: Parser, syllabus: Syllabus, progress: Progress) -> None:
+    optimiser = torch.optim.AdamW(parser.parameters(), LEARNING_RATE, weight_decay=0.05, fused=True)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, LEARNING_RATE, syllabus.steps, pct_start=0.1)
+    parser.train()
+    for step in range(syllabus.steps):
+        optimiser.zero_grad()
+        path_loss(parser, syllabus.batch()).backward()
+        torch.nn.utils.clip_grad_norm_(parser.parameters(), 2.0)
+        optimiser.step()
+        schedule.step()
+        progress(step / syllabus.steps)
+    parser.eval()
+
+
+@torch.no_grad()
+def settle_labels(parser: Parser, lessons: Sequence[Lesson]) -> list[tuple[Label, float]]:
+    """Each wording's likeliest label given both its words and its answers, and the probability of that."""
+    settled = []
+    for start in range(0, len(lessons), 256):
+        chunk = lessons[start : start + 256]
+        chances, places = joint_likelihoods(parser, chunk).softmax(dim=1).max(dim=1)
+        settled += [(x.labels[j], p) for x, j, p in zip(chunk, places.tolist(), chances.tolist(), strict=True)]
+    return settled

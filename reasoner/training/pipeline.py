@@ -1,0 +1,142 @@
+"""Training from end to end: language, then edges, then the stages that refine and select."""
+
+import time
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import asdict, replace
+from typing import Any
+
+import numpy as np
+import torch
+
+from kgstore.errors import InputError
+from kgstore.files.questions import Question
+from kgstore.graph import Graph, Triple
+from kgstore.snapshot import Array, Snapshot
+from reasoner.answering import Answerer
+from reasoner.config import Learning
+from reasoner.device import choose_device
+from reasoner.edges.index import index_type
+from reasoner.evaluation import answer_metrics
+from reasoner.graph.roles import Roles
+from reasoner.model import Model, pack
+from reasoner.progress import SILENT, Progress
+from reasoner.search.recall import Recall
+from reasoner.search.stages import Stages
+from reasoner.training.boosting import scatter
+from reasoner.training.edges import Completed, EdgeModel, fit_edges
+from reasoner.training.embeddings import Shape
+from reasoner.training.language import Taught, teach_parser
+from reasoner.training.stages import ENOUGH, Case, fit_stages
+
+HELD_OUT, MAX_HELD_OUT = 0.35, 6000  # examples that are kept from the edge model until the stages are fitted
+DEV, MAX_DEV = 0.3, 3000  # the share of those that judges the stages, where no dev questions are given
+
+
+def train(
+    snapshot: Snapshot,
+    questions: Sequence[Question],
+    *,
+    dev: Sequence[Question] = (),
+    graph: Graph | None = None,
+    learning: Learning = Learning(),  # noqa: B008 (frozen)
+    closed: Collection[str] = (),
+    rejected: Collection[Triple] = (),
+    seed: int = 0,
+    device: str = "auto",
+    progress: Progress = SILENT,
+) -> Model:
+    if len(snapshot.triples) < 2:
+        raise InputError("The graph has too few edges to train on. Load one with `reasoner load FILE`.")
+    if unknown := sorted({*closed, *learning.synonyms} - set(snapshot.relations)):
+        raise InputError(f"The configuration names the relation {unknown[0]!r}, which the graph lacks.")
+    if not 0 <= seed < 2**31 - 2:
+        raise InputError(f"The seed must be from 0 to {2**31 - 3:,}.")
+    where, rng, clock = choose_device(device), np.random.default_rng(seed), _Clock(progress)
+    torch.manual_seed(seed)
+    progress, roles = Progress(clock), Roles(snapshot, snapshot.triples)
+    shape = Shape(len(snapshot.nodes), len(snapshot.steps), where, seed)
+    language = 0.3 if len(snapshot.triples) > 20_000 else 0.6
+    part = progress.part(0, language, "Learning wordings")
+    taught = teach_parser(snapshot, roles, graph or snapshot, questions, learning, where, rng, part)
+    held_out = _held_out(taught, questions, seed)
+    edges = fit_edges(snapshot, roles, taught, held_out, closed, rejected, shape, rng, progress.part(language, 0.93))
+
+    part = progress.part(0.93, 1, "Fitting refinement and selection")
+    stages = Stages(edges.embeddings, where)
+    blind = _model(snapshot, taught, questions, edges, edges.blind, ~held_out, stages)
+    kept = [questions[i] for i in rng.permutation(taught.examples.origins[held_out])]
+    split = 0 if dev else int(DEV * len(kept))
+    dev = [dev[i] for i in rng.permutation(len(dev))[:MAX_DEV]] or kept[:split]
+    answerer = Answerer(blind, device=device, closed=closed)
+    cases = [_cases(answerer, group, rejected) for group in (kept[split:], dev)]
+    stages = fit_stages(stages, answerer.shortlister, cases[0], cases[1], taught.language.max_hops, rng, part)
+    judged = Answerer(_model(snapshot, taught, questions, edges, edges.blind, ~held_out, stages), device=device, closed=closed)
+    metrics = asdict(answer_metrics(judged.ask_many(snapshot, dev), dev, snapshot)) if dev else None
+
+    model = _model(snapshot, taught, questions, edges, edges.full, np.ones_like(held_out), stages)
+    progress(1)
+    noise, used = edges.noise, int(taught.trusted.sum())
+    model.summary.update(
+        edges.summary,
+        entities=len(snapshot.nodes), relations=len(snapshot.relations), edges=len(snapshot.triples),
+        questions=taught.linked, skipped_questions=len(questions) - taught.linked, seed=seed, device=where.type,
+        index=index_type(roles, where.type), dev=metrics, seconds=clock.seconds(),
+        stages={"joint": bool(edges.parser), "refine": bool(stages.refiner), "select": bool(stages.selector)},
+        answers=noise and {
+            "used": used, "left_out": taught.examples.size - used, "missing_share": noise.missing_share,
+            "lost_rate": noise.lost_rate, "wrong_rate": noise.wrong_rate,
+        },
+    )  # fmt: skip
+    return model
+
+
+def _held_out(taught: Taught, questions: Sequence[Question], seed: int) -> Array:
+    """Which examples the later stages get. A correction is never among them, so it always counts."""
+    examples = taught.examples
+    if (1 - DEV) * HELD_OUT * examples.size < ENOUGH:
+        return np.zeros(examples.size, bool)
+    share = min(HELD_OUT, MAX_HELD_OUT / examples.size)
+    corrected = np.array([questions[i].taught for i in examples.origins], bool)
+    return (scatter(examples.origins, 10_000, seed) < 10_000 * share) & ~corrected
+
+
+def _cases(answerer: Answerer, questions: Sequence[Question], rejected: Collection[Triple]) -> list[Case]:
+    snapshot = answerer.model.snapshot
+    readings = answerer.reader.read(snapshot, questions)
+    asked = [(r.query.walks[0], q) for r, q in zip(readings, questions, strict=True) if r.query and r.query.plain]
+    shortlists = answerer.shortlists(snapshot, [walk for walk, _ in asked], rejected)
+    return [
+        (shortlist, frozenset(n for answer in question.answers if (n := snapshot.resolve(answer)) is not None))
+        for (shortlist, _), (_, question) in zip(shortlists, asked, strict=True)
+    ]
+
+
+def _model(
+    snapshot: Snapshot, taught: Taught, questions: Sequence[Question], edges: EdgeModel, world: Completed,
+    seen: Array, stages: Stages,
+) -> Model:  # fmt: skip
+    belief = np.where(taught.trusted, 0.97 - 2 * (edges.noise.wrong_rate if edges.noise else 0), 0.6).clip(min=0.3)
+    belief[[questions[i].taught for i in taught.examples.origins]] = 0.98
+    modules = {"parser": edges.parser or taught.parser, "refiner": stages.refiner, "selector": stages.selector}
+    return pack(
+        snapshot, taught.language, world.proposals, Recall.of(world.graph, taught.examples.where(seen), belief[seen]),
+        edges.embeddings, edges.rules, edges.ranker, edges.base, edges.scored, modules,
+    )  # fmt: skip
+
+
+class _Clock:
+    """Passes progress on, and adds up the time of each stage."""
+
+    def __init__(self, progress: Progress) -> None:
+        self._progress, self._stage, self._since = progress, "", time.perf_counter()
+        self._spent: dict[str, float] = defaultdict(float)
+
+    def __call__(self, stage: str, done: float) -> None:
+        now = time.perf_counter()
+        self._spent[self._stage] += now - self._since
+        self._stage, self._since = stage or self._stage, now
+        replace(self._progress, stage=self._stage)(done)
+
+    def seconds(self) -> dict[str, Any]:
+        return {stage: round(spent, 1) for stage, spent in self._spent.items() if stage}
