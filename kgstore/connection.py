@@ -1,5 +1,6 @@
 """One Neo4j database: reads and writes routed as such, each with a timeout, and errors in plain words."""
 
+import re
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -24,6 +25,7 @@ from kgstore.server import LocalServer
 
 T = TypeVar("T")
 
+OLDEST = (5, 23)  # the first with `CALL (x) { ... }`
 READ_SECONDS = 60
 WRITE_SECONDS = 600
 SCAN_SECONDS = 3600  # for a query that reads the whole graph
@@ -44,7 +46,9 @@ class Database:
         self.server: LocalServer | None = None
         self._reviving = Lock()
         with self._translated():
-            driver.verify_connectivity()  # a transaction would retry for 30 s before saying so
+            agent = driver.get_server_info().agent  # fails at once, where a query would retry
+        if tuple(map(int, re.findall(r"\d+", agent)[:2])) < OLDEST:
+            raise InputError(f"The server is {agent}. Upgrade it to Neo4j 5.26 or later.")
 
     @classmethod
     def connect(cls, uri: str, user: str, password: str | None, name: str | None = None) -> "Database":

@@ -116,7 +116,7 @@ class _Discovery:
         return tuple(sorted(wanted - set(odd)))
 
     def _ordered(self, labels: list[str]) -> list[str]:
-        """Who gets a node with several labels: `load`, the configuration, a constraint, the commoner label."""
+        """A node with several labels goes to `load`'s, a configured, a constrained, or the commoner one."""
         constrained, included = {label for label, _ in self.unique}, self.frame.included
 
         def rank(label: str) -> tuple[bool, bool, bool, int, str]:

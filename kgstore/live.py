@@ -67,8 +67,9 @@ class LiveGraph:
             {match_node(self.mapping, start[0], "a", "$sources")}
             {match_node(self.mapping, end[0], "b", "$targets")}
             CALL (a, b) {{
-                MATCH p = SHORTEST {k:d}
-                    (a) (()-[r WHERE type(r) IN $types]-(m WHERE {self._far_id} IS NOT NULL)){{1,{max_hops:d}}} (b)
+                MATCH p = SHORTEST {k:d} (a)
+                    (()-[r WHERE type(r) IN $types]-(m WHERE {self._far_id} IS NOT NULL)){{1,{max_hops:d}}}
+                    (b)
                 RETURN nodes(p) AS stops, relationships(p) AS edges
             }}
             RETURN [i IN range(0, size(edges) - 1) | [type(edges[i]), startNode(edges[i]) <> stops[i]]]"""

@@ -41,6 +41,7 @@ dbms.usage_report.enabled=false
 client.allow_telemetry=false
 db.tx_log.preallocate=false
 db.tx_log.rotation.retention_policy=keep_none
+internal.dbms.bolt.netty_server_shutdown_quiet_period=0
 """
 
 log = logging.getLogger(__name__)

@@ -96,7 +96,7 @@ class Reasoner:
         forget: bool = False,
         progress: Progress = SILENT,
     ) -> str:
-        """Train on the graph, these questions and those stored earlier. Returns the new current model's id."""
+        """Train on the graph, these questions and those stored earlier. Returns the new model's id."""
         batches = learning.read_batches(questions) + learning.read_batches(dev, dev=True)
         id_ = learning.train_model(
             self.workspace, seed=seed, progress=progress, batches=batches, forget=forget

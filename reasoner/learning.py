@@ -63,8 +63,6 @@ def train_model(
     forget: bool = False,
 ) -> str:
     """Train, save and register a model, which is not yet current. A failure changes nothing."""
-    if not 0 <= seed < 2**31:
-        raise InputError(f"The seed must be from 0 to {2**31 - 1}, not {seed}.")
     progress.part(0, 0.03, "Reading the graph")
     config, registry = workspace.config, workspace.registry
     _check_writable(workspace.settings.models)
@@ -130,7 +128,7 @@ def _check_writable(folder: Path) -> None:
 
 
 def _check(snapshot: Snapshot, batches: Sequence[Batch]) -> None:
-    from reasoner.training.pipeline import usable
+    from reasoner.training.wordings import usable
 
     for source, questions, _ in batches:
         try:

@@ -16,7 +16,8 @@ CSV = '007,genre,NA\n"Me, Myself",genre,Comédie\n"""Weird"" Al",born,1959\n'
 TSV = '007\tgenre\tNA\nMe, Myself\tgenre\tComédie\n"Weird" Al\tborn\t1959\n'
 TURTLE = """
 @prefix : <http://example.org/> . @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
-:help a :Album ; rdfs:label "Hilfe"@de, "Help!"@en ; :artist :The_Beatles ; :tag "pop", "rock" ; :length 2.14E2 .
+:help a :Album ; rdfs:label "Hilfe"@de, "Help!"@en ; :artist :The_Beatles ;
+    :tag "pop", "rock" ; :length 2.14E2 .
 :john a :Person ; :name "John Lennon" ; :member :The_Beatles ; :address [ :city "Liverpool" ] .
 """
 

@@ -73,7 +73,7 @@ def evidence_trees(answers: Sequence[Answer], name: Callable[[str], str]) -> lis
 
 
 def _chains(answer: Answer) -> list[tuple[str, list[Edge]]]:
-    """The evidence as chains that end at the answer, one for each entity of the question, with their starts."""
+    """The evidence as (start, chain to the answer), one for each entity of the question."""
     chains: list[tuple[str, list[Edge]]] = []
     for edge in reversed(answer.evidence):
         joins = bool(chains) and chains[0][0] in (edge.head, edge.tail)

@@ -78,9 +78,7 @@ def status(as_json: Json = False) -> None:
         return print_json(report)
     say(f"Home:      {report['home']}")
     say(f"Neo4j:     {report['server']}" + " (private)" * report["private"])
-    say(
-        f"Graph:     {report['nodes']:,} nodes, {report['edges']:,} asserted edges, {report['inferred']:,} inferred"
-    )
+    say("Graph:     {nodes:,} nodes, {edges:,} asserted edges, {inferred:,} inferred".format(**report))
     say(f"Questions: {report['questions']:,} stored")
     if report["model"] is None:
         return say("Model:     none yet. Run `reasoner train`.")

@@ -19,7 +19,7 @@ def register(app: typer.Typer) -> None:
 def train(
     questions: Annotated[list[Path] | None, typer.Option(help="Questions with their answers.")] = None,
     dev: Annotated[list[Path] | None, typer.Option(help="Questions to choose the model by.")] = None,
-    seed: Annotated[int, typer.Option(min=0, max=2**31 - 1, help="The random seed.")] = 0,
+    seed: Annotated[int, typer.Option(min=0, help="The random seed.")] = 0,
     forget: Annotated[bool, typer.Option("--forget", help="Drop the questions stored earlier.")] = False,
     queue: Annotated[bool, typer.Option("--queue", help="Leave the work to a worker.")] = False,
     as_json: Json = False,
@@ -82,6 +82,7 @@ def demo(
     from reasoner import demo as countries
 
     with countries.open_home(home) as reasoner:
+        countries.check_home(reasoner)
         asserted, missing = countries.split()
         reasoner.load(asserted, entities=countries.entities())
         say(f"Loaded {len(asserted):,} facts about countries, and left out {len(missing):,}.", "bold")
@@ -95,9 +96,7 @@ def demo(
         written = [(edge.head, edge.relation, edge.tail, edge.score) for edge in reasoner.inferred()]
         true = sum(edge[:3] in missing for edge in written)
         say(f"\nRun {run.id} wrote {run.written:,} edges.", "bold")
-        say(
-            f"The graph has {len(written):,} inferred edges, and {true:,} of them are facts that were left out."
-        )
+        say(f"Of the graph's {len(written):,} inferred edges, {true:,} are facts that were left out.")
         print_table(("head", "relation", "tail", "score"), written[:: len(written) // 5 + 1])
         say(f"To go on, set REASONER_HOME={reasoner.workspace.settings.home} and run `reasoner ask`")
         say("or `reasoner browse`. Neo4j keeps running until `reasoner db stop`.")

@@ -11,6 +11,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
+from kgstore.errors import InputError
 from kgstore.graph import Step, Triple
 from reasoner.api import Reasoner
 from reasoner.settings import Settings
@@ -44,6 +45,15 @@ def open_home(home: Path | None) -> Reasoner:
     """A home with its own server, registry and models, whatever the variables name."""
     home = (home or Settings().home / "demo").expanduser().resolve()
     return Reasoner(home, neo4j_uri="", registry_url="", config="", models=home / "models")
+
+
+def check_home(reasoner: Reasoner) -> None:
+    """The demo replaces a home's questions and model, so it keeps out of one that is in use."""
+    graph = reasoner.workspace.graph(reasoner.schema())
+    if graph.counts()[0] > len(graph.entities(entities())):
+        raise InputError(
+            f"{reasoner.workspace.settings.home} holds another graph. Give the demo a new folder."
+        )
 
 
 def facts() -> list[Triple]:
