@@ -47,7 +47,7 @@ class Database:
         self._reviving = Lock()
         with self._translated():
             agent = driver.get_server_info().agent  # fails at once, where a query would retry
-        if tuple(map(int, re.findall(r"\d+", agent)[:2])) < OLDEST:
+        if tuple(map(int, re.findall(r"\b\d+", agent)[:2])) < OLDEST:
             raise InputError(f"The server is {agent}. Upgrade it to Neo4j 5.26 or later.")
 
     @classmethod
