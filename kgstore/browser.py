@@ -2,7 +2,7 @@
 
 from kgstore.cypher import literal
 
-SHOWN = 300  # Browser draws no more nodes than this
+SHOWN = 50  # edges; with many more, Browser zooms out until no caption can be read
 
 
 def run_query(run: str | None) -> str:
@@ -15,4 +15,4 @@ def entity_query(id_: str) -> str:
 
 
 def _paths(condition: str) -> str:
-    return f"MATCH p = ()-[r:INFERRED]->() WHERE {condition} RETURN p LIMIT {SHOWN // 2}"
+    return f"MATCH p = ()-[r:INFERRED]->() WHERE {condition} RETURN p LIMIT {SHOWN}"

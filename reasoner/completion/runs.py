@@ -73,7 +73,7 @@ def complete(
         identity, size = workspace.database.identity(), workspace.graph(model.source["mapping"]).counts()
         if not force:
             check_database(workspace, model, identity, *size)
-        progress.part(0, 0.4, "checking proposals")
+        progress.part(0, 0.4, "Checking proposals")
         if apply:
             changes, account = _replan(workspace, model, runs.get(apply), identity)
         else:
@@ -98,7 +98,7 @@ def complete(
             if cut_off.state == "undoing":
                 take_back(workspace, writer, cut_off.id)
             else:
-                carry_out(workspace, writer, resumed := cut_off.id, progress.part(0, 0, "finishing a run"))
+                carry_out(workspace, writer, resumed := cut_off.id, progress.part(0, 0, "Finishing an earlier run"))
         record, changes = prepare()
         if not changes.writes and not changes.retractions:
             if resumed:
@@ -107,7 +107,7 @@ def complete(
         else:
             writer.claim()
             runs.add(replace(record, state="applying"), changes.writes, changes.retractions)
-            carry_out(workspace, writer, record.id, progress.part(0.4, 1, "writing edges"))
+            carry_out(workspace, writer, record.id, progress.part(0.4, 1, "Writing edges"))
         return Run.of(runs.get(record.id))
 
 
