@@ -96,7 +96,7 @@ def train_model(
         rejected=registry.verdicts.rejected(),
         seed=seed,
         device=workspace.settings.device,
-        progress=progress.part(0.03, 1),
+        progress=progress.part(0.03, 1, "Preparing"),
     )
     source = {
         "mapping": graph.mapping.model_dump(mode="json"),

@@ -1,6 +1,7 @@
 """One real Neo4j for the whole suite, and one model trained once."""
 
 import json
+import logging
 import os
 import shutil
 import sys
@@ -123,6 +124,9 @@ def cli(home, monkeypatch, capsys):
     from reasoner.cli import main
 
     monkeypatch.setenv("REASONER_HOME", str(home))
+    for logger in map(logging.getLogger, ("kgstore", "reasoner")):  # `main` takes them over
+        monkeypatch.setattr(logger, "handlers", [])
+        monkeypatch.setattr(logger, "propagate", True)
 
     def run(*arguments):
         monkeypatch.setattr(sys, "argv", ["reasoner", *map(str, arguments)])

@@ -66,7 +66,7 @@ def evidence_trees(answers: Sequence[Answer], name: Callable[[str], str]) -> lis
                 )
                 place += (edge,)
                 if place not in nodes:
-                    mark = "" if edge.score == 1 else f"  (inferred, {min(edge.score, 0.999):.3f})"
+                    mark = "" if edge.score == 1 else f"  (inferred, {plain(edge.score)})"
                     nodes[place] = branch.add(plain(f"{arrow} {name(at)}{mark}", "magenta" if mark else ""))
                 branch = nodes[place]
     return [tree for place, tree in nodes.items() if len(place) == 1]

@@ -29,7 +29,9 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 def plain(value: object, style: str = "") -> Text:
     """A value as inert text: no markup, and no control character for the terminal to obey."""
-    text = "" if value is None else f"{value:.3f}" if isinstance(value, float) else str(value)
+    if isinstance(value, float):
+        value = f"{0.999 if 0.999 < value < 1 else value:.3f}"  # only what is certain may look it
+    text = "" if value is None else str(value)
     return Text(_CONTROL.sub("\ufffd", text), style)
 
 
@@ -83,7 +85,7 @@ def progress_bar() -> Iterator[Progress]:
         elapsed, changed = bar.tasks[0].elapsed or 0, stage != bar.tasks[0].description
         left = f"about {_duration(elapsed * (1 - done) / done)} left" if done > 0.05 and elapsed > 2 else ""
         bar.update(task, description=stage, completed=done, left=left)
-        if changed and not err.is_terminal:
+        if changed and stage and not err.is_terminal:
             note(f"{done:4.0%} {stage}" + f", {left}" * bool(left))
 
     with bar:
