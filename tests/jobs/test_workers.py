@@ -10,6 +10,7 @@ from threading import Event
 import pytest
 from celery import Celery
 from conftest import empty
+from neo4j.exceptions import ServiceUnavailable
 
 from kgstore.inferred import inferred_edges
 from kgstore.registry import Registry
@@ -50,7 +51,8 @@ class Cluster:
 
         def met():
             job = self.registry.jobs.get(id_)
-            assert (found := condition(job)) or not job.finished_at, job
+            found = condition(job)
+            assert found or not job.finished_at, job
             return found and job
 
         return until(met)
@@ -66,15 +68,13 @@ class Cluster:
     def stuck_writing(self):
         """A completion job that waits half-way through its writes, for a node that this block has locked."""
         database = self.workspace.database
-        waiting = "SHOW TRANSACTIONS YIELD status WHERE status STARTS WITH 'Blocked' RETURN status"
-        session = database.driver.session()
-        transaction = session.begin_transaction()
-        transaction.run("MATCH (n:Entity {id: $id}) SET n.locked = true", id=self.last_written.tail).consume()
-        id_ = enqueue(self.workspace, "complete")
-        self.job(id_, lambda _: database.read(waiting))
-        assert 0 < len(self.edges()) < len(self.expected)
-        yield id_
-        session.close()
+        waiting = "SHOW TRANSACTIONS WHERE status <> 'Running' AND elapsedTime.milliseconds > 300"
+        with closing(database.driver.session()) as session:
+            lock = "MATCH (n:Entity {id: $id}) SET n.locked = true"
+            session.begin_transaction().run(lock, id=self.written_last).consume()
+            id_ = enqueue(self.workspace, "complete")
+            self.job(id_, lambda _: len(self.edges()) == self.written_earlier and database.read(waiting))
+            yield id_
 
 
 @pytest.fixture(scope="module")
@@ -92,7 +92,10 @@ def servers(tmp_path_factory, trained_home, local_server, world, new_postgres_da
     planned = cluster.registry.runs.writes(complete(cluster.workspace, dry_run=True).id)
     cluster.expected = sorted((edge.triple, edge.score) for edge in planned)
     # Each relation is one transaction, in the order of the plan.
-    cluster.last_written = list({edge.relation: edge for edge in planned}.values())[-1]
+    *_, last = dict.fromkeys(edge.relation for edge in planned)
+    earlier = [edge.triple for edge in planned if edge.relation != last]
+    cluster.written_last = min({edge.tail for edge in planned}.difference(*earlier))
+    cluster.written_earlier = len(earlier)
     redis.start()
     yield cluster
     redis.kill()
@@ -168,7 +171,7 @@ def test_a_write_back_survives_cancellation_and_a_restart_of_neo4j(cluster, loca
     assert cluster.registry.jobs.get(id_).state == "cancelled"
 
     undo_all(cluster.workspace)
-    with cluster.stuck_writing() as id_:
+    with pytest.raises(ServiceUnavailable), cluster.stuck_writing() as id_:  # the test's lock dies too
         os.kill(local_server.running().pid, signal.SIGKILL)
         until(lambda: not local_server.running())
     local_server.start()
