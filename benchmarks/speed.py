@@ -147,7 +147,9 @@ def warm(options: Options) -> Iterator[tuple[Reasoner, Callable[[Asked], object]
     """The home and the gold Cypher over its driver, after both have met every wording with other topics."""
     with (
         Reasoner(options.home) as reasoner,
-        reasoner.workspace.database.driver.session(database=reasoner.workspace.database.name) as session,
+        reasoner.workspace.database.driver.session(
+            database="neo4j", notifications_min_severity="OFF"
+        ) as session,
     ):
 
         def gold(asked: Asked) -> object:
