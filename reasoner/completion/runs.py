@@ -98,7 +98,8 @@ def complete(
             if cut_off.state == "undoing":
                 take_back(workspace, writer, cut_off.id)
             else:
-                carry_out(workspace, writer, resumed := cut_off.id, progress.part(0, 0, "Finishing an earlier run"))
+                resumed = cut_off.id
+                carry_out(workspace, writer, resumed, progress.part(0, 0, "Finishing an earlier run"))
         record, changes = prepare()
         if not changes.writes and not changes.retractions:
             if resumed:
