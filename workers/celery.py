@@ -26,7 +26,7 @@ one_at_a_time = {kind: threading.Lock() for kind in QUEUES}
 
 app = Celery("workers")
 app.conf.update(
-    broker_url=workspace.settings.broker_url or "memory://",
+    broker_url=workspace.settings.broker_url or "memory://localhost",
     broker_connection_max_retries=None,
     broker_transport_options={"polling_interval": POLL_SECONDS},
     accept_content=["json"],

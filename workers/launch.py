@@ -31,7 +31,7 @@ def work(
 def _start(queue: str | None, beat: bool) -> None:
     from celery.beat import EmbeddedService
 
-    from workers.celery import app, workspace
+    from workers.celery import Scheduler, app, workspace
 
     registry = workspace.registry  # a bad setting stops the command now, and not each job later
     try:
@@ -49,7 +49,7 @@ def _start(queue: str | None, beat: bool) -> None:
     )
     logging.getLogger(__name__).info("Waiting for jobs in %s.", registry.engine.url)
     if beat:
-        EmbeddedService(app, thread=True).start()
+        EmbeddedService(app, thread=True, scheduler_cls=Scheduler).start()
     worker.start()
     raise typer.Exit(worker.exitcode or 0)
 

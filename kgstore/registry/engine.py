@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import nullcontext
+from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
@@ -10,10 +11,9 @@ from filelock import FileLock
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.functions import FunctionElement
 
-from kgstore import migrations
 from kgstore.errors import InputError, UnavailableError
 
-MIGRATIONS = Path(migrations.__file__).parent
+MIGRATIONS = Path(str(files("kgstore.migrations")))
 URL_FORMS = "Set REASONER_REGISTRY_URL to sqlite:///FILE or postgresql://USER:PASSWORD@HOST/DATABASE."
 
 

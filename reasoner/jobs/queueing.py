@@ -22,8 +22,8 @@ def enqueue(workspace: Workspace, kind: Kind, **arguments: Any) -> str:
 def follow(workspace: Workspace, id_: str, progress: Progress = SILENT) -> Job:
     """Wait until a job is done, failed or cancelled."""
     while (job := workspace.registry.jobs.get(id_)).finished_at is None:
-        waiting = f"queued after: {job.error}" if job.error else "waiting for a worker"
-        progress.part(job.progress, 1, waiting if job.state == "queued" else job.stage or "starting")
+        waiting = f"Queued again after: {job.error}" if job.error else "Waiting for a worker"
+        progress.part(job.progress, 1, waiting if job.state == "queued" else job.stage or "Starting")
         time.sleep(0.25)
     return job
 

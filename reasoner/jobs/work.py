@@ -44,7 +44,7 @@ def _train(workspace: Workspace, seed: int, progress: Progress, check: Callable[
         hold_out=withhold(workspace),
         before_publish=check,
     )
-    decision = compare(workspace, model, progress.part(0.95, 1, "comparing with the current model"))
+    decision = compare(workspace, model, progress.part(0.95, 1, "Comparing with the current model"))
     return {
         "message": decision.reason,
         "model": model,

@@ -213,7 +213,7 @@ def test_a_scheduled_retrain_survives_failures_and_writes_what_the_cli_writes(cl
         clients = [pool.submit(keep_asking) for _ in range(2)]
         try:
             killed = cluster.worker("training", lease_seconds=60)
-            cluster.job(id_, lambda job: killed.runs(job) and job.progress > 0.05)
+            cluster.job(id_, lambda job: killed.runs(job) and job.progress > 0.03)
             killed.kill()
             paused = cluster.worker("training")
             cluster.job(id_, paused.runs)
