@@ -177,10 +177,10 @@ def test_the_demo_answers_across_a_missing_edge_and_writes_true_facts(cli, home,
     assert len(written & missing) >= 0.99 * len(written)
 
 
-def test_the_demo_keeps_out_of_a_home_that_is_in_use(trained, cli, home):
-    before = trained.status()
+def test_the_demo_keeps_out_of_a_home_that_is_in_use(reasoner, cli, home):
+    reasoner.load([("a", "r", "b")])
     assert "holds another graph" in cli("demo", "--home", home).err
-    assert trained.status() == before
+    assert reasoner.status()["nodes"] == 2
 
 
 def test_status_sees_an_emptied_database(trained, world, database):

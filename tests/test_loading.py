@@ -60,3 +60,8 @@ def test_an_owners_entity_nodes_are_left_alone(reasoner, database):
     with pytest.raises(InputError, match="did not write"):
         reasoner.load(CHAIN)
     assert list(reasoner.workspace.graph(reasoner.schema()).snapshot().ids) == ["Entity:e0"]
+
+
+def test_an_empty_database_has_an_empty_snapshot(reasoner):
+    snapshot = reasoner.workspace.graph(reasoner.schema()).snapshot()
+    assert (snapshot.ids, snapshot.triples.shape) == ([], (0, 3))
