@@ -17,7 +17,7 @@ import numpy as np
 import psutil
 import torch
 
-from benchmarks.inputs import _RELATIONS, _TOPIC, HOPS, Data
+from benchmarks.inputs import RELATIONS, TOPIC, HOPS, Data
 from benchmarks.subjects import served
 from kgstore.files import text
 from kgstore.files.graphs import read_graph
@@ -123,7 +123,7 @@ class Asked(NamedTuple):
 
 
 def wording(question: str) -> str:
-    return _TOPIC.sub("[]", question).casefold()
+    return TOPIC.sub("[]", question).casefold()
 
 
 def metaqa(options: Options, split: str) -> list[Asked]:
@@ -134,11 +134,11 @@ def metaqa(options: Options, split: str) -> list[Asked]:
         questions = read_questions(data.metaqa(f"{hop}-hop/qa_{split}"))
         for question, (_, kind) in zip(questions, kinds, strict=True):
             path = "()".join(
-                f"-[:{_RELATIONS[b]}]->" if a == "movie" else f"<-[:{_RELATIONS[a]}]-"
+                f"-[:{RELATIONS[b]}]->" if a == "movie" else f"<-[:{RELATIONS[a]}]-"
                 for a, b in pairwise(kind.split("_to_"))
             )
             cypher = f"MATCH (:Entity {{id: $topic}}){path}(x) RETURN DISTINCT x.id, x.name"
-            asked.append(Asked(question.text, _TOPIC.findall(question.text)[0], cypher))
+            asked.append(Asked(question.text, TOPIC.findall(question.text)[0], cypher))
     return random.Random(0).sample(asked, len(asked))
 
 

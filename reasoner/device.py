@@ -1,5 +1,7 @@
 """Where tensors live."""
 
+from typing import Any
+
 import torch
 
 from kgstore.errors import InputError
@@ -10,6 +12,11 @@ def choose_device(name: str) -> torch.device:
     if name == "cuda" and not available:
         raise InputError("REASONER_DEVICE is cuda, but PyTorch sees no GPU. Set it to auto or cpu.")
     return torch.device("cuda" if available and name != "cpu" else "cpu")
+
+
+def send(values: Any, device: torch.device) -> torch.Tensor:
+    """A tensor on the device. The copy does not wait for the GPU's queue, which keeps that queue full."""
+    return torch.as_tensor(values).to(device, non_blocking=True)
 
 
 def fast_dtype(device: torch.device) -> torch.dtype:

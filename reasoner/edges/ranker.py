@@ -19,7 +19,7 @@ SHALLOW = 12  # candidates from each source, where the search is all they are fo
 NORMALISER = 12  # neighbours that the softmax is taken over, whatever the depth
 RISING = ("log_share", "score", "reverse_score", *rule_features.FEATURES)
 FEATURES = (
-    *RISING, "behind_best", "step", "filled", "popularity", "source_degree", "target_degree",
+    *RISING, "behind_best", "step", "filled", "uses", "popularity", "source_degree", "target_degree",
     "source_fit", "target_fit", "fan_out", "fan_in", "loop", "rule_behind_best", "walk_share",
 )  # fmt: skip
 
@@ -80,13 +80,14 @@ class Evidence:
             score - top[slot],
             steps,
             filled[slot],
-            degrees(graph, targets, steps ^ 1),
+            np.minimum(uses := degrees(graph, targets, steps ^ 1), 10),
+            uses / roles.edges[step],
             self._degree[edges[:, 0]],
             self._degree[targets],
             roles.fit(edges[:, 0], steps),
             roles.fit(targets, steps ^ 1),
-            roles.fan_out[steps],
-            roles.fan_out[steps ^ 1],
+            roles.fan_rank[steps],
+            roles.fan_rank[steps ^ 1],
             edges[:, 0] == targets,
             by_rules[:, 0] - best_rule[slot],
             by_rules[:, 4] / (np.bincount(slot, by_rules[:, 4], len(sources))[slot] + 1e-6),

@@ -27,6 +27,9 @@ class Roles:
         self.size = np.maximum(self.has.sum(axis=0), 1)
         self.shared = (self.has.T @ self.has).toarray()  # (roles, roles): entities that have both
         self.fan_out = (self.degree.sum(axis=0) / self.size)[: self.steps]
+        # As a feature, the rank holds between a graph and a thinned copy of it, where the value does not.
+        self.fan_rank = np.argsort(np.argsort(self.fan_out, kind="stable")) / self.steps
+        self.edges = np.maximum(self.degree.sum(axis=0), 1)[: self.steps]
         self.one_value = ((self.degree == 1).sum(axis=0) / self.size)[: self.steps]
 
     @cached_property

@@ -43,6 +43,7 @@ _ASK_TO = _patterns(
     "who {v} {x} | who {v} {x} | which {t} {v} {x} | what {n} is {x} | what {n} is {x} in | {x} is in which {n}"
     " | {x} was {v} by who | what {n} does {x} have | which {n} was {x} {v} in | who is the {n} that {v} {x}"
     " | what is {x} {v} | {x} {v} which {n} | who {v} in {x} | what kind of {n} is {x} | where is {x} {v}"
+    " | what {n} of {u} is {x} | what {n} {v} {x} | {x} falls under which {n} | how {v} is {x}"
 )
 _ASK_FROM = _patterns(
     "what did {x} {v} | what does {x} {v} in | which {t} did {x} {v} | what {t} does {x} {v} in | {x} {v} which {t}"
@@ -76,13 +77,16 @@ _OFF_TOPIC = _patterns(
 class Generator:
     def __init__(self, graph: Adjacency, roles: Roles, lexicon: Lexicon, rng: np.random.Generator) -> None:
         self.graph, self.roles, self.lexicon, self.rng = graph, roles, lexicon, rng
+        self._appeal = roles.size[: roles.steps] ** 0.5
 
     def wordings(self, count: int, max_hops: int) -> list[tuple[str, Route]]:
         """Every step in turn, longer paths by random walks, pairs of entities, and questions to decline."""
         steps, made = self.roles.steps, []
+        # Longer paths seldom start at a hub or pass through one.
+        firsts = self.rng.choice(steps, count, p=self._appeal / self._appeal.sum()).tolist()
         for i in range(count):
             hops = min(max_hops, self._pick([1, 1, 1, 1, 2, 2, 2, 3, 3, max_hops]))
-            made.append(self._question(self._walk(i % steps, hops) if hops > 1 else (i % steps,)))
+            made.append(self._question(self._walk(firsts[i], hops) if hops > 1 else (i % steps,)))
         for i in range(count // 8):
             made += self._pair(i % steps)
         unrelated = self.lexicon.unrelated(self.rng, 3000)
@@ -99,10 +103,16 @@ class Generator:
         entity = self._pick(self.roles.members(step ^ 1))
         return int(self._pick(np.unique(self.graph.steps[self.graph.indptr[entity] : self.graph.indptr[entity + 1]])))
 
+    def _spreads(self, step: int) -> bool:
+        return bool(self.rng.random() > (4 / self.roles.fan_out[step]) ** 2)
+
     def _walk(self, first: int, hops: int) -> tuple[int, ...]:
         path = [first]
         while len(path) < hops:
-            path.append(self._onward(path[-1]))
+            tries = (self._onward(path[-1]) for _ in range(3))
+            if (step := next((s for s in tries if not self._spreads(s)), None)) is None:
+                return self._walk(first ^ 1, hops) if len(path) == 1 and self.rng.random() < 0.5 else tuple(path)
+            path.append(step)
             if len(path) > 2 and path[-1] == path[-3] == path[-2] ^ 1:
                 return tuple(path[:-1])  # there, back and there again is hardly ever asked
         return tuple(path)
@@ -110,9 +120,10 @@ class Generator:
     def _to_agent(self, step: int) -> bool:
         return self.lexicon.relations[step >> 1].agent_is_tail != bool(step & 1)
 
-    def _fill(self, pattern: str, step: int, x: str, noun: str | None = None) -> str:
+    def _fill(self, patterns: Sequence[str], step: int, x: str, noun: str | None = None) -> str:
         terms, types = self.lexicon.relations[step >> 1], self.lexicon.types
-        n, v, t, u = map(self._pick, (terms.nouns, terms.verbs, types[step], types[step ^ 1]))
+        pattern = self._pick([p for p in patterns if terms.verbs or "{v}" not in p] or patterns)
+        n, v, t, u = map(self._pick, (terms.nouns, terms.verbs or terms.nouns, types[step], types[step ^ 1]))
         return pattern.format(x=x, n=n, v=v, t=noun or t, u=u)
 
     def _phrase(self, path: tuple[int, ...]) -> str:
@@ -121,9 +132,9 @@ class Generator:
             return TOPIC
         step = path[-1]
         if len(path) > 1 and path[-2] == step ^ 1 and self.rng.random() < 0.55:
-            return self._fill(self._pick(_FELLOW if self._to_agent(step) else _SAME), step, self._start(path, 2))
+            return self._fill(_FELLOW if self._to_agent(step) else _SAME, step, self._start(path, 2))
         patterns = _TO if self._to_agent(step) else _VAGUE if self.rng.random() < 0.15 else _FROM
-        return self._fill(self._pick(patterns), step, self._start(path, 1))
+        return self._fill(patterns, step, self._start(path, 1))
 
     def _start(self, path: tuple[int, ...], back: int) -> str:
         """What the last `back` steps start from. The topic is sometimes introduced by its type."""
@@ -137,9 +148,9 @@ class Generator:
         if labels and self.rng.random() < 0.6:
             label = self._pick(labels)
             patterns = [p for p in (_ASK_TO + _TO if to_agent else _ASK_FROM + _FROM) + _VAGUE if "{t}" in p]
-            pattern = self._pick([*patterns, "which {t} is {x} in", "what {t} are in {x}"])
+            patterns += ["which {t} is {x} in", "what {t} are in {x}"]
             noun = self._pick(self.lexicon.labels[label])
-            return self._fill(pattern, step, self._start(path, 1), noun), Route(path, label)
+            return self._fill(patterns, step, self._start(path, 1), noun), Route(path, label)
         if draw < 0.4:
             return self._pick(_FRAMES).format(x=self._phrase(path)), Route(path)
         if len(path) > 1 and path[-2] == step ^ 1 and draw < 0.85:
@@ -148,17 +159,17 @@ class Generator:
             patterns, back = _ASK_WHEN, 1
         else:
             patterns, back = _ASK_TO if to_agent else _ASK_FROM, 1
-        return self._fill(self._pick(patterns), step, self._start(path, back)), Route(path)
+        return self._fill(patterns, step, self._start(path, back)), Route(path)
 
     def _pair(self, first: int) -> list[tuple[str, Route]]:
         """One question about two entities, once with each as the topic."""
         steps = (first, self._onward(first) ^ 1)
         if steps[0] == steps[1] or self.rng.random() < 0.15:
             steps, patterns = (first, first), _ASK_TO if self._to_agent(first) else _ASK_FROM
-            text = self._fill(self._pick(patterns), first, self._pick(_PAIR).format(x="\1", y="\2"))
+            text = self._fill(patterns, first, self._pick(_PAIR).format(x="\1", y="\2"))
         else:
             a, b = (
-                self._fill(self._pick(_CLAUSE_TO if self._to_agent(s) else [*_CLAUSE_FROM, "with {x}"]), s, x)
+                self._fill(_CLAUSE_TO if self._to_agent(s) else [*_CLAUSE_FROM, "with {x}"], s, x)
                 for s, x in zip(steps, "\1\2", strict=True)
             )
             noun = self._pick(self.lexicon.types[first])

@@ -12,16 +12,13 @@ import torch
 from kgstore.snapshot import Snapshot
 from reasoner.graph.roles import Roles
 from reasoner.questions.encoder import Encoder
+from reasoner.questions.thesaurus import KINDS, idea_words, kind_words
 from reasoner.questions.unsupported import cues
 from reasoner.questions.wording import FUNCTION_WORDS
 
 NEAR = 0.42  # cosine between word vectors from which two words count as alike
 _YEAR = re.compile(r"(1\d|20)\d\d(-\d\d-\d\d.*)?")
 _PAST = frozenset("wrote made sang won built born led held sold bought taught met ran drew knew has owns".split())  # noqa: SIM905
-# Broad kinds of thing, to name the entities of a graph that has no labels.
-_KINDS = """person company organisation country city place book film song album game team school product event
-    language animal plant disease drug gene document software vehicle building sport job colour religion
-    topic category""".split()  # noqa: SIM905
 
 
 @dataclass(frozen=True)
@@ -30,7 +27,7 @@ class Terms:
 
     name: str
     nouns: tuple[str, ...]
-    verbs: tuple[str, ...]
+    verbs: tuple[str, ...]  # may be empty
     agent_is_tail: bool
 
 
@@ -66,13 +63,13 @@ class Lexicon:
                 near = [(self.words[i], v) for v, i in zip(values.tolist(), places.tolist(), strict=True)]
                 near = [(w, v) for w, v in near if w not in self._claimed | FUNCTION_WORDS and not cues(w)]
                 forms = [w for w, _ in near if len(commonprefix([w, word])) >= max(3, min(len(word), 8) - 3)]
-                found = [*forms[:6], *[w for w, v in near if v >= NEAR and w not in forms][:4]]
+                found = [*forms[:6], *[w for w, v in near if v >= NEAR and w not in forms][:2]]
             self._alike[word] = [w for w in found if w != word]
         return self._alike[word]
 
     def _nouns(self, name: list[str]) -> tuple[str, ...]:
         whole = " ".join(name)
-        return (whole, whole, whole.removesuffix("s"), whole.removesuffix("s") + "s", *self.alike(name[-1])[:4])
+        return (whole, whole, whole.removesuffix("s"), whole.removesuffix("s") + "s", *kind_words(name[-1]))
 
     def _terms(self, relation: str, name: list[str], is_property: bool, synonyms: tuple[str, ...]) -> Terms:
         content = [word for word in name if word not in FUNCTION_WORDS] or name
@@ -85,12 +82,14 @@ class Lexicon:
         related = [other for word in content for other in self.alike(word)]
         phrase = " ".join(name[:-1] if name[-1] == "by" else name[name[0] in {"has", "is"} :] or name)
         agents = [w for w in related if w.endswith(("er", "or", "ers", "ors"))]
+        ideas = [idea_words(word) for word in content]
+        nouns, verbs = ([w for idea in ideas for w in idea[i] if w in name or w not in self._claimed] for i in (0, 1))
         if verb_like or present:
-            nouns = [*agents, *agents, *content[1:] * 4, *related[:3], first]
-            verbs = [phrase if len(content) == 1 else first] * 4 + [w for w in related if w not in agents]
+            nouns = [*nouns, *agents, *content[1:] * 2] or [first]
+            verbs = [phrase if len(content) == 1 else first] * 3 + (verbs * 2 + [w for w in related if w not in agents][:4])
         else:
-            nouns = [*self._nouns(content), *content, *related]
-            verbs = [phrase, *(w for w in related if w.endswith(("ed", "ing")))]
+            nouns = [*self._nouns(content), *content, *nouns, *([] if nouns else related)]
+            verbs = verbs or [w for w in related if w.endswith(("ed", "ing"))]
         extra = synonyms * 3
         return Terms(" ".join(split_name(relation)), (*nouns, *extra), (*verbs, *extra), agent_is_tail)
 
@@ -107,12 +106,16 @@ class Lexicon:
             own = own[roles.shared[step ^ 1, own] > 0.2 * roles.size[step ^ 1]]
             words = Counter(self.relations[s >> 1].name for s in own)
             described.append(f"{', '.join(words)}: {', '.join(names)}")
-        likeness = encoder.vectors(described) @ encoder.vectors([f"a {kind}" for kind in _KINDS]).T
+        likeness = encoder.vectors(described) @ encoder.vectors([f"a {kind[0]}" for kind in KINDS]).T
         types = []
         for step, best in enumerate(torch.topk(likeness, 2).indices.tolist()):
             counts = roles.shared[step ^ 1, roles.steps :]
             labels = [n for i in np.flatnonzero(counts > 0.2 * roles.size[step ^ 1]) for n in self.labels[i]]
-            guessed = [*self._nouns([_KINDS[best[0]]]), _KINDS[best[1]], "people", "things"]
+            terms = self.relations[step >> 1]
+            if terms.agent_is_tail != bool(step & 1):  # an agent goes by its role
+                guessed = [*terms.nouns, *(KINDS[0][:2] * 3 if terms.verbs else ())]
+            else:
+                guessed = [*KINDS[best[0]] * 4, *KINDS[best[1]][:2], "things"]
             types.append(("year", "years", "date", "dates") if self.temporal[step] else tuple(labels or guessed))
         return types
 

@@ -10,6 +10,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
+from reasoner.device import send
 from reasoner.questions.encoder import Encoded
 from reasoner.questions.query import NOT_UNDERSTOOD, Route
 
@@ -46,7 +47,7 @@ class Parser(nn.Module):
     def read(self, wordings: Sequence[Encoded]) -> Memory:
         """Token states (wordings, tokens, HIDDEN), their mask, the decoder's start, and name likeness."""
         raw = pad_sequence([w.states for w in wordings], batch_first=True).float()
-        sizes, topics = torch.tensor([(len(w.states), w.topic) for w in wordings], device=raw.device).T[..., None]
+        sizes, topics = send([(len(w.states), w.topic) for w in wordings], raw.device).T[..., None]
         places = torch.arange(raw.shape[1], device=raw.device)
         mask = places < sizes
         whole = raw[..., : self.names.shape[1]].sum(dim=1) / sizes
@@ -70,11 +71,11 @@ class Parser(nn.Module):
 
     def decode(self, memory: Memory, owners: Tensor, given: Tensor) -> Tensor:
         """Log-probabilities (paths, positions + 1, tokens) of the token after each prefix of `given`."""
-        states, mask, start, likeness = (part[owners] for part in memory)
+        states, mask, start, likeness = (part.index_select(0, owners) for part in memory)
         before = nn.functional.pad(given.clamp(max=self.steps), (1, 0), value=self.steps)
         vectors = self._token_vectors()
         hidden, cell = (part.contiguous() for part in start[None].chunk(2, dim=-1))
-        decoded = self.decoder(vectors[before], (hidden, cell))[0]
+        decoded = self.decoder(nn.functional.embedding(before, vectors), (hidden, cell))[0]
         attention = (self.attend(decoded) @ states.mT).masked_fill(~mask[:, None], IMPOSSIBLE).softmax(dim=-1)
         output = self.output(self.dropout(torch.cat([decoded, attention @ states], dim=-1))).tanh()
         logits = output @ vectors.T + likeness[:, None]
@@ -84,7 +85,7 @@ class Parser(nn.Module):
         """(routes, positions) of tokens, padded with -1."""
         rows = [[*r.steps, self.steps + 1 + r.label] if r.steps else [self.tokens - 1] for r in routes]
         width = max(map(len, rows))
-        return torch.tensor([row + [-1] * (width - len(row)) for row in rows], device=self.names.device)
+        return send([row + [-1] * (width - len(row)) for row in rows], self.names.device)
 
     def log_probabilities(self, memory: Memory, owners: Tensor, routes: Sequence[Route]) -> Tensor:
         tokens = self.spell(routes)

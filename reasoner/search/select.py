@@ -49,9 +49,10 @@ class Layer(nn.Module):
 
 
 class Selector(nn.Module):
-    def __init__(self, steps: int, max_hops: int, *, relation_nodes: bool = True) -> None:
+    relation_nodes = True  # the paper's ablation turns them off
+
+    def __init__(self, steps: int, max_hops: int) -> None:
         super().__init__()
-        self.relation_nodes = relation_nodes
         self.step = nn.Embedding(steps + 1, WIDTH, padding_idx=0)
         self.place = nn.Parameter(1 + 0.3 * torch.randn(max_hops, WIDTH))
         self.node, self.evidence = nn.Linear(2, WIDTH), nn.Linear(FEATURES + 2, WIDTH)

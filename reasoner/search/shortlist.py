@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -79,10 +78,6 @@ class Shortlister:
             self._popular[step] = [(self.snapshot.ids[i], counts[i] / counts.sum()) for i in best if counts[i] > 1]
         return self._popular[step]
 
-    @cached_property
-    def _edges(self) -> Array:
-        return np.bincount(self.snapshot.adjacency.steps, minlength=self.roles.steps)
-
     def features(self, shortlists: Sequence[Shortlist]) -> Array:
         """(candidates, FEATURES) over all the shortlists in turn. Column 0 is the search's logit."""
         graph, sizes = self.snapshot.adjacency, [len(s.candidates) for s in shortlists]
@@ -103,7 +98,7 @@ class Shortlister:
             np.log((score + 1e-5) / (1.0005 - score)) / 4,
             np.log(probability + 1e-5) / 4, np.log(best + 1e-5) / 4, best == 1, np.log1p(branches), recalled,
             guesses / 2, np.log1p(place) / 2, hops - 2, np.log1p(known), known == 0, np.log(top + 1e-4) / 4,
-            np.log1p(uses) / 3, np.log((uses + 0.3) / self._edges[last ^ 1]) / 4 + 1,
+            np.log1p(uses) / 3, np.log((uses + 0.3) / self.roles.edges[last]) / 4 + 1,
             np.log1p((graph.indptr[safe + 1] - graph.indptr[safe]) * seen) / 3, score / (top + 1e-4) * (best < 1),
         ]  # fmt: skip
         return np.stack(columns, axis=1, dtype=np.float32)

@@ -10,6 +10,7 @@ from kgstore.snapshot import Array
 from reasoner.edges.proposals import MOST, SURE, UNPROVEN
 
 MARGIN = 0.995  # the rehearsed precision asked for, as the real task is never quite the rehearsed one
+LEAST = 0.985  # and asked of the least likely of the sure edges
 RELATION_SUPPORT = 10  # sure edges that a relation needs in rehearsal before any of its own are trusted
 
 
@@ -43,7 +44,7 @@ class Calibration:
         first[np.unique(keys[best], return_index=True)[1]] = True
         passing = (
             (np.cumsum(true[best]) >= MARGIN * np.arange(1, len(best) + 1))
-            & (np.interp(raw[best], knots, levels) >= UNPROVEN)
+            & (np.interp(raw[best], knots, levels) >= LEAST)
             & (np.diff(raw[best], append=-1) < 0)
         )
         ends = np.flatnonzero(passing)

@@ -23,15 +23,17 @@ from reasoner.training.joint import train_jointly
 from reasoner.training.language import Taught
 from reasoner.training.noise import Noise, estimate_noise, rehearsal_answers
 from reasoner.training.ranking import MAX_SLOTS, fit_ranker, plausible_slots, score_slots
-from reasoner.training.rehearsal import Rehearsal
+from reasoner.training.rehearsal import Gap, Rehearsal
 from reasoner.training.rules import mine_rules
 from reasoner.training.worlds import Barred, Priors, World, as_edges
 
 HIDDEN_EDGES = 5000  # that rehearsal wants, in one world or over several
-MAX_WORLDS = 8
+MAX_WORLDS = 6
+SPARSE, PILOT_ROUNDS = 0.15, 2  # the missing share from which a pilot is run
 ASSUMED_MISSING = 0.1  # where no answers show the share
 LEAST_MISSING = 0.001
 ENOUGH_EXAMPLES = 30
+JOINT_GAIN = 1.02  # by which joint training must raise the MRR of held-out edges to be kept
 STORED = 0.002  # the least score worth keeping
 
 
@@ -75,21 +77,35 @@ def fit_edges(
     def world(edges: Array, asked: Examples) -> World:
         return World(snapshot, edges, asked, barred=barred, lost_rate=noise.lost_rate if noise else 0.1)
 
+    def rehearse(whole: Array, real: list[World]) -> Rehearsal:
+        graph = Adjacency.of(whole, shape.entities)
+        rehearsed = [
+            world(_thinned(whole, hidden, rng), rehearsal_answers(graph, examples, noise, rng) if noise else examples)
+            for _ in range(int(np.clip(HIDDEN_EDGES // (hidden * len(whole)), 1, MAX_WORLDS)))
+        ]
+        sparsity = max(0.0, float(np.log(len(triples) / (1 - missing) / len(whole))))
+        return Rehearsal(graph, real, rehearsed, shape.seed, Gap(offset, sparsity))
+
+    # A graph that lacks many edges is a poor stand-in for the world: it is sparser, so explanations have
+    # fewer rivals. A pilot fills it with likely edges, for the rehearsal proper to hide again.
+    whole = triples
+    if noise and missing > SPARSE and len(triples) * missing > HIDDEN_EDGES:
+        pilot = world(triples, seen)
+        rehearse(triples, [pilot]).grow(progress.part(0, 0.08, "Explaining answers"), PILOT_ROUNDS)
+        likely = pilot.open.scores > np.maximum(rng.random(len(pilot.open)), 0.3)
+        whole = np.concatenate([pilot.triples, pilot.open.triples[likely]])
     # A few held-out answers among many are not worth a world of their own.
-    real = [world(triples, seen)] + [world(triples, examples)] * (examples.size > 1.03 * seen.size)
-    rehearsed = [
-        world(_thinned(triples, hidden, rng), rehearsal_answers(truth, examples, noise, rng) if noise else examples)
-        for _ in range(int(np.clip(HIDDEN_EDGES // (hidden * len(triples)), 1, MAX_WORLDS if noise else 4)))
-    ]
-    rehearsal = Rehearsal(truth, real, rehearsed, shape.seed, offset)
+    real = [world(triples, asked) for asked in (seen, examples)[: 1 + (examples.size > 1.03 * seen.size)]]
+    rehearsal = rehearse(whole, real)
+    rehearsed = rehearsal.rehearsed
     if noise:
-        rehearsal.grow(progress.part(0, 0.25, "Explaining answers"))
+        rehearsal.grow(progress.part(0.08, 0.3, "Explaining answers"))
 
     # Embeddings and rules learn from the sure edges too: this is how questions help completion.
     first, base = rehearsed[0], real[0].sure.triples
-    lacking = triples[rows_of(first.graph, as_edges(triples)) < 0]
+    lacking = whole[rows_of(first.graph, as_edges(whole)) < 0]
     validation = Validation(lacking, first.triples, shape)
-    part = progress.part(0.25, 0.6, "Fitting embeddings")
+    part = progress.part(0.3, 0.6, "Fitting embeddings")
     recipe, best = choose_recipe(first.triples, validation, shape, 2 * len(real[0].triples), part.part(0, 0.6))
     worlds = [*rehearsed, real[0]]
     shares = np.linspace(0.6, 1, len(worlds))
@@ -101,7 +117,7 @@ def fit_edges(
     if noise and first.examples.size:
         part = progress.part(0.6, 0.65, "Training jointly")
         tried = train_jointly(best, first.triples, first.examples, taught, shape, recipe, part)
-        if (joint_mrr := validation.mrr(tried[0])) > 1.02 * mrr:
+        if (joint_mrr := validation.mrr(tried[0])) > JOINT_GAIN * mrr:
             others = [
                 train_jointly(e, w.triples, w.examples, taught, shape, recipe, part.part(1, 1))
                 for w, e in zip(worlds[1:], fitted[1:], strict=True)
@@ -113,7 +129,7 @@ def fit_edges(
         Evidence(w.graph, w.roles, e, mine_rules(w.graph, shape.steps, rng, part.part(0, 0)), shape.device.type)
         for w, e in zip(worlds, fitted, strict=True)
     ]
-    ranker = fit_ranker(evidence[:-1], triples, truth, shape.seed, part)
+    ranker = fit_ranker(evidence[:-1], whole, rehearsal.truth, shape.seed, part)
 
     part = progress.part(0.75, 0.92, "Proposing edges")
     slots, share = plausible_slots(real[0].roles, MAX_SLOTS, rng)

@@ -2,22 +2,22 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import islice
 
 import numpy as np
 import torch
 from torch import Tensor
 
 from kgstore.snapshot import Adjacency, Array, directed
-from reasoner.device import fast_dtype
+from reasoner.device import fast_dtype, send
 from reasoner.edges.complex import Embeddings, product
 from reasoner.progress import Progress
 
 NEGATIVES = 1024  # sampled once per batch, beside the batch's own targets
-LEARNING_RATE = 0.5
-RELATION_LOSS = 0.25  # weight of predicting the step from both ends (Chen et al. 2021)
+LEARNING_RATE = 0.4
+RELATION_LOSS = 0.1  # weight of predicting the step from both ends (Chen et al. 2021)
 PROBE_RANK = 64
-MAX_RANK = 512
+MAX_RANK = 384
+LEARNABLE = 0.2  # the MRR at the low rank from which a high one is worth its time
 MAX_EPOCHS = 40
 MAX_WORK = 2.5e9  # rows x epochs x rank in one fit: about four minutes on two cores
 MAX_PARAMETERS = 2.5e8
@@ -47,7 +47,7 @@ class Trainer:
         self.device, self.recipe = shape.device, recipe
         self.rng = np.random.default_rng(shape.seed)
         self.rows = directed(triples)
-        self.batch = int(np.clip(len(self.rows) // 64, 128, 1024))
+        self.batch = int(np.clip(len(self.rows) // 24, 128, 1024))
         self.entities = self._table(shape.entities, start.entities if start else None)
         self.steps = self._table(shape.steps, start.steps if start else None)
         # One Adagrad sum per row, as in PyTorch-BigGraph: half the memory and less traffic.
@@ -65,7 +65,7 @@ class Trainer:
         return self.tensor(1e-3 * self.rng.standard_normal((rows, 2 * self.recipe.rank), np.float32))
 
     def tensor(self, values: Array) -> Tensor:
-        return torch.from_numpy(values).to(self.device)
+        return send(values, self.device)
 
     def batches(self) -> Iterator[Array]:
         order = self.rng.permutation(len(self.rows))
@@ -80,7 +80,7 @@ class Trainer:
         # A fixed multiple of 256 columns lets the matrix library reuse its compiled kernels.
         index = self.tensor(np.pad(candidates, (0, -len(candidates) % 256)))
         bias = self.correction[index]
-        bias[len(candidates) :] = -1e4
+        bias[len(candidates) :].fill_(-1e4)
         to_queries, to_candidates = _softmax_gradients(
             queries, self.entities.index_select(0, index), bias, self.tensor(places[: len(targets)])
         )
@@ -135,7 +135,7 @@ def _softmax_gradients(queries: Tensor, keys: Tensor, bias: Tensor, right: Tenso
     dtype = fast_dtype(queries.device)
     queries, keys = queries.to(dtype), keys.to(dtype)
     error = torch.addmm(bias.to(dtype), queries, keys.T).softmax(dim=1)  # (batch, keys)
-    error[torch.arange(len(right), device=right.device), right] -= 1
+    error.scatter_add_(1, right[:, None], error.new_full((len(right), 1), -1))
     return (error @ keys).float(), (queries.T @ error).T.float().contiguous()
 
 
@@ -165,7 +165,7 @@ class Validation:
 
     def __init__(self, held_out: Array, known: Array, shape: Shape) -> None:
         rows, self.device = directed(held_out), shape.device
-        size = int(np.clip(1e8 // shape.entities, 256, 4000))
+        size = int(np.clip(6e7 // shape.entities, 256, 4000))
         self.rows = np.random.default_rng(shape.seed).permutation(rows)[:size]
         graph = Adjacency.of(np.concatenate([held_out, known]), shape.entities)
         self.filters = [graph.targets[graph.span(source, step)] for source, step, _ in self.rows]
@@ -196,10 +196,10 @@ def choose_recipe(
             trainer.epoch()
             part(epoch / recipe.epochs)
             score = validation.mrr(embeddings := trainer.embeddings())
-            stale = 0 if score > best[0] + 0.001 else stale + 1
+            stale = 0 if score > best[0] + 0.002 else stale + 1
             if score > best[0]:
                 best = (score, replace(recipe, epochs=epoch), embeddings)
-            if stale == 2:
+            if stale == (1 if recipe.rank <= PROBE_RANK else 3):
                 break
         return best
 
@@ -211,14 +211,14 @@ def choose_recipe(
     best = attempt(probe, progress.part(0, 0.15))
     if probe.epochs == 2:
         return best[1:]
-    for start, weights in ((0.15, (0.1, 0.2)), (0.3, (0.015, 0.005))):
-        for weight in islice(weights, 2 if best[1].regularisation == 0.05 else 0):
+    for start, weights in ((0.15, (0.015, 0.005)), (0.3, (0.1, 0.2))):
+        for weight in weights if best[1].regularisation == probe.regularisation else ():
             tried = attempt(replace(probe, regularisation=weight), progress.part(start, start + 0.15))
             if tried[0] <= best[0]:
                 break
             best = tried
     rank = int(min(MAX_RANK, MAX_WORK / (16 * rows), MAX_PARAMETERS / (2 * shape.entities))) // 64 * 64
-    if rank > PROBE_RANK:
+    if rank > PROBE_RANK and best[0] > LEARNABLE:
         large = attempt(Recipe(rank, best[1].regularisation, affordable(rank, 1)), progress.part(0.45, 1))
         best = large if large[0] > best[0] + 0.002 else best
     return best[1:]

@@ -27,13 +27,13 @@ def train_jointly(
     progress: Progress,
 ) -> tuple[Embeddings, Parser]:  # fmt: skip
     """The answer loss scores the path that the decoder believes in, so it trains both."""
-    trainer, parser = Trainer(triples, shape, recipe, embeddings), copy.deepcopy(taught.parser).train()
+    trainer, parser = Trainer(triples, shape, recipe, embeddings), copy.deepcopy(taught.parser).to(shape.device).train()
     for rows in trainer.batches():  # fills Adagrad's sums without moving anything
         trainer.learn(rows, rate=0)
     for sums in (trainer.entity_sums, trainer.step_sums):
         sums.add_(sums.mean() / SETTLED).mul_(recipe.epochs)
     optimiser, rng = torch.optim.AdamW(parser.parameters(), 5e-5, fused=True), trainer.rng
-    steps = min(MAX_STEPS, 3 * examples.size // QUESTIONS + 1)
+    steps = min(MAX_STEPS, examples.size // QUESTIONS + 1)
     for step in range(steps):
         chosen = rng.integers(examples.size, size=QUESTIONS)
         routes = [Route(unpadded(path)) for path in examples.paths[chosen]]

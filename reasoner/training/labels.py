@@ -15,7 +15,7 @@ from reasoner.progress import Progress
 from reasoner.questions.query import ANY_LABEL, Route
 from reasoner.training.wordings import Asked, Wording
 
-SAMPLE = 32  # questions of a wording that its paths are weighed on
+SAMPLE = 80  # questions of a wording that its paths are weighed on
 PROPOSING = 8  # and that paths are proposed from
 SHORTEST, SHORTEST_WORDINGS = 5, 150
 OWN, SHARED, KEPT = 24, 60, 8  # candidates from a wording's own questions, from other wordings, and in the end
@@ -54,7 +54,7 @@ def label_wordings(
     shared = [path for path, _ in uses.most_common(SHARED)]
     for i, (wording, sample) in enumerate(zip(wordings, samples, strict=True)):
         own = {label.route.steps for label in found[i]}
-        extra = [] if wording.given else [path for path in shared if path not in own]
+        extra = [] if wording.given else weigher.suiting([p for p in shared if p not in own], sample[0])
         labels = [
             label._replace(likelihood=label.likelihood + math.log(uses[label.route.steps] + 0.1))
             for label in found[i] + weigher.weigh(extra, sample, wording.narrowed)
@@ -78,7 +78,6 @@ class _Weigher:
     def __init__(self, snapshot: Snapshot, roles: Roles) -> None:
         self.snapshot, self.graph, self.roles = snapshot, snapshot.adjacency, roles
         self.marks = (new_marks(self.graph), new_marks(self.graph))
-        self.edges = np.bincount(self.graph.steps, minlength=roles.steps)
         self.members = {ANY_LABEL: np.ones(len(snapshot.nodes), bool)}
 
     def walked(self, sample: Sequence[Asked], max_hops: int) -> list[tuple[int, ...]]:
@@ -89,6 +88,11 @@ class _Weigher:
             for i in np.argsort(-scores, kind="stable")[: 4 * OWN]:
                 overlap[tuple(paths[i, : length(paths[i])].tolist())] += scores[i]
         return [path for path, _ in overlap.most_common(OWN)]
+
+    def suiting(self, paths: list[tuple[int, ...]], asked: Asked) -> list[tuple[int, ...]]:
+        """The paths that an entity like the topic could start."""
+        fits = self.roles.fit(np.full(len(paths), asked.topic), np.array([p[0] for p in paths], np.int64))
+        return [path for path, fit in zip(paths, fits, strict=True) if fit > 0]
 
     def weigh(self, paths: Sequence[tuple[int, ...]], sample: Sequence[Asked], narrowed: bool) -> list[Label]:
         if not paths:
@@ -103,7 +107,7 @@ class _Weigher:
         for label in (ANY_LABEL, *self._shared_labels(answers)):
             rows = [i for i, s in enumerate(lasts) if label == ANY_LABEL or label in self.roles.narrowing_labels(s)]
             scores = _likelihoods(
-                self.graph, table[rows], topics, indptr, answers, ends[rows], self.edges,
+                self.graph, table[rows], topics, indptr, answers, ends[rows], self.roles.edges,
                 self._members(label), narrowed, *self.marks,
             )  # fmt: skip
             for i, (avoiding, revisiting) in zip(rows, scores.tolist(), strict=True):
@@ -175,7 +179,7 @@ def _likelihoods(
                 stamp, hits, score = mark(reached, ends), 0, 0.0
                 for at in range(indptr[q], indptr[q + 1]):
                     start, end = span(graph, answers[at], back)
-                    usual = (end - start + 0.3 * fits[p, at] + 1e-3) / (1.3 * edges[back])
+                    usual = (max(end - start - 1, 0) + min(fits[p, at], 0.3) + 1e-3) / edges[back]
                     hit = reached[answers[at]] == stamp
                     hits += hit
                     score += np.log((1 - REACHED) * usual + (REACHED / len(ends) if hit else 0.0))

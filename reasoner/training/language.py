@@ -88,7 +88,7 @@ def teach_parser(
     exact = Counter(cue for w, n, k in zip(wordings, reached, hits, strict=True) for _, cue in cues(w.text) if n == k > 0)
     every = Counter(cue for w in wordings for _, cue in cues(w.text))
     plain = {cue for cue, n in exact.items() if n >= max(3, 0.8 * every[cue])}
-    plain.update(cue for terms in lexicon.relations for p in (terms.nouns[0], terms.verbs[0]) for _, cue in cues(p))
+    plain.update(cue for terms in lexicon.relations for _, cue in cues(terms.name))
     known = {
         w.text: label.route
         for w, (label, chance), ok, n in zip(wordings, settled, sound, hits, strict=True)

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.stats import beta
+from scipy.stats import beta, binom
 
 from kgstore.snapshot import Adjacency, Array
 from reasoner.graph.examples import Examples, agreement, reach
 from reasoner.graph.roles import ONE_VALUE, Roles
-from reasoner.graph.walks import NO_STEP, degrees, distinct_rows
+from reasoner.graph.walks import NO_STEP, distinct_rows
 
 MAX_MISSING = 0.8
 ENOUGH_SLOTS = 20
@@ -36,15 +36,15 @@ def estimate_noise(
     by_kind = (checked - listed + 20 * lost) / (checked + 20)
     reachable = hits.sum() / max(len(examples.answers), 1)
     missing = _missing_share(triples, graph, examples, reachable, rng)
-    wrong = _wrong_rate(graph, roles, examples, reached, hits, missing, lost)
+    wrong = _wrong_rate(roles, examples, reached, hits, missing, lost)
     if wrong > 0.005:  # a false answer is unreachable without any edge being missing
         missing = _missing_share(triples, graph, examples, reachable / (1 - wrong), rng)
     return Noise(missing, lost, by_kind, wrong)
 
 
-def _upper(faults: float, trials: float) -> float:
-    """A rate one standard error above its estimate, which is not zero when no fault was seen."""
-    return float(beta.ppf(0.84, faults + 0.5, trials - faults + 0.5))
+def _upper(faults: float, trials: float, level: float = 0.84) -> float:
+    """A bound on a rate, by default one standard error above it. It is not zero when no fault was seen."""
+    return float(beta.ppf(level, faults + 0.5, trials - faults + 0.5))
 
 
 def _missing_share(
@@ -65,7 +65,7 @@ def _missing_share(
 
 
 def _wrong_rate(
-    graph: Adjacency, roles: Roles, examples: Examples, reached: Array, hits: Array, missing: float, lost: float
+    roles: Roles, examples: Examples, reached: Array, hits: Array, missing: float, lost: float
 ) -> float:
     """A wrong answer shows as a second value for a filled slot of a step that holds one."""
     first, listed = examples.paths[:, 0], np.diff(examples.indptr)
@@ -75,10 +75,11 @@ def _wrong_rate(
         return min(lost, 0.5)  # count each lost answer as replaced
     others, total = (listed - hits)[telling].sum(), listed[telling].sum()
     # Some second values are true and merely missing: as many as the graph's own doubles imply.
-    doubles = (degrees(graph, examples.topics, first)[telling] > 1).mean()
-    natural = doubles * 2 * missing / (1 - missing)
-    seen = _upper(others, total)
-    return min(max(seen - natural, min(seen, lost)), 0.5)
+    natural = min(float(np.mean(1 - roles.one_value[first[telling]])) * 2 * missing / (1 - missing), 0.5)
+    excess = _upper(others, total, 0.975) - natural
+    # Answers that were added show as an excess alone. Answers that replaced others were lost as well.
+    added = binom.sf(others - 1, total, natural) < 0.05
+    return float(np.clip(excess if added else min(excess, lost), 0, 0.5))
 
 
 def rehearsal_answers(world: Adjacency, examples: Examples, noise: Noise, rng: np.random.Generator) -> Examples:

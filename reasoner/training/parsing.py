@@ -8,6 +8,7 @@ import torch
 from torch import Tensor
 
 from kgstore.snapshot import Array
+from reasoner.device import send
 from reasoner.graph.roles import Roles
 from reasoner.progress import Progress
 from reasoner.questions.encoder import Encoded
@@ -17,6 +18,8 @@ from reasoner.training.labels import Label
 BATCH = 64
 LEARNING_RATE = 3e-3
 MAX_STEPS = 1600
+WARM_UP = 0.25  # the share of training that uses only wordings whose answers leave no doubt
+CLEAR = 5.0  # nats between such a wording's best route and its next
 
 
 @dataclass(frozen=True)
@@ -45,8 +48,8 @@ def joint_likelihoods(parser: Parser, lessons: Sequence[Lesson]) -> Tensor:
     """(lessons, candidates): log p(route | wording) + log p(answers | route), the best of the latter at 0."""
     rows = [(i, j, label) for i, lesson in enumerate(lessons) for j, label in enumerate(lesson.labels)]
     device = parser.names.device
-    owners, places = torch.tensor([row[:2] for row in rows], device=device).T
-    fit = torch.tensor([label.likelihood - lessons[i].labels[0].likelihood for i, _, label in rows], device=device)
+    owners, places = send([row[:2] for row in rows], device).T
+    fit = send([label.likelihood - lessons[i].labels[0].likelihood for i, _, label in rows], device)
     memory = parser.read([lesson.encoded for lesson in lessons])
     scores = parser.log_probabilities(memory, owners, [label.route for *_, label in rows]) + fit.float()
     table = torch.full((len(lessons), max(len(lesson.labels) for lesson in lessons)), -1e4, device=device)
@@ -66,11 +69,14 @@ class Syllabus:
         weights = [share / max(len(labelled), 1)] * len(labelled) + [(1 - share) / len(generated)] * len(generated)
         self.weights, self.sizes = np.array(weights), np.array([len(x.encoded.states) for x in self.lessons])
         self.steps = int(np.clip((25 * len(labelled) + 7 * len(generated)) / BATCH, 150, MAX_STEPS))
+        self._clear = np.array([len(x.labels) == 1 or x.labels[0].likelihood - x.labels[1].likelihood > CLEAR for x in self.lessons])
         self._waiting: list[Array] = []
 
-    def batch(self) -> list[Lesson]:
+    def batch(self, *, warming: bool = False) -> list[Lesson]:
+        """Warming up first lets the words choose among routes that a few answers cannot tell apart."""
         if not self._waiting:  # wordings of like length share a batch, to spare padding
-            drawn = self.rng.choice(len(self.lessons), 4 * BATCH, p=self.weights / self.weights.sum())
+            weights = self.weights * self._clear if warming else self.weights
+            drawn = self.rng.choice(len(self.lessons), 4 * BATCH, p=weights / weights.sum())
             noisy = self.sizes[drawn] + 3 * self.rng.standard_normal(len(drawn))
             self._waiting = list(self.rng.permutation(drawn[np.argsort(noisy)].reshape(4, BATCH)))
         return [self.lessons[i] for i in self._waiting.pop()]
@@ -82,7 +88,7 @@ def fit_parser(parser: Parser, syllabus: Syllabus, progress: Progress) -> None:
     parser.train()
     for step in range(syllabus.steps):
         optimiser.zero_grad()
-        path_loss(parser, syllabus.batch()).backward()
+        path_loss(parser, syllabus.batch(warming=step < WARM_UP * syllabus.steps)).backward()
         torch.nn.utils.clip_grad_norm_(parser.parameters(), 2.0)
         optimiser.step()
         schedule.step()

@@ -1,7 +1,7 @@
 """Fitting the edge model by rehearsal: hide asserted edges, propose, and see which proposals were true."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 from lightgbm import Booster
@@ -17,22 +17,35 @@ from reasoner.training.calibration import Calibration
 from reasoner.training.worlds import Priors, Round, World, as_edges
 
 MAX_ROUNDS = 5
-LITTLE = 0.02  # a round that adds this share of what is sure already is the last
+LITTLE = 0.03  # a round that adds this share of what is sure already is the last
+
+
+@dataclass(frozen=True)
+class Gap:
+    """How the real task differs from the rehearsed one, as corrections to the real logits."""
+
+    offset: float  # zero, or negative where rehearsal hides more than is really missing
+    sparsity: float  # the log of how many times larger the true graph is than the rehearsal's
+
+    def correct(self, raw: Array, played: Round) -> Array:
+        # An explanation's rivals take two missing edges, so they grow with the square of the density.
+        # A guess from the graph alone was counted false whenever the rehearsal's world lacked the fact.
+        by_kind = np.select([played.proposals.stated > 0, played.votes > 0], [0, -2 * raw], 1 - raw)
+        return expit(logit(raw) + self.offset + self.sparsity * by_kind)
 
 
 class Rehearsal:
     """Real and rehearsed worlds advance in step, so that each round's model meets what it was fitted on."""
 
-    def __init__(self, truth: Adjacency, real: Sequence[World], rehearsed: Sequence[World], seed: int, offset: float) -> None:
-        """`offset` lowers the real logits where rehearsal hides more than is really missing."""
-        self.offset = offset
+    def __init__(self, truth: Adjacency, real: Sequence[World], rehearsed: Sequence[World], seed: int, gap: Gap) -> None:
+        self.gap = gap
         self.truth, self.real, self.rehearsed, self.seed = truth, real, rehearsed, seed
 
-    def grow(self, progress: Progress) -> None:
+    def grow(self, progress: Progress, rounds: int = MAX_ROUNDS) -> None:
         """Add the edges that answers alone make sure, until little changes."""
-        for done in range(MAX_ROUNDS):
+        for done in range(rounds):
             added = self.round([None] * len(self.real), [None] * len(self.rehearsed))
-            progress((done + 1) / MAX_ROUNDS)
+            progress((done + 1) / rounds)
             if done and added <= LITTLE * len(self.real[0].sure):
                 break
 
@@ -68,7 +81,7 @@ class Rehearsal:
         return added[0]
 
     def _score(self, models: list[Booster], calibration: Calibration, played: Round) -> Array:
-        raw = expit(logit(self._raw(models, played.proposals.triples, played.features)) + self.offset)
+        raw = self.gap.correct(self._raw(models, played.proposals.triples, played.features), played)
         return calibration.scores(raw, played.supported, played.proposals.triples[:, 1])
 
     def _unrehearsed(self, priors: Sequence[Priors | None]) -> int:

@@ -56,7 +56,7 @@ def _judge(items: Sequence[_Prepared], logits: Sequence[Tensor]) -> tuple[float,
     return float(np.mean(losses)), float(np.mean(marks))
 
 
-def _fit(
+def fit_stage(
     module: nn.Module, run: Callable[[_Prepared], Tensor], train: Sequence[_Prepared], dev: Sequence[_Prepared],
     rng: np.random.Generator, progress: Progress,
 ) -> bool:  # fmt: skip
@@ -88,7 +88,7 @@ def _fit(
 
 def fit_stages(
     stages: Stages, shortlister: Shortlister, train: Sequence[Case], dev: Sequence[Case], max_hops: int,
-    rng: np.random.Generator, progress: Progress, *, relation_nodes: bool = True,
+    rng: np.random.Generator, progress: Progress,
 ) -> Stages:  # fmt: skip
     """Adds each stage only if it helps on dev."""
     train, dev = ([case for case in cases if case[0].candidates] for cases in (train, dev))
@@ -107,11 +107,11 @@ def fit_stages(
     taught, held = ([prepare(cases[i : i + BATCH]) for i in range(0, len(cases), BATCH)] for cases in (train, dev))
     steps = shortlister.roles.steps
     refiner = Refiner(steps, stages.embeddings.entities.shape[1], max_hops).to(stages.device)
-    if _fit(refiner, lambda item: refiner(item.batch, item.logits), taught, held, rng, progress.part(0, 0.4)):
+    if fit_stage(refiner, lambda item: refiner(item.batch, item.logits), taught, held, rng, progress.part(0, 0.4)):
         stages = replace(stages, refiner=refiner)
         with torch.no_grad():
             taught, held = ([replace(x, logits=refiner(x.batch, x.logits)) for x in items] for items in (taught, held))
-    selector = Selector(steps, max_hops, relation_nodes=relation_nodes).to(stages.device)
-    if _fit(selector, lambda x: selector(x.batch, x.logits, x.graph), taught, held, rng, progress.part(0.4, 1)):
+    selector = Selector(steps, max_hops).to(stages.device)
+    if fit_stage(selector, lambda x: selector(x.batch, x.logits, x.graph), taught, held, rng, progress.part(0.4, 1)):
         stages = replace(stages, selector=selector)
     return stages

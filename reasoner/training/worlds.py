@@ -35,7 +35,12 @@ class Round:
 
     proposals: Proposals
     features: Array
-    supported: Array  # answers speak for it, so that rules and embeddings alone never make it sure
+    votes: Array
+
+    @property
+    def supported(self) -> Array:
+        """Answers speak for it. Rules and embeddings alone never make an edge sure."""
+        return self.votes >= 0.4
 
 
 def as_edges(triples: Array) -> Array:
@@ -96,7 +101,7 @@ class World:
         ]
         for side in (0, 1):
             columns += [*self._side(triples, side, counts[:, side]), sides[:, side]]
-        return Round(proposals, np.stack(columns, axis=1, dtype=np.float32), total[:, votes.VOTES] >= 0.4)
+        return Round(proposals, np.stack(columns, axis=1, dtype=np.float32), total[:, votes.VOTES])
 
     def _side(self, triples: Array, side: int, counts: Array) -> list[Array]:
         """Features of the slot that each proposal would fill at its head (0) or its tail (1)."""
@@ -111,7 +116,7 @@ class World:
             degrees(self.graph, sources, steps),
             np.diff(self.graph.indptr)[sources],
             self.roles.fit(sources, steps),
-            self.roles.fan_out[steps],
+            self.roles.fan_rank[steps],
         ]
 
 

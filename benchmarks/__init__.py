@@ -1,0 +1,1 @@
+"""Benchmarks: accuracy, speed and scale. See docs/benchmarks.md."""

@@ -1,0 +1,76 @@
+"""Ablation rows. The product has no switches for its stages, so these patch them out, or force them in."""
+
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from functools import partial
+from typing import Any
+from unittest.mock import patch
+
+import numpy as np
+
+from benchmarks.inputs import HOPS, Data
+from benchmarks.rows import Measures, Row, answers
+from benchmarks.subjects import Subject
+from reasoner.edges.rules import Rules, RuleTable
+from reasoner.training import edges, pipeline, stages
+
+LADDER = ("embeddings", "rules", "training answers", "joint loss", "refinement", "HGMAN without relation nodes", "HGMAN")
+
+
+def _once(function: Callable[..., Any]) -> Callable[..., Any]:
+    results = []
+
+    def first_result(*arguments: Any) -> Any:
+        if not results:
+            results.append(function(*arguments))
+        return results[0]
+
+    return first_result
+
+
+@contextmanager
+def _up_to(rung: int, teach: Callable[..., Any], fit_edges: Callable[..., Any]) -> Iterator[None]:
+    mine, fit = edges.mine_rules, stages.fit_stage
+
+    def no_rules(*arguments: Any) -> Rules:
+        return Rules(RuleTable(*(column[:0] for column in mine(*arguments).table)))
+
+    def no_answers(*arguments: Any) -> Any:
+        taught = teach(*arguments)
+        return replace(taught, examples=taught.examples.where(np.zeros_like(taught.trusted)), trusted=taught.trusted[:0])
+
+    def forced(module: Any, *arguments: Any) -> bool:
+        return rung >= (4 if isinstance(module, stages.Refiner) else 5) and (fit(module, *arguments) or True)
+
+    with ExitStack() as stack:
+        for owner, name, value in (
+            (edges, "mine_rules", mine if rung >= 1 else no_rules),
+            (pipeline, "teach_parser", teach if rung >= 2 else no_answers),
+            (edges, "JOINT_GAIN", 0 if rung >= 3 else np.inf),
+            (pipeline, "fit_edges", fit_edges),
+            (stages, "fit_stage", forced),
+            (stages, "GAIN", 0),
+            (stages.Selector, "relation_nodes", rung != 5),
+        ):
+            stack.enter_context(patch.object(owner, name, value))
+        yield
+
+
+def ablate(subject: Subject, data: Data, *, hops: tuple[int, ...], size: int | None, rungs: tuple[int, ...]) -> Measures:
+    subject.load(data.metaqa("kb_50"), entities=data.metaqa("entities"))
+    questions, tests = data.training(hops, size), [data.tests(hop) for hop in hops]
+    teach, shared = _once(pipeline.teach_parser), _once(pipeline.fit_edges)
+    for rung in rungs:
+        with _up_to(rung, teach, shared if rung >= 3 else pipeline.fit_edges):
+            subject.train(questions)
+            if rung == 0:
+                yield from answers(subject, tests, "traversal", known_only=True)
+            yield from answers(subject, tests, f"+ {LADDER[rung]}")
+
+
+ROWS: dict[str, Row] = {
+    f"ablation-{name}-{part}": partial(ablate, hops=hops, size=size, rungs=rungs)
+    for name, hops, size in (("3000", HOPS, 3000), ("3hop", (3,), None))
+    for part, rungs in (("graph", (0, 1)), ("answers", (2,)), ("stages", (3, 4, 5, 6)))
+}

@@ -1,0 +1,89 @@
+"""What a benchmark row drives: the public interface on a private Neo4j, or the same models from files."""
+
+import json
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from kgstore.files.graphs import Source, read_graph
+from kgstore.files.questions import Question
+from kgstore.graph import Triple
+from reasoner.answering import Answerer
+from reasoner.config import Learning
+from reasoner.edges.proposals import SURE
+from reasoner.evaluation import rank_metrics
+from reasoner.model import Model
+from reasoner.results import RankMetrics, Result
+
+
+class Served:
+    """`Reasoner` in an empty home."""
+
+    def __init__(self, reasoner: Any, folder: Path) -> None:
+        self.reasoner, self.folder = reasoner, folder
+
+    def load(self, *sources: Source, entities: Source | None = None) -> None:
+        self.reasoner.load(*sources, entities=entities)
+
+    def train(self, questions: Sequence[Question], seed: int = 0) -> None:
+        file = self.folder / "questions.jsonl"
+        records = ({**asdict(q), "question": q.text} for q in questions)
+        file.write_text("".join(json.dumps(record) + "\n" for record in records))
+        self.reasoner.train([file] if questions else [], seed=seed)
+        self.model: Model = self.reasoner.workspace.model()[1]
+
+    def ask(self, questions: Sequence[Question], known_only: bool = False) -> list[Result]:
+        return self.reasoner.ask_many(questions, known_only=known_only)
+
+    def rank(self, triples: Path, filters: Sequence[Path], tails_only: bool = False) -> RankMetrics:
+        return self.reasoner.evaluate_triples(triples, filters=filters, tails_only=tails_only)
+
+    def complete(self) -> set[Triple]:
+        self.reasoner.complete()
+        return {edge.triple for edge in self.reasoner.inferred()}
+
+
+class FromFiles:
+    """No server: for a machine without Java. `complete` gives the edges that would be written."""
+
+    def __init__(self, learning: Learning) -> None:
+        self.learning = learning
+
+    def load(self, *sources: Source, entities: Source | None = None) -> None:
+        self.snapshot = read_graph(*sources, entities=entities).snapshot()
+
+    def train(self, questions: Sequence[Question], seed: int = 0) -> None:
+        from reasoner.training.pipeline import train
+
+        self.model = train(self.snapshot, questions, learning=self.learning, seed=seed)
+        self.answerer = Answerer(self.model)
+
+    def ask(self, questions: Sequence[Question], known_only: bool = False) -> list[Result]:
+        chunks = (questions[i : i + 2000] for i in range(0, len(questions), 2000))
+        return [r for chunk in chunks for r in self.answerer.ask_many(self.snapshot, chunk, known_only=known_only)]
+
+    def rank(self, triples: Path, filters: Sequence[Path], tails_only: bool = False) -> RankMetrics:
+        tested, true = read_graph(triples).triples, read_graph(*filters).triples
+        return rank_metrics(self.answerer, tested, filters=true, tails_only=tails_only)
+
+    def complete(self) -> set[Triple]:
+        proposals = self.model.proposals
+        sure = map(self.snapshot.named_triple, proposals.triples[proposals.scores >= SURE].tolist())
+        return {triple for triple in sure if triple.relation not in self.snapshot.properties}
+
+
+Subject = Served | FromFiles
+
+
+@contextmanager
+def served(home: Path | None) -> Iterator[Served]:
+    from reasoner import Reasoner
+
+    with tempfile.TemporaryDirectory() as folder, Reasoner(home=home or Path(folder) / "home") as reasoner:
+        try:
+            yield Served(reasoner, Path(folder))
+        finally:
+            reasoner.workspace.server.stop()

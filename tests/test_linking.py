@@ -1,0 +1,69 @@
+import pytest
+
+from kgstore.graph import Entity, Triple
+from kgstore.snapshot import Snapshot
+from reasoner.questions.link import Linker
+from reasoner.questions.unsupported import unsupported
+from reasoner.questions.wording import bracketed, mask
+
+NAMES = ["Gert Fröbe", "Schindler's List", "john_f_kennedy", "Her", "Big", "東京", "Order 10248", "Help! (song)"]
+
+
+@pytest.fixture(scope="module")
+def linker():
+    entities = [*(Entity(name, name) for name in NAMES), Entity("nyc", "New York", aliases=("The Big Apple",))]
+    return Linker(Snapshot.of(entities, [Triple("Her", "r", "Big")]), ["directed", "films", "born"])
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("films with GERT FROBE", "Gert Fröbe"),
+        ("what are gert fröbe’s films", "Gert Fröbe"),
+        ("who directed schindlers list?", "Schindler's List"),
+        ("who directed shcindler's list", "Schindler's List"),
+        ("where was John F. Kennedy born", "john_f_kennedy"),
+        ("where was kennedy born", "john_f_kennedy"),
+        ("who was born in the big apple", "nyc"),
+        ("who directed Her", "Her"),
+        ("who made help", "Help! (song)"),
+        ("東京の人口は", "東京"),
+    ],
+)
+def test_a_name_is_found_as_people_type_it(linker, question, expected):
+    assert linker.mentions(question)[0].entities[0].id == expected
+
+
+def test_an_unknown_name_is_not_taken_for_a_known_part_of_it(linker):
+    assert linker.mentions("who directed Big Blorp") == []
+
+
+def test_another_number_is_no_typo(linker):
+    assert linker.resembling("Ordr 10248")[0][0].id == "Order 10248"
+    assert linker.resembling("Order 10249")[0] == ()
+
+
+def test_a_bracketed_name_may_hold_brackets():
+    text = "Who wrote [[REC] 2] with [Ann]?"
+    (topic, name), (other, _) = bracketed(text)
+    assert (name, mask(text, topic, [other])) == ("[REC] 2", "who wrote [topic] with [other]")
+
+
+@pytest.mark.parametrize(
+    ("wording", "kind"),
+    [
+        ("how many films did [topic] direct", "count"),
+        ("the oldest actor in [topic]", "superlative"),
+        ("is [topic] longer than [other]", "comparison"),
+        ("films that [topic] didn t direct", "negation"),
+        ("films of [topic] after 1990", "filter"),
+        ("films of [topic] from the 90s", "filter"),
+    ],
+)
+def test_a_constraint_beyond_paths_is_named(wording, kind):
+    assert kind in unsupported(wording, ())
+
+
+def test_a_cue_that_is_part_of_a_relation_is_no_constraint():
+    assert unsupported("the first name of [topic]", {"first"}) is None
+    assert unsupported("which forest is west of [topic]", ()) is None
