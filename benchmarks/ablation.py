@@ -15,7 +15,15 @@ from benchmarks.subjects import Subject
 from reasoner.edges.rules import Rules, RuleTable
 from reasoner.training import edges, pipeline, stages
 
-LADDER = ("embeddings", "rules", "training answers", "joint loss", "refinement", "HGMAN without relation nodes", "HGMAN")
+LADDER = (
+    "embeddings",
+    "rules",
+    "training answers",
+    "joint loss",
+    "refinement",
+    "HGMAN without relation nodes",
+    "HGMAN",
+)
 
 
 def _once(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -38,7 +46,9 @@ def _up_to(rung: int, teach: Callable[..., Any], fit_edges: Callable[..., Any]) 
 
     def no_answers(*arguments: Any) -> Any:
         taught = teach(*arguments)
-        return replace(taught, examples=taught.examples.where(np.zeros_like(taught.trusted)), trusted=taught.trusted[:0])
+        return replace(
+            taught, examples=taught.examples.where(np.zeros_like(taught.trusted)), trusted=taught.trusted[:0]
+        )
 
     def forced(module: Any, *arguments: Any) -> bool:
         return rung >= (4 if isinstance(module, stages.Refiner) else 5) and (fit(module, *arguments) or True)
@@ -57,7 +67,9 @@ def _up_to(rung: int, teach: Callable[..., Any], fit_edges: Callable[..., Any]) 
         yield
 
 
-def ablate(subject: Subject, data: Data, *, hops: tuple[int, ...], size: int | None, rungs: tuple[int, ...]) -> Measures:
+def ablate(
+    subject: Subject, data: Data, *, hops: tuple[int, ...], size: int | None, rungs: tuple[int, ...]
+) -> Measures:
     subject.load(data.metaqa("kb_50"), entities=data.metaqa("entities"))
     questions, tests = data.training(hops, size), [data.tests(hop) for hop in hops]
     teach, shared = _once(pipeline.teach_parser), _once(pipeline.fit_edges)

@@ -37,7 +37,9 @@ def main() -> None:
             summary = subject.model.summary
         peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
         kept = ", ".join(stage for stage, on in summary["stages"].items() if on) or "none"
-        print(f"| {name} | training | {sum(summary['seconds'].values()):.0f} s, {peak:.1f} GB; kept: {kept} |")
+        print(
+            f"| {name} | training | {sum(summary['seconds'].values()):.0f} s, {peak:.1f} GB; kept: {kept} |"
+        )
         print(name, json.dumps(summary), file=sys.stderr, flush=True)
 
 

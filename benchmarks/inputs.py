@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
 
 from kgstore.files import text
@@ -17,10 +18,17 @@ from kgstore.graph import Triple
 HOPS = (1, 2, 3)
 TOPIC = re.compile(r"\[(.*)\]")
 RELATIONS = {
-    "actor": "starred_actors", "director": "directed_by", "writer": "written_by", "genre": "has_genre",
-    "year": "release_year", "language": "in_language", "tag": "has_tags", "tags": "has_tags",
-    "imdbrating": "has_imdb_rating", "imdbvotes": "has_imdb_votes",
-}  # fmt: skip
+    "actor": "starred_actors",
+    "director": "directed_by",
+    "writer": "written_by",
+    "genre": "has_genre",
+    "year": "release_year",
+    "language": "in_language",
+    "tag": "has_tags",
+    "tags": "has_tags",
+    "imdbrating": "has_imdb_rating",
+    "imdbvotes": "has_imdb_votes",
+}
 _CLAUSES = {
     "starred_actors": ("with {}", "starring {}", "that {} acted in"),
     "directed_by": ("directed by {}", "that {} directed"),
@@ -60,9 +68,7 @@ class Data:
         wrong = {}
         for wording in rng.sample(sorted(paths), round(share * len(paths))):
             kinds = paths[wording]
-            path = [
-                RELATIONS[b] if a == "movie" else "~" + RELATIONS[a] for a, b in zip(kinds, kinds[1:], strict=False)
-            ]
+            path = [RELATIONS[b] if a == "movie" else "~" + RELATIONS[a] for a, b in pairwise(kinds)]
             others = sorted({"starred_actors", "directed_by", "written_by"} - {path[-1].lstrip("~")})
             wrong[wording] = (*path[:-1], "~" * path[-1].startswith("~") + rng.choice(others))
         return [replace(q, path=wrong.get(TOPIC.sub("", q.text), ())) for q in questions]
@@ -78,7 +84,9 @@ class Data:
 
         def corrupt(answers: Iterable[str]) -> tuple[str, ...]:
             draws = ((answer, rng.random()) for answer in answers)
-            return tuple(rng.choice(pools[kind_of[a]]) if d < wrong else a for a, d in draws if d < 1 - dropped)
+            return tuple(
+                rng.choice(pools[kind_of[a]]) if d < wrong else a for a, d in draws if d < 1 - dropped
+            )
 
         return [changed for q in questions if (changed := replace(q, answers=corrupt(q.answers))).answers]
 
@@ -94,7 +102,9 @@ class Data:
             a, b = rng.sample(facts[rng.choice(rich)], 2)
             if a[1] != b[1] and min(len(films[a]), len(films[b])) < 100:
                 one, two = (rng.choice(_CLAUSES[relation]).format(tail) for relation, tail in (a, b))
-                frame = rng.choice(("films {} {}", "which movies are there {} and {}", "list the films {} and {}"))
+                frame = rng.choice(
+                    ("films {} {}", "which movies are there {} and {}", "list the films {} and {}")
+                )
                 made[frozenset((a, b))] = Question(frame.format(one, two), tuple(sorted(films[a] & films[b])))
         return list(made.values())
 
@@ -115,6 +125,10 @@ def typed_plainly(questions: Sequence[Question], *, typo: bool = False) -> list[
             return name
         i = rng.choice(places)
         a, b = name[i : i + 2]
-        return name[:i] + rng.choice((a, a + a + b, b + a, a + rng.choice(string.ascii_lowercase))) + name[i + 2 :]
+        return (
+            name[:i]
+            + rng.choice((a, a + a + b, b + a, a + rng.choice(string.ascii_lowercase)))
+            + name[i + 2 :]
+        )
 
     return [replace(q, text=TOPIC.sub(spell, q.text).lower()) for q in questions]

@@ -25,7 +25,10 @@ def answers(
     scored = [answer_metrics(subject.ask(qs, known_only), qs, subject.model.snapshot) for qs in sets]
     titles = {"hits_at_1": "Hits@1", "exact_set": "exact set", "f1": "F1", "declined": "declined"}
     for field, title in titles.items():
-        yield f"{name}{', ' * bool(name)}{title}", " / ".join(f"{100 * getattr(m, field):.1f}" for m in scored)
+        yield (
+            f"{name}{', ' * bool(name)}{title}",
+            " / ".join(f"{100 * getattr(m, field):.1f}" for m in scored),
+        )
 
 
 def _share(edges: set[Triple], truth: set[Triple]) -> str:
@@ -40,10 +43,15 @@ def _calibration_error(scores: Sequence[float], true: Sequence[bool]) -> str:
 
 
 def metaqa(
-    subject: Subject, data: Data, *, graph: str | float = "kb_50", hops: Sequence[int] = HOPS,
-    size: int | None = None, spoil: Callable[[Data, list[Question]], list[Question]] | None = None,
+    subject: Subject,
+    data: Data,
+    *,
+    graph: str | float = "kb_50",
+    hops: Sequence[int] = HOPS,
+    size: int | None = None,
+    spoil: Callable[[Data, list[Question]], list[Question]] | None = None,
     extras: Sequence[Row] = (),
-) -> Measures:  # fmt: skip
+) -> Measures:
     source = data.metaqa(graph) if isinstance(graph, str) else share_of(data.truth, graph)
     subject.load(source, entities=data.metaqa("entities"))
     questions = data.training(hops, size) if size != 0 else []
@@ -52,7 +60,11 @@ def metaqa(
     written = subject.complete()
     yield "written", _share(written, data.truth)
     if size is None and hops == HOPS and written:
-        stated = {(q.text[q.text.index("[") + 1 : q.text.rindex("]")], a) for q in data.training([1]) for a in q.answers}
+        stated = {
+            (q.text[q.text.index("[") + 1 : q.text.rindex("]")], a)
+            for q in data.training([1])
+            for a in q.answers
+        }
         rest = {t for t in written if (t.head, t.tail) not in stated and (t.tail, t.head) not in stated}
         yield "written, and stated by no 1-hop answer", _share(rest, data.truth)
     for extra in extras:
@@ -84,7 +96,9 @@ def as_people_type(subject: Subject, data: Data) -> Measures:
     if data.split == "test":
         reworded = [read_questions(data.metaqa(f"{hop}-hop/qa_test_paraphrased")) for hop in HOPS]
         yield from answers(subject, reworded, "paraphrased")
-    records = list(map(json.loads, (Path(__file__).parent / "questions/declined.jsonl").read_text().splitlines()))
+    records = list(
+        map(json.loads, (Path(__file__).parent / "questions/declined.jsonl").read_text().splitlines())
+    )
     for half in ("tune", "held")[: 1 + (data.split == "test")]:
         results = subject.ask([Question(r["question"]) for r in records if r["half"] == half])
         declined = sum(r.status not in {"answered", "nothing_known"} for r in results)
@@ -106,7 +120,9 @@ def _load_share(subject: Subject, files: Sequence[Path], share: float, entities:
 def pathquestion(subject: Subject, data: Data, *, hops: int, share: float = 1) -> Measures:
     folder, scores = data.folder / "pathquestion", []
     _load_share(subject, [folder / f"kb_{hops}-hop.tsv"], share)
-    training, tests = (read_questions(folder / f"{hops}-hop/qa_{split}.txt") for split in ("train", data.split))
+    training, tests = (
+        read_questions(folder / f"{hops}-hop/qa_{split}.txt") for split in ("train", data.split)
+    )
     for seed in range(3 if share == 1 else 1):
         subject.train(training, seed)
         scores.append(100 * answer_metrics(subject.ask(tests), tests, subject.model.snapshot).hits_at_1)
@@ -117,11 +133,16 @@ def pathquestion(subject: Subject, data: Data, *, hops: int, share: float = 1) -
 
 def webqsp(subject: Subject, data: Data, *, share: float = 1) -> Measures:
     graph, folder = data.folder / "fb15k-237", data.folder / "webqsp-fb15k237"
-    _load_share(subject, [graph / f"{s}.txt.gz" for s in ("train", "valid", "test")], share, graph / "entities.tsv.gz")
+    _load_share(
+        subject, [graph / f"{s}.txt.gz" for s in ("train", "valid", "test")], share, graph / "entities.tsv.gz"
+    )
     training, tests = read_questions(folder / "train.jsonl"), read_questions(folder / "test.jsonl")
     if data.split != "test":
         held = set(sorted({q.topic or "" for q in training})[::4])
-        training, tests = [q for q in training if q.topic not in held], [q for q in training if q.topic in held]
+        training, tests = (
+            [q for q in training if q.topic not in held],
+            [q for q in training if q.topic in held],
+        )
     subject.train(training)
     yield from answers(subject, [tests])
     yield next(answers(subject, [tests], "traversal", known_only=True))
@@ -148,7 +169,9 @@ def _audit(subject: Served, truth: set[Triple]) -> Measures:
             pending = reasoner.audit(rule=standing.rule, size=size).pending
             if given + len(pending) > 1000 or reasoner.audit(rule=standing.rule).passed:
                 break
-            true, false = ([e for e in pending if (e.triple in truth) == verdict] for verdict in (True, False))
+            true, false = (
+                [e for e in pending if (e.triple in truth) == verdict] for verdict in (True, False)
+            )
             reasoner.judge(accepted=true, rejected=false)
             given += len(pending)
             if len(false) > 2 or reasoner.audit(rule=standing.rule).passed:

@@ -17,7 +17,7 @@ import numpy as np
 import psutil
 import torch
 
-from benchmarks.inputs import RELATIONS, TOPIC, HOPS, Data
+from benchmarks.inputs import HOPS, RELATIONS, TOPIC, Data
 from benchmarks.subjects import served
 from kgstore.files import text
 from kgstore.files.graphs import read_graph

@@ -63,7 +63,9 @@ class FromFiles:
 
     def ask(self, questions: Sequence[Question], known_only: bool = False) -> list[Result]:
         chunks = (questions[i : i + 2000] for i in range(0, len(questions), 2000))
-        return [r for chunk in chunks for r in self.answerer.ask_many(self.snapshot, chunk, known_only=known_only)]
+        return [
+            r for chunk in chunks for r in self.answerer.ask_many(self.snapshot, chunk, known_only=known_only)
+        ]
 
     def rank(self, triples: Path, filters: Sequence[Path], tails_only: bool = False) -> RankMetrics:
         tested, true = read_graph(triples).triples, read_graph(*filters).triples

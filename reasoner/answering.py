@@ -64,11 +64,17 @@ class Answerer:
         readings = self.reader.read(graph, questions)
         queries = [reading.query for reading in readings if reading.query]
         walks = list(dict.fromkeys(walk for query in queries for walk in query.walks))
-        searched = dict(zip(walks, self.shortlists(graph, walks, rejected, known_only=known_only), strict=True))
+        searched = dict(
+            zip(walks, self.shortlists(graph, walks, rejected, known_only=known_only), strict=True)
+        )
         plain = [] if known_only else list(dict.fromkeys(query.walks[0] for query in queries if query.plain))
-        refined = dict(zip(plain, self._refine_and_select([searched[walk][0] for walk in plain]), strict=True))
+        refined = dict(
+            zip(plain, self._refine_and_select([searched[walk][0] for walk in plain]), strict=True)
+        )
         joined = {
-            query: _join([refined[w] if query.plain and refined else _everything(searched[w][0]) for w in query.walks])
+            query: _join(
+                [refined[w] if query.plain and refined else _everything(searched[w][0]) for w in query.walks]
+            )
             for query in queries
         }
         # Names come from the live graph, which also drops whatever was deleted since training.
@@ -98,12 +104,17 @@ class Answerer:
     def _refine_and_select(self, shortlists: Sequence[Shortlist]) -> list[list[Candidate]]:
         if not (self.model.arrays("refiner") or self.model.arrays("selector")):
             return list(map(_everything, shortlists))
-        scores = iter(self.runtime.stages.probabilities([s for s in shortlists if s.candidates], self.shortlister))
+        scores = iter(
+            self.runtime.stages.probabilities([s for s in shortlists if s.candidates], self.shortlister)
+        )
         refined = []
         for shortlist in shortlists:
             own = next(scores).clip(max=MOST).tolist() if shortlist.candidates else []
             listed = [Candidate(score, *c[1:]) for score, c in zip(own, shortlist.candidates, strict=True)]
-            least = {known: min((c.score for c in listed if c.known == known), default=1.0) for known in (False, True)}
+            least = {
+                known: min((c.score for c in listed if c.known == known), default=1.0)
+                for known in (False, True)
+            }
             refined.append(listed + [Candidate(min(c.score, least[c.known]), *c[1:]) for c in shortlist.rest])
         return refined
 
@@ -113,7 +124,9 @@ class Answerer:
         """The asserted ends of a slot, then the `limit` likeliest missing ones."""
         snapshot, step = self.model.snapshot, Step.parse(relation)
         if step not in snapshot.step_index:
-            near = " or ".join(repr(name) for name, *_ in process.extract(step.relation, snapshot.relations, limit=3))
+            near = " or ".join(
+                repr(name) for name, *_ in process.extract(step.relation, snapshot.relations, limit=3)
+            )
             raise InputError(f"The model has no relation {step.relation!r}. Did you mean {near}?")
         source = self.reader.entity(graph, head)
         asserted = graph.neighbours([source], step, MAX_ANSWERS).get(source)
@@ -122,13 +135,25 @@ class Answerer:
         guesses: dict[str, float] = {}
         if source in snapshot.index and step.relation not in self.closed:
             number = snapshot.index[source]
-            ranked = self.predictor.rank(np.array([number]), snapshot.step_index[step], max(RANKED, limit))[number]
-            guesses = {snapshot.ids[i]: p for i, p in ranked.items() if step.triple(source, snapshot.ids[i]) not in rejected}
+            ranked = self.predictor.rank(np.array([number]), snapshot.step_index[step], max(RANKED, limit))[
+                number
+            ]
+            guesses = {
+                snapshot.ids[i]: p
+                for i, p in ranked.items()
+                if step.triple(source, snapshot.ids[i]) not in rejected
+            }
         scores = guesses | dict.fromkeys(asserted, 1.0)
         live = graph.entities(scores.keys())
         best = sorted(live, key=lambda id_: (-scores[id_], id_))[: len(asserted) + limit]
         return [
-            Answer(id_, live[id_].name, scores[id_], scores[id_] == 1, (Edge(*step.triple(source, id_), scores[id_]),))
+            Answer(
+                id_,
+                live[id_].name,
+                scores[id_],
+                scores[id_] == 1,
+                (Edge(*step.triple(source, id_), scores[id_]),),
+            )
             for id_ in best
         ]
 
@@ -142,7 +167,11 @@ def _join(reached: Sequence[list[Candidate]]) -> _Joined:
     joined = [(c.score, c.id, [c]) for c in reached[0]]
     for candidates in reached[1:]:
         other = {c.id: c for c in candidates}
-        joined = [(score * other[id_].score, id_, [*ways, other[id_]]) for score, id_, ways in joined if id_ in other]
+        joined = [
+            (score * other[id_].score, id_, [*ways, other[id_]])
+            for score, id_, ways in joined
+            if id_ in other
+        ]
     return sorted(joined, key=lambda item: -item[0])
 
 
@@ -156,9 +185,13 @@ def _worth_showing(query: Query, found: _Joined) -> _Joined:
 
 
 def _result(
-    question: Question, reading: Reading, found: _Joined, live: dict[str, Entity], truncated: bool,
+    question: Question,
+    reading: Reading,
+    found: _Joined,
+    live: dict[str, Entity],
+    truncated: bool,
     retrace: Retrace | None,
-) -> Result:  # fmt: skip
+) -> Result:
     query = reading.query
     assert query is not None
     if gone := [link for link in reading.linked if link.id not in live]:
@@ -166,7 +199,9 @@ def _result(
     answers, candidates = [], []
     for score, id_, ways in _worth_showing(query, found):
         if id_ in live and (query.label is None or query.label in live[id_].labels):
-            evidence = tuple(edge for walk, c in zip(query.walks, ways, strict=True) for edge in _edges(walk, c))
+            evidence = tuple(
+                edge for walk, c in zip(query.walks, ways, strict=True) for edge in _edges(walk, c)
+            )
             candidates.append(Answer(id_, live[id_].name, score, all(c.known for c in ways), evidence))
             if _selected(score, ways):
                 answers.append(candidates[-1])
@@ -193,6 +228,10 @@ def _edges(walk: Walk, candidate: Candidate) -> list[Edge]:
     if len(walk.path) == 1 and not candidate.known:
         return [Edge(*walk.path[0].triple(source, candidate.id), candidate.score)]
     for step, (target, score) in zip(walk.path, candidate.hit.chain, strict=False):
-        edges.append(Edge(target, step.relation, source, score) if step.reverse else Edge(source, step.relation, target, score))
+        edges.append(
+            Edge(target, step.relation, source, score)
+            if step.reverse
+            else Edge(source, step.relation, target, score)
+        )
         source = target
     return edges

@@ -18,13 +18,17 @@ if TYPE_CHECKING:
 DEPTH = 100
 
 
-def answer_metrics(results: Iterable[Result], questions: Sequence[Question], snapshot: Snapshot) -> AnswerMetrics:
+def answer_metrics(
+    results: Iterable[Result], questions: Sequence[Question], snapshot: Snapshot
+) -> AnswerMetrics:
     """A declined question is wrong. A listed answer matches by id, or else by a name that is unique."""
     if not questions:
         raise InputError("There are no questions to evaluate.")
     totals = np.zeros(4)
     for result, question in zip(results, questions, strict=True):
-        right = {text if (n := snapshot.resolve(text)) is None else snapshot.ids[n] for text in question.answers}
+        right = {
+            text if (n := snapshot.resolve(text)) is None else snapshot.ids[n] for text in question.answers
+        }
 
         def key(answer: Answer, right: set[str] = right) -> str:
             is_new = answer.id not in snapshot.index and answer.name in right
@@ -42,7 +46,11 @@ def answer_metrics(results: Iterable[Result], questions: Sequence[Question], sna
 
 
 def rank_metrics(
-    answerer: "Answerer", triples: Collection[Triple], *, filters: Collection[Triple] = (), tails_only: bool = False
+    answerer: "Answerer",
+    triples: Collection[Triple],
+    *,
+    filters: Collection[Triple] = (),
+    tails_only: bool = False,
 ) -> RankMetrics:
     """Other true ends are filtered out, and every tie counts against the model.
 
@@ -53,7 +61,9 @@ def rank_metrics(
         raise InputError("There are no triples to evaluate.")
     snapshot, embeddings = answerer.model.snapshot, answerer.runtime.embeddings
     tested = snapshot.numbered(sorted(triples))
-    true = Adjacency.of(np.concatenate([snapshot.triples, tested, snapshot.numbered(filters)]), len(snapshot.nodes))
+    true = Adjacency.of(
+        np.concatenate([snapshot.triples, tested, snapshot.numbered(filters)]), len(snapshot.nodes)
+    )
     asked: dict[int, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
     for source, step, target in directed(tested)[: len(tested) * (2 - tails_only)].tolist():
         asked[step][source].append(target)

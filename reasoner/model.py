@@ -43,7 +43,9 @@ class Model:
     def open(cls, folder: Path) -> "Model":
         model = cls(folder)
         if (version := model.summary.get("format")) != FORMAT:
-            raise InputError(f"The model in {folder} has format {version}, and this release reads {FORMAT}. Upgrade.")
+            raise InputError(
+                f"The model in {folder} has format {version}, and this release reads {FORMAT}. Upgrade."
+            )
         return model
 
     def save(self, folder: Path, source: Mapping[str, Any]) -> None:
@@ -97,9 +99,14 @@ class Model:
     @cached_property
     def snapshot(self) -> Snapshot:
         words = self.document("vocabulary")
-        nodes = [Entity(id_, name, tuple(labels), tuple(aliases)) for id_, name, labels, aliases in words["entities"]]
+        nodes = [
+            Entity(id_, name, tuple(labels), tuple(aliases))
+            for id_, name, labels, aliases in words["entities"]
+        ]
         del self._documents["vocabulary"]
-        return Snapshot(nodes, words["relations"], self.arrays("graph")["triples"], frozenset(words["properties"]))
+        return Snapshot(
+            nodes, words["relations"], self.arrays("graph")["triples"], frozenset(words["properties"])
+        )
 
     @cached_property
     def language(self) -> Language:
@@ -117,26 +124,46 @@ class Model:
 
 
 def pack(
-    snapshot: Snapshot, language: Language, proposals: Proposals, recall: "Recall", embeddings: "Embeddings",
-    rules: "Rules", ranker: "Ranker", base: Array, scored: Array | None, modules: Mapping[str, "nn.Module | None"],
-) -> Model:  # fmt: skip
+    snapshot: Snapshot,
+    language: Language,
+    proposals: Proposals,
+    recall: "Recall",
+    embeddings: "Embeddings",
+    rules: "Rules",
+    ranker: "Ranker",
+    base: Array,
+    scored: Array | None,
+    modules: Mapping[str, "nn.Module | None"],
+) -> Model:
     arrays = {
-        "graph": {"triples": snapshot.triples, "base": base, **({} if scored is None else {"scored": scored})},
+        "graph": {
+            "triples": snapshot.triples,
+            "base": base,
+            **({} if scored is None else {"scored": scored}),
+        },
         "rules": rules.table._asdict(),
         "proposals": _columns(proposals),
         "recall": _columns(recall),
         "embeddings": _columns(embeddings),
     }
     for name, module in modules.items():
-        arrays[name] = {key: value.cpu().numpy() for key, value in module.state_dict().items()} if module else {}
+        arrays[name] = (
+            {key: value.cpu().numpy() for key, value in module.state_dict().items()} if module else {}
+        )
     documents = {
         "summary": {"format": FORMAT},
         "source": {},
-        "vocabulary": {"entities": snapshot.nodes, "relations": snapshot.relations, "properties": sorted(snapshot.properties)},
+        "vocabulary": {
+            "entities": snapshot.nodes,
+            "relations": snapshot.relations,
+            "properties": sorted(snapshot.properties),
+        },
         "language": language.to_json(),
         "ranker": {"trees": ranker.booster.model_to_string(), "offset": ranker.offset},
     }
-    contiguous = {name: {k: np.asarray(v, order="C") for k, v in part.items()} for name, part in arrays.items()}
+    contiguous = {
+        name: {k: np.asarray(v, order="C") for k, v in part.items()} for name, part in arrays.items()
+    }
     model = Model(None, documents, contiguous)
     model.snapshot, model.language = snapshot, language
     return model

@@ -70,7 +70,8 @@ class Result:
 
     def _repr_html_(self) -> str:
         rows = "".join(
-            f"<tr><td>{escape(a.name)}</td><td>{a.score:.2f}</td><td>{'<br>'.join(map(_html, a.evidence))}</td></tr>"
+            f"<tr><td>{escape(a.name)}</td><td>{a.score:.2f}</td>"
+            f"<td>{'<br>'.join(map(_html, a.evidence))}</td></tr>"
             for a in self.answers
         )
         table = f"<table><tr><th>answer</th><th>score</th><th>evidence</th></tr>{rows}</table>" * bool(rows)

@@ -7,9 +7,9 @@ import numpy as np
 import torch
 from torch import nn
 
-from kgstore.snapshot import Adjacency
 from reasoner.device import choose_device
 from reasoner.edges.complex import Embeddings
+from reasoner.edges.rules import rule_graph
 from reasoner.graph.roles import Roles
 from reasoner.model import Model
 from reasoner.questions.encoder import load_encoder
@@ -30,7 +30,9 @@ class Runtime:
         self.model, self.device = model, choose_device(device)
 
     def _loaded(self, module: M, name: str) -> M:
-        module.load_state_dict({key: torch.from_numpy(value) for key, value in self.model.arrays(name).items()})
+        module.load_state_dict(
+            {key: torch.from_numpy(value) for key, value in self.model.arrays(name).items()}
+        )
         return module.to(self.device).eval()
 
     @cached_property
@@ -44,13 +46,17 @@ class Runtime:
 
     def parse(self, wordings: list[str]) -> list[list[tuple[Route, float]]]:
         encoded = load_encoder(self.model.language.encoder, self.device).encode(wordings)
-        return [routes for i in range(0, len(encoded), 128) for routes in self._parser.parse(encoded[i : i + 128])]
+        return [
+            routes for i in range(0, len(encoded), 128) for routes in self._parser.parse(encoded[i : i + 128])
+        ]
 
     @cached_property
     def stages(self) -> Stages:
         model, (steps, dimension) = self.model, self.embeddings.steps.shape
         hops = model.language.max_hops
-        refiner = self._loaded(Refiner(steps, dimension, hops), "refiner") if model.arrays("refiner") else None
+        refiner = (
+            self._loaded(Refiner(steps, dimension, hops), "refiner") if model.arrays("refiner") else None
+        )
         selector = self._loaded(Selector(steps, hops), "selector") if model.arrays("selector") else None
         return Stages(self.embeddings, self.device, refiner, selector)
 
@@ -62,6 +68,6 @@ class Runtime:
 
         snapshot, trees = self.model.snapshot, self.model.document("ranker")
         triples = np.concatenate([snapshot.triples, self.model.arrays("graph")["base"]])
-        graph, roles = Adjacency.of(triples, len(snapshot.nodes)), Roles(snapshot, triples)
+        graph, roles = rule_graph(snapshot, triples), Roles(snapshot, triples)
         evidence = Evidence(graph, roles, self.embeddings, self.model.rules, self.device.type)
         return evidence, Ranker(Booster(model_str=trees["trees"]), trees["offset"])

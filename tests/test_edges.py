@@ -29,14 +29,18 @@ def test_scores_are_the_real_part_of_the_complex_product():
     h, r, t = (v[:4] + 1j * v[4:] for v in (model.entities[1], model.steps[0], model.entities[3]))
     expected = (h * r * t.conj()).sum().real
     assert model.scores(np.array([[1, 0, 3]]))[0] == pytest.approx(expected, rel=1e-4)
-    assert model.queries(np.array([1]), np.array([0]))[0] @ model.entities[3] == pytest.approx(expected, rel=1e-4)
+    assert model.queries(np.array([1]), np.array([0]))[0] @ model.entities[3] == pytest.approx(
+        expected, rel=1e-4
+    )
 
 
 def test_the_written_out_gradients_are_those_of_the_loss(monkeypatch):
     monkeypatch.setattr(embeddings, "fast_dtype", lambda _: torch.float32)
     rng, shape = np.random.default_rng(0), embeddings.Shape(7, 4, torch.device("cpu"), 0)
     start = Embeddings(*(rng.standard_normal((n, 6), np.float32) for n in (7, 4)))
-    trainer = embeddings.Trainer(rng.integers([7, 2, 7], size=(9, 3)), shape, embeddings.Recipe(3, 0.05, 1), start)
+    trainer = embeddings.Trainer(
+        rng.integers([7, 2, 7], size=(9, 3)), shape, embeddings.Recipe(3, 0.05, 1), start
+    )
     entities, steps = (torch.tensor(table, requires_grad=True) for table in (start.entities, start.steps))
     e, s = (torch.complex(*table.chunk(2, dim=1)) for table in (entities, steps))
     heads, relations, tails = torch.tensor(trainer.rows).T
@@ -53,7 +57,9 @@ def test_the_written_out_gradients_are_those_of_the_loss(monkeypatch):
 def test_a_tie_counts_against_the_model():
     shape = embeddings.Shape(10, 2, torch.device("cpu"), 0)
     validation = embeddings.Validation(np.array([[0, 0, 1]]), np.zeros((0, 3), int), shape)
-    assert validation.mrr(Embeddings(np.ones((10, 4), np.float32), np.ones((2, 4), np.float32))) == pytest.approx(0.1)
+    assert validation.mrr(
+        Embeddings(np.ones((10, 4), np.float32), np.ones((2, 4), np.float32))
+    ) == pytest.approx(0.1)
 
 
 def test_the_approximate_index_keeps_its_recall_on_other_queries():
@@ -70,7 +76,9 @@ def test_a_planted_rule_is_mined_and_concludes_the_missing_edge():
     rules = mine_rules(graph.adjacency, len(graph.steps), np.random.default_rng(0), SILENT)
     confidence = {rules.text(i, graph): rules.confidence[i] for i in range(len(rules))}
     assert confidence["citizen <- lives, in"] > 0.9
-    assert [graph.named_triple(row) for row in conclusions(graph, "citizen <- lives, in")] == [("p0", "citizen", "c0")]
+    assert [graph.named_triple(row) for row in conclusions(graph, "citizen <- lives, in")] == [
+        ("p0", "citizen", "c0")
+    ]
     with pytest.raises(InputError, match="'born'"):
         conclusions(graph, "citizen <- born, in")
 
@@ -84,8 +92,12 @@ def test_an_unreachable_answer_votes_for_its_explanations_and_a_non_answer_again
     )  # fmt: skip
     triples = votes.explanations(graph.adjacency, examples, len(graph.steps), 0)
     proposed = Adjacency.of(triples, len(graph.nodes))
-    counts, _ = votes.tally(graph.adjacency, examples, np.ones(2, np.float32), proposed, np.ones(len(triples)))
-    against = {graph.named_triple(t): n for t, n in zip(triples, counts.sum(axis=1)[:, votes.AGAINST], strict=True)}
+    counts, _ = votes.tally(
+        graph.adjacency, examples, np.ones(2, np.float32), proposed, np.ones(len(triples))
+    )
+    against = {
+        graph.named_triple(t): n for t, n in zip(triples, counts.sum(axis=1)[:, votes.AGAINST], strict=True)
+    }
     assert against == {("b1", "year", "y1"): 0, ("b2", "year", "y1"): 1, ("ann", "wrote", "b4"): 0}
     assert counts[:, :, votes.VOTES].sum() == pytest.approx(1, abs=0.05)
 

@@ -6,12 +6,24 @@ from reasoner.questions.link import Linker
 from reasoner.questions.unsupported import unsupported
 from reasoner.questions.wording import bracketed, mask
 
-NAMES = ["Gert Fröbe", "Schindler's List", "john_f_kennedy", "Her", "Big", "東京", "Order 10248", "Help! (song)"]
+NAMES = [
+    "Gert Fröbe",
+    "Schindler's List",
+    "john_f_kennedy",
+    "Her",
+    "Big",
+    "東京",
+    "Order 10248",
+    "Help! (song)",
+]
 
 
 @pytest.fixture(scope="module")
 def linker():
-    entities = [*(Entity(name, name) for name in NAMES), Entity("nyc", "New York", aliases=("The Big Apple",))]
+    entities = [
+        *(Entity(name, name) for name in NAMES),
+        Entity("nyc", "New York", aliases=("The Big Apple",)),
+    ]
     return Linker(Snapshot.of(entities, [Triple("Her", "r", "Big")]), ["directed", "films", "born"])
 
 

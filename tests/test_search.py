@@ -17,13 +17,18 @@ triples = st.builds(Triple, st.sampled_from(NAMES), st.sampled_from("rs"), st.sa
 graphs = st.sets(triples, min_size=1, max_size=14)
 guesses = st.dictionaries(triples, st.sampled_from([0.1, 0.4, 0.7, 0.95]), max_size=10)
 steps = st.builds(Step, st.sampled_from("rs"), st.booleans())
-walks = st.builds(Walk, st.sampled_from(NAMES), st.lists(steps, min_size=1, max_size=3).map(tuple), st.booleans())
+walks = st.builds(
+    Walk, st.sampled_from(NAMES), st.lists(steps, min_size=1, max_size=3).map(tuple), st.booleans()
+)
 seeded = settings(max_examples=150, derandomize=True, deadline=None)
 
 
 def run(asserted, predicted, walk, **options):
     def predict(ids, step):
-        return {s: [(t, predicted[step.triple(s, t)]) for t in NAMES if step.triple(s, t) in predicted] for s in ids}
+        return {
+            s: [(t, predicted[step.triple(s, t)]) for t in NAMES if step.triple(s, t) in predicted]
+            for s in ids
+        }
 
     return search(Snapshot.of([Entity(n, n) for n in NAMES], asserted), predict, [walk], **options)[0]
 

@@ -29,7 +29,7 @@ def _on_gpu(device: str) -> bool:
 def approximate_index(vectors: Array, probes: Array) -> Any:
     """An inverted file that visits as few lists as keep the recall on `probes`."""
     lists = int(np.sqrt(len(vectors)))
-    index = faiss.index_factory(vectors.shape[1], f"IVF{lists},Flat", faiss.METRIC_INNER_PRODUCT)
+    index: Any = faiss.index_factory(vectors.shape[1], f"IVF{lists},Flat", faiss.METRIC_INNER_PRODUCT)
     index.cp.niter, index.cp.max_points_per_centroid = 8, 64
     index.train(vectors)
     index.add(vectors)

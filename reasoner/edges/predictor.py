@@ -22,12 +22,16 @@ Predictions = dict[str, list[tuple[str, float]]]
 
 
 class Predictor:
-    """`scored` holds `source * steps + step` of every slot that training scored, or is None if that is all."""
+    """`scored` holds `source * steps + step` of each slot that training scored, or is None for all."""
 
     def __init__(
-        self, snapshot: Snapshot, roles: Roles, proposals: Proposals, scored: Array | None,
+        self,
+        snapshot: Snapshot,
+        roles: Roles,
+        proposals: Proposals,
+        scored: Array | None,
         ranking: Callable[[], tuple["Evidence", "Ranker"]],
-    ) -> None:  # fmt: skip
+    ) -> None:
         self.snapshot, self.roles, self.proposals, self.scored = snapshot, roles, proposals, scored
         self._ranking = ranking
 
@@ -38,7 +42,10 @@ class Predictor:
     def __call__(self, ids: Collection[str], step: Step) -> Predictions:
         """The edges worth searching from each entity, best first."""
         index, names = self.snapshot.index, self.snapshot.ids
-        sources, number = np.array([index[i] for i in ids if i in index], np.int64), self.snapshot.step_index.get(step)
+        sources, number = (
+            np.array([index[i] for i in ids if i in index], np.int64),
+            self.snapshot.step_index.get(step),
+        )
         if number is None or not len(sources):
             return {}
         columns = _best(self._stored, self.proposals.scores, sources, number)
@@ -47,16 +54,22 @@ class Predictor:
             found.setdefault(names[source], []).append((names[target], score))
         if self.scored is not None:
             keys = sources * self.roles.steps + number
-            late = sources[self.scored[np.minimum(self.scored.searchsorted(keys), len(self.scored) - 1)] != keys]
+            late = sources[
+                self.scored[np.minimum(self.scored.searchsorted(keys), len(self.scored) - 1)] != keys
+            ]
             late = late[self.roles.fit(late, np.full(len(late), number)) >= 0.05]
             for source, ranked in self.rank(late[:2000], number, 2 * PER_SLOT).items():
                 best = sorted(ranked.items(), key=lambda item: -item[1])
-                keep = [(names[t], p) for i, (t, p) in enumerate(best) if p >= LIKELY or (i < PER_SLOT and p >= FLOOR)]
+                keep = [
+                    (names[t], p)
+                    for i, (t, p) in enumerate(best)
+                    if p >= LIKELY or (i < PER_SLOT and p >= FLOOR)
+                ]
                 found[names[source]] = keep
         return found
 
     def rank(self, sources: Array, step: int, depth: int) -> dict[int, dict[int, float]]:
-        """Every candidate of each slot with its probability. What answers said overrides the graph's guess."""
+        """Each slot's candidates and their probabilities. What answers said overrides the graph's guess."""
         ranked: dict[int, dict[int, float]] = {source: {} for source in sources.tolist()}
         if not ranked:
             return ranked
@@ -69,7 +82,9 @@ class Predictor:
             at = self._stored.span(source, step)
             stored = self.proposals[self._stored.edges[at]]
             judged = (stored.agree + stored.against > 0) | (stored.scores > UNPROVEN)
-            scores_of.update(zip(self._stored.targets[at][judged].tolist(), stored.scores[judged].tolist(), strict=True))
+            scores_of.update(
+                zip(self._stored.targets[at][judged].tolist(), stored.scores[judged].tolist(), strict=True)
+            )
         return ranked
 
 

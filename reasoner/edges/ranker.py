@@ -19,9 +19,22 @@ SHALLOW = 12  # candidates from each source, where the search is all they are fo
 NORMALISER = 12  # neighbours that the softmax is taken over, whatever the depth
 RISING = ("log_share", "score", "reverse_score", *rule_features.FEATURES)
 FEATURES = (
-    *RISING, "behind_best", "step", "filled", "uses", "popularity", "source_degree", "target_degree",
-    "source_fit", "target_fit", "fan_out", "fan_in", "loop", "rule_behind_best", "walk_share",
-)  # fmt: skip
+    *RISING,
+    "behind_best",
+    "step",
+    "filled",
+    "uses",
+    "popularity",
+    "source_degree",
+    "target_degree",
+    "source_fit",
+    "target_fit",
+    "fan_out",
+    "fan_in",
+    "loop",
+    "rule_behind_best",
+    "walk_share",
+)
 
 
 @dataclass(frozen=True)
@@ -117,9 +130,15 @@ def labels(candidates: Candidates, truth: Adjacency) -> Array:
 
 @kernel
 def _keep_new(
-    graph: Adjacency, sources: Array, step: int, rows: Array, found_scores: Array, found: Array,
-    scores: Array, targets: Array,
-) -> None:  # fmt: skip
+    graph: Adjacency,
+    sources: Array,
+    step: int,
+    rows: Array,
+    found_scores: Array,
+    found: Array,
+    scores: Array,
+    targets: Array,
+) -> None:
     for i, row in enumerate(rows):
         count = 0
         for j, target in enumerate(found[i]):

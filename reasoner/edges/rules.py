@@ -1,5 +1,6 @@
 """Rules: relation paths of one to three steps that predict a step."""
 
+from itertools import permutations
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ BODY = 3
 HUB = 200  # a slot with more edges says little about any one of them, and is not walked through
 MAX_TRAILS = 1500  # per source and rule
 MAX_CONCLUSIONS = 20_000_000
+SAME_NAME = Step("(same name)")  # only in bodies; numbered after the graph's own steps
 FEATURES = ("best", "second", "any", "count", "walk_sum", "walk_best")
 
 
@@ -36,7 +38,21 @@ class Rules:
         step, body = int(self.table.steps[rule]), unpadded(self.table.bodies[rule])
         if step & 1:
             body = tuple(s ^ 1 for s in reversed(body))
-        return f"{snapshot.relations[step >> 1]} <- {', '.join(str(snapshot.steps[s]) for s in body)}"
+        steps = [*snapshot.steps, SAME_NAME, SAME_NAME]
+        return f"{snapshot.relations[step >> 1]} <- {', '.join(str(steps[s]) for s in body)}"
+
+
+def namesakes(snapshot: Snapshot) -> Array:
+    """Triples that join two entities whose names differ at most in case, such as a keyword and a person."""
+    groups: dict[str, list[int]] = {}
+    for i, node in enumerate(snapshot.nodes):
+        groups.setdefault(node.name.casefold(), []).append(i)
+    pairs = (pair for group in groups.values() if 1 < len(group) <= 4 for pair in permutations(group, 2))
+    return np.array([(a, len(snapshot.relations), b) for a, b in pairs], np.int64).reshape(-1, 3)
+
+
+def rule_graph(snapshot: Snapshot, triples: Array) -> Adjacency:
+    return Adjacency.of(np.concatenate([triples, namesakes(snapshot)]), len(snapshot.nodes))
 
 
 def conclusions(snapshot: Snapshot, rule: str) -> Array:
@@ -45,13 +61,15 @@ def conclusions(snapshot: Snapshot, rule: str) -> Array:
     names = [head.strip(), *(name.strip() for name in body.split(","))]
     if not arrow or not all(names) or len(names) > 1 + BODY:
         raise InputError(f"Write the rule {rule!r} as 'relation <- step, ~step', with one to {BODY} steps.")
-    if unknown := [name for name in names if Step.parse(name) not in snapshot.step_index]:
+    numbers = snapshot.step_index | {SAME_NAME: len(snapshot.steps)} if names[0] != str(SAME_NAME) else {}
+    if unknown := [name for name in names if Step.parse(name) not in numbers]:
         raise InputError(f"The rule {rule!r} names {unknown[0]!r}, which is no relation of the model.")
-    step, *steps = (snapshot.step_index[Step.parse(name)] for name in names)
+    step, *steps = (numbers[Step.parse(name)] for name in names)
     count = len(snapshot.nodes)
     reached = sparse.eye_array(count, dtype=bool, format="csr")
     for s in steps:
-        heads, _, tails = snapshot.triples[snapshot.triples[:, 1] == s >> 1].T
+        triples = snapshot.triples if s < len(snapshot.steps) else namesakes(snapshot)
+        heads, _, tails = triples[triples[:, 1] == s >> 1].T
         edges = sparse.csr_array((np.ones(len(heads), bool), (heads, tails)), shape=(count, count))
         edges = edges.T.tocsr() if s & 1 else edges
         if np.diff(edges.indptr)[reached.indices].sum() > MAX_CONCLUSIONS:

@@ -10,20 +10,53 @@ from scipy import sparse
 from kgstore.snapshot import Adjacency, Array, stored
 from reasoner.graph.examples import MAX_WALK, Examples
 from reasoner.graph.walks import (
-    advance, distinct_rows, follow, kernel, length, mark, new_marks, ranks_within, span,
-)  # fmt: skip
+    advance,
+    distinct_rows,
+    follow,
+    kernel,
+    length,
+    mark,
+    new_marks,
+    ranks_within,
+    span,
+)
 
 MAX_BACK = 100  # edges crossed in one hop back from an answer; behind a hub, nothing can be singled out
 MAX_FORWARD = 300  # edges crossed in one hop onward from a proposal
 MAX_FRONTIER = 500
-PER_SLOT = 10  # explanations kept for a slot, beside those that an answer all but states
+PER_SLOT = 16  # explanations kept for a slot, beside those that an answer all but states
 UNEXPLAINED = 0.03  # the weight of "two or more edges are missing" when an answer shares its vote
 
-ASKED, AGAINST, AGREE, EXPLAINS, VOTES, BEST_VOTE, SURPRISE, BEST_SURPRISE, MISSES, STATED, DENIED = range(11)
+(
+    ASKED,
+    AGAINST,
+    AGREE,
+    EXPLAINS,
+    VOTES,
+    BEST_VOTE,
+    SURPRISE,
+    BEST_SURPRISE,
+    MISSES,
+    STATED,
+    DENIED,
+    COVER,
+    EVEN,
+) = range(13)
 TALLIES = (
-    "asked", "against", "agree", "explains", "votes", "best_vote", "surprise", "best_surprise", "misses",
-    "stated", "denied",
-)  # fmt: skip
+    "asked",
+    "against",
+    "agree",
+    "explains",
+    "votes",
+    "best_vote",
+    "surprise",
+    "best_surprise",
+    "misses",
+    "stated",
+    "denied",
+    "cover",
+    "even_votes",
+)
 
 
 def explanations(graph: Adjacency, examples: Examples, steps: int, lost_rate: float) -> Array:
@@ -103,8 +136,8 @@ def _ends(
                 weights.append(wanted[hop, target])
                 used[hop] = True
             wanted[hop, target] = 0
-        for hop in np.flatnonzero(used):
-            for source in forward[hop]:
+        for hop in range(hops):
+            for source in forward[hop] if used[hop] else forward[hop][:0]:
                 slots.append(np.int64(source) * steps + path[hop])
                 rows.append(np.int32(i * width + hop))
     return np.array(slots), np.array(rows), np.array(voters), np.array(targets), np.array(weights)
@@ -113,7 +146,9 @@ def _ends(
 def surprises(examples: Examples, entities: int) -> Array:
     """Per listed answer, minus the log of how often its path lists it: agreeing on a common one is cheap."""
     kinds = examples.kinds[examples.owners]
-    _, inverse, counts = np.unique(kinds * entities + examples.answers, return_inverse=True, return_counts=True)
+    _, inverse, counts = np.unique(
+        kinds * entities + examples.answers, return_inverse=True, return_counts=True
+    )
     return np.log((np.bincount(examples.kinds)[kinds] + 1) / counts[inverse]).astype(np.float32)
 
 
@@ -124,13 +159,14 @@ def tally(
     """Judge each proposal by every example that passes either of its ends.
 
     Each unreached answer shares one vote among its explanations in proportion to `beliefs`.
-    Returns (proposals, 2 directions, TALLIES), and the example that each explains best.
+    Returns (proposals, 2 directions, TALLIES), and for the example that each explains best
+    (proposals, 4): its number, the hop, the entities before that hop and its unreached answers.
     """
     marks, listed, reached = new_marks(graph), new_marks(graph), new_marks(graph)
-    counts = np.zeros((len(beliefs), 2, 11), np.float32)
-    witness, strongest = np.full(len(beliefs), -1, np.int32), np.zeros(len(beliefs), np.float32)
+    counts = np.zeros((len(beliefs), 2, len(TALLIES)), np.float32)
+    witness, strongest = np.full((len(beliefs), 4), -1, np.int32), np.zeros(len(beliefs), np.float32)
     rarity, total = np.zeros(len(marks), np.float32), np.zeros(len(marks), np.float32)
-    single = np.zeros(1, np.int32)
+    rivals, single = np.zeros(len(marks), np.float32), np.zeros(1, np.int32)
     for i in range(len(examples.topics)):
         forward = frontiers(graph, examples, i, marks)
         if len(forward) == 0:
@@ -138,7 +174,10 @@ def tally(
         path, avoid, hops = examples.paths[i], examples.avoid[i], len(forward) - 1
         first, last = examples.indptr[i], examples.indptr[i + 1]
         is_listed, is_reached = mark(listed, examples.answers[first:last]), mark(reached, forward[hops])
+        unreached = 0
         for at in range(first, last):
+            unreached += reached[examples.answers[at]] != is_reached
+            rivals[examples.answers[at]] = 0
             rarity[examples.answers[at]], total[examples.answers[at]] = surprise[at], UNEXPLAINED
         claims = [(np.int32(0), 0, np.int32(0), 0.0)][:0]
         for hop in range(hops):
@@ -164,7 +203,8 @@ def tally(
                         if listed[end] == is_listed and reached[end] != is_reached:
                             weight = beliefs[edge] * new / (new + 4.0 * misses)
                             total[end] += weight
-                            claims.append((edge, side, end, weight))
+                            rivals[end] += misses == 0
+                            claims.append((edge, hop, end, weight))
                     counts[edge, side, ASKED] += 1
                     counts[edge, side, AGAINST] += misses > 0
                     counts[edge, side, AGREE] += misses == 0 and hits > 0
@@ -172,12 +212,16 @@ def tally(
                     counts[edge, side, MISSES] += misses
                     counts[edge, side, SURPRISE] += news
                     counts[edge, side, BEST_SURPRISE] = max(counts[edge, side, BEST_SURPRISE], news)
+                    counts[edge, side, COVER] = max(counts[edge, side, COVER], new / max(unreached, 1))
                     counts[edge, side, STATED] += hops == 1 and new > 0
                     counts[edge, side, DENIED] += hops == 1 and misses > 0
-        for edge, side, end, weight in claims:
-            vote = weight / total[end]
+        for edge, hop, end, weight in claims:
+            side, vote = path[hop] & 1, weight / total[end]
             counts[edge, side, VOTES] += vote
+            counts[edge, side, EVEN] += 1 / max(rivals[end], 1)
             counts[edge, side, BEST_VOTE] = max(counts[edge, side, BEST_VOTE], vote)
             if vote > strongest[edge]:
-                strongest[edge], witness[edge] = vote, i
+                strongest[edge] = vote
+                witness[edge, 0], witness[edge, 1] = i, hop
+                witness[edge, 2], witness[edge, 3] = len(forward[hop]), unreached
     return counts, witness

@@ -19,6 +19,12 @@ def kernel(function: F) -> F:
 
 
 @kernel
+def cast_index(value: Any) -> int:
+    """As 64 bits. In a kernel `int()` keeps the width, and a container holds one type."""
+    return np.int64(value)  # type: ignore[return-value]
+
+
+@kernel
 def _first_at_least(values: Array, low: int, high: int, wanted: int) -> int:
     while low < high:
         middle = (low + high) >> 1
@@ -115,8 +121,13 @@ def follow(
     graph: Adjacency, source: int, path: Array, avoid: int, marks: Array, limit: int
 ) -> tuple[Array, bool]:
     """Where a path leads, never through `avoid`, and whether that is all."""
-    frontier, whole = np.full(1, source, np.int32), True
-    for hop in range(length(path)):
+    hops, start, end = length(path), 0, 0
+    if hops:
+        start, end = span(graph, source, path[0])
+    frontier, whole, done = graph.targets[start:end], True, 1  # most first hops need no copy
+    if hops == 0 or end - start > limit or avoid in frontier:
+        frontier, done = np.full(1, source, np.int32), 0
+    for hop in range(done, hops):
         frontier, complete = advance(graph, frontier, path[hop], avoid, marks, limit)
         whole = whole and complete
     return frontier, whole

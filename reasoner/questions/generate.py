@@ -31,36 +31,51 @@ _FROM = _patterns(
     "the {t} {v} by {x} | {t} {v} by {x} | the {t} {v} by {x} | the {t} that {x} {v} | {t} {x} {v}"
     " | {t} with {n} {x} | the {t} whose {n} is {x} | {x} {v} {t} | {t} {v} {x}"
 )
-_VAGUE = _patterns("{x} s {t} | {x} {t} | {t} with {x} | {t} of {x} | {t} in {x} | {t} from {x} | {t} about {x}")
+_VAGUE = _patterns(
+    "{x} s {t} | {x} {t} | {t} with {x} | {t} of {x} | {t} in {x} | {t} from {x} | {t} about {x}"
+)
 # The same for a step and its way back: things with the same agent, and agents of the same things.
 _SAME = _patterns(
     "the {t} that share {n} with {x} | {t} that share the same {n} with {x} | {t} with the same {n} as {x}"
     " | the {t} whose {n} also {v} {x} | other {t} by the {n} of {x} | {t} that have the same {n} of {x}"
 )
-_FELLOW = _patterns("the co {n} of {x} | {x} s co {n} | {t} who {v} with {x} | {n} who {v} the same {u} as {x}")
+_FELLOW = _patterns(
+    "the co {n} of {x} | {x} s co {n} | {t} who {v} with {x} | {n} who {v} the same {u} as {x}"
+)
 # Whole questions for a last step.
 _ASK_TO = _patterns(
-    "who {v} {x} | who {v} {x} | which {t} {v} {x} | what {n} is {x} | what {n} is {x} in | {x} is in which {n}"
-    " | {x} was {v} by who | what {n} does {x} have | which {n} was {x} {v} in | who is the {n} that {v} {x}"
-    " | what is {x} {v} | {x} {v} which {n} | who {v} in {x} | what kind of {n} is {x} | where is {x} {v}"
-    " | what {n} of {u} is {x} | what {n} {v} {x} | {x} falls under which {n} | how {v} is {x}"
+    "who {v} {x} | who {v} {x} | which {t} {v} {x} | what {n} is {x} | what {n} is {x} in"
+    " | {x} is in which {n} | {x} was {v} by who | what {n} does {x} have | which {n} was {x} {v} in"
+    " | who is the {n} that {v} {x} | what is {x} {v} | {x} {v} which {n} | who {v} in {x}"
+    " | what kind of {n} is {x} | where is {x} {v} | what {n} of {u} is {x} | what {n} {v} {x}"
+    " | {x} falls under which {n} | how {v} is {x} | {x} {v} who | {v} {x} in a few {n}"
 )
 _ASK_FROM = _patterns(
-    "what did {x} {v} | what does {x} {v} in | which {t} did {x} {v} | what {t} does {x} {v} in | {x} {v} which {t}"
-    " | what {t} were {v} by {x} | which {t} have the {n} {x} | {x} is the {n} of which {t} | who does {x} {v}"
-    " | what {t} was {x} the {n} of | what was {x} a {n} on | which {t} has {x} {v} | where does {x} {v}"
+    "what did {x} {v} | what does {x} {v} in | which {t} did {x} {v} | what {t} does {x} {v} in"
+    " | {x} {v} which {t} | what {t} were {v} by {x} | which {t} have the {n} {x}"
+    " | {x} is the {n} of which {t} | who does {x} {v} | what {t} was {x} the {n} of"
+    " | what was {x} a {n} on | which {t} has {x} {v} | where does {x} {v}"
 )
-_ASK_WHEN = _patterns("when was {x} {v} | when did {x} {v} | what year was {x} {v} | in which year did {x} {v} | when is {x} from")
+_ASK_WHEN = _patterns(
+    "when was {x} {v} | when did {x} {v} | what year was {x} {v} | in which year did {x} {v}"
+    " | when is {x} from"
+)
 _ASK_SAME = _patterns(
-    "which {t} share the same {n} of {x} | the {n} of {x} also {v} which {t} | what else did the {n} of {x} {v}"
-    " | which {t} have the same {n} as {x} | the {n} of {x} is also the {n} of which {t}"
+    "which {t} share the same {n} of {x} | the {n} of {x} also {v} which {t}"
+    " | what else did the {n} of {x} {v} | which {t} have the same {n} as {x}"
+    " | the {n} of {x} is also the {n} of which {t}"
 )
-_ASK_FELLOW = _patterns("who {v} with {x} | who co {v} {u} with {x} | who {v} together with {x} | which {n} {v} the same {u} as {x}")
+_ASK_FELLOW = _patterns(
+    "who {v} with {x} | who co {v} {u} with {x} | who {v} together with {x}"
+    " | which {n} {v} the same {u} as {x}"
+)
 _FRAMES = _patterns(
     "what is {x} | what are {x} | who is {x} | who are {x} | what was {x} | which are {x} | {x} | list {x}"
     " | show me {x} | name {x} | can you tell me {x} | give me all {x} | find {x} | who is listed as {x}"
 )
-_CLAUSE_FROM = _patterns("{v} by {x} | that {x} {v} | with {n} {x} | whose {n} is {x} | {v} {x} | were {v} by {x} | did {x} {v}")
+_CLAUSE_FROM = _patterns(
+    "{v} by {x} | that {x} {v} | with {n} {x} | whose {n} is {x} | {v} {x} | were {v} by {x} | did {x} {v}"
+)
 _CLAUSE_TO = _patterns("who {v} {x} | {v} {x} | that are {n} of {x}")
 _BOTH = _patterns("{t} {a} {b} | which {t} {a} and {b} | what {t} {a} {b} | list the {t} {a} and also {b}")
 _PAIR = _patterns("{x} and {y} | both {x} and {y}")
@@ -68,9 +83,10 @@ _OFF_TOPIC = _patterns(
     "what is the {w} of {x} | what is {x} s {w} | who {w} {x} | what {w} does {x} {w} | how do i {w} {x}"
     " | why is {x} {w} | why did {x} {w} | is {x} {w} | how {w} is {x} | {w} {x} {w} | where can i {w} {x}"
     " | can you {w} a {w} about {x} | how does {x} {w} | what is the {w} {w} in {x} | {x} | what is {x}"
-    " | does {x} {w} {w} | please {w} my {x} | i {w} {x} | should i {w} {x} | how do you {w} a {x} | tell me a {x}"
-    " | write a {w} for {x} | will it {w} {x} | what is the {x} of {w} | who {w} the {w} {x} | how are you {x}"
-    " | what {x} is it | explain {x} {w} | what does {x} mean | when is the {w} {x} | who is {x} {w} to"
+    " | does {x} {w} {w} | please {w} my {x} | i {w} {x} | should i {w} {x} | how do you {w} a {x}"
+    " | tell me a {x} | write a {w} for {x} | will it {w} {x} | what is the {x} of {w}"
+    " | who {w} the {w} {x} | how are you {x} | what {x} is it | explain {x} {w} | what does {x} mean"
+    " | when is the {w} {x} | who is {x} {w} to"
 )
 
 
@@ -96,12 +112,14 @@ class Generator:
         return made
 
     def _pick(self, options: Sequence[T] | Array) -> T:
-        return options[self.rng.integers(len(options))]
+        return options[int(self.rng.integers(len(options)))]
 
     def _onward(self, step: int) -> int:
         """A step that some target of `step` really has."""
-        entity = self._pick(self.roles.members(step ^ 1))
-        return int(self._pick(np.unique(self.graph.steps[self.graph.indptr[entity] : self.graph.indptr[entity + 1]])))
+        entity: int = self._pick(self.roles.members(step ^ 1))
+        return int(
+            self._pick(np.unique(self.graph.steps[self.graph.indptr[entity] : self.graph.indptr[entity + 1]]))
+        )
 
     def _spreads(self, step: int) -> bool:
         return bool(self.rng.random() > (4 / self.roles.fan_out[step]) ** 2)
@@ -111,7 +129,9 @@ class Generator:
         while len(path) < hops:
             tries = (self._onward(path[-1]) for _ in range(3))
             if (step := next((s for s in tries if not self._spreads(s)), None)) is None:
-                return self._walk(first ^ 1, hops) if len(path) == 1 and self.rng.random() < 0.5 else tuple(path)
+                return (
+                    self._walk(first ^ 1, hops) if len(path) == 1 and self.rng.random() < 0.5 else tuple(path)
+                )
             path.append(step)
             if len(path) > 2 and path[-1] == path[-3] == path[-2] ^ 1:
                 return tuple(path[:-1])  # there, back and there again is hardly ever asked
@@ -173,7 +193,9 @@ class Generator:
                 for s, x in zip(steps, "\1\2", strict=True)
             )
             noun = self._pick(self.lexicon.types[first])
-            text = f"\1 {noun} {b}" if self.rng.random() < 0.12 else self._pick(_BOTH).format(t=noun, a=a, b=b)
+            text = (
+                f"\1 {noun} {b}" if self.rng.random() < 0.12 else self._pick(_BOTH).format(t=noun, a=a, b=b)
+            )
         return [
             (text.replace("\1", one).replace("\2", two), Route((step,), ANY_LABEL))
             for step, (one, two) in zip(steps, ((TOPIC, OTHER), (OTHER, TOPIC)), strict=True)

@@ -30,6 +30,7 @@ class Language:
     encoder: str
     max_hops: int
     vocabulary: list[str]  # the words that wordings use
+    nicknames: dict[str, int]  # what labelled questions call a topic when not by its name, run together
     plain: list[str]  # words that look like an unsupported constraint and here are none
     known: dict[str, Route]  # labelled wordings whose route is settled
     revisits: Revisits
@@ -42,4 +43,6 @@ class Language:
     def from_json(cls, data: dict[str, Any]) -> "Language":
         known = {text: Route(tuple(steps), label) for text, (steps, label) in data["known"].items()}
         default, exceptions = data["revisits"]
-        return cls(**{**data, "known": known, "revisits": Revisits(default, frozenset(map(tuple, exceptions)))})
+        return cls(
+            **{**data, "known": known, "revisits": Revisits(default, frozenset(map(tuple, exceptions)))}
+        )

@@ -4,10 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from os.path import commonprefix
 
 import numpy as np
 import torch
+from rapidfuzz.distance import Prefix
 
 from kgstore.snapshot import Snapshot
 from reasoner.graph.roles import Roles
@@ -18,7 +18,7 @@ from reasoner.questions.wording import FUNCTION_WORDS
 
 NEAR = 0.42  # cosine between word vectors from which two words count as alike
 _YEAR = re.compile(r"(1\d|20)\d\d(-\d\d-\d\d.*)?")
-_PAST = frozenset("wrote made sang won built born led held sold bought taught met ran drew knew has owns".split())  # noqa: SIM905
+_IRREGULAR = re.compile("wrote|made|sang|won|built|born|led|held|sold|bought|taught|met|ran|drew|knew|owns")
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,9 @@ class Lexicon:
         self.words, self._vectors = encoder.lexicon()
         self._at, self._alike = {word: i for i, word in enumerate(self.words)}, dict[str, list[str]]()
         # A name that is a path, as in RDF or Freebase, says most in its last part.
-        names = [split_name(re.split("[/#]", name.rstrip("/"))[-1]) or ["related"] for name in snapshot.relations]
+        names = [
+            split_name(re.split("[/#]", name.rstrip("/"))[-1]) or ["related"] for name in snapshot.relations
+        ]
         self._claimed = {word for name in names for word in name}
         self.relations = [
             self._terms(relation, name, relation in snapshot.properties, tuple(synonyms.get(relation, ())))
@@ -59,10 +61,12 @@ class Lexicon:
         if word not in self._alike:
             found = []
             if word in self._at:
-                values, places = (self._vectors @ self._vectors[self._at[word]]).topk(min(24, len(self.words)))
+                values, places = (self._vectors @ self._vectors[self._at[word]]).topk(
+                    min(24, len(self.words))
+                )
                 near = [(self.words[i], v) for v, i in zip(values.tolist(), places.tolist(), strict=True)]
                 near = [(w, v) for w, v in near if w not in self._claimed | FUNCTION_WORDS and not cues(w)]
-                forms = [w for w, _ in near if len(commonprefix([w, word])) >= max(3, min(len(word), 8) - 3)]
+                forms = [w for w, _ in near if Prefix.similarity(w, word) >= max(3, min(len(word), 8) - 3)]
                 found = [*forms[:6], *[w for w, v in near if v >= NEAR and w not in forms][:2]]
             self._alike[word] = [w for w in found if w != word]
         return self._alike[word]
@@ -74,19 +78,25 @@ class Lexicon:
     def _terms(self, relation: str, name: list[str], is_property: bool, synonyms: tuple[str, ...]) -> Terms:
         content = [word for word in name if word not in FUNCTION_WORDS] or name
         first = content[0]
-        verb_like = first.endswith("ed") or first in _PAST or name[-1] == "by"
+        verb_like = first.endswith("ed") or bool(_IRREGULAR.fullmatch(first)) or name[-1] == "by"
         # "follows" is a verb and "tags" a noun: only the verb has a near form in -ed or -ing.
-        present = first.endswith("s") and name[0] == first and first[:-1].rstrip("e") + "ing" in self.alike(first)
+        present = (
+            first.endswith("s") and name[0] == first and first[:-1].rstrip("e") + "ing" in self.alike(first)
+        )
         active = (verb_like or present) and len(content) == 1 and name[-1] != "by" and not is_property
         agent_is_tail = not (active or (name[-1] in {"of", "in", "to", "at", "for"} and len(name) > 1))
         related = [other for word in content for other in self.alike(word)]
         phrase = " ".join(name[:-1] if name[-1] == "by" else name[name[0] in {"has", "is"} :] or name)
         agents = [w for w in related if w.endswith(("er", "or", "ers", "ors"))]
         ideas = [idea_words(word) for word in content]
-        nouns, verbs = ([w for idea in ideas for w in idea[i] if w in name or w not in self._claimed] for i in (0, 1))
+        nouns, verbs = (
+            [w for idea in ideas for w in idea[i] if w in name or w not in self._claimed] for i in (0, 1)
+        )
         if verb_like or present:
             nouns = [*nouns, *agents, *content[1:] * 2] or [first]
-            verbs = [phrase if len(content) == 1 else first] * 3 + (verbs * 2 + [w for w in related if w not in agents][:4])
+            verbs = [phrase if len(content) == 1 else first] * 3 + (
+                verbs * 2 + [w for w in related if w not in agents][:4]
+            )
         else:
             nouns = [*self._nouns(content), *content, *nouns, *([] if nouns else related)]
             verbs = verbs or [w for w in related if w.endswith(("ed", "ing"))]
@@ -116,7 +126,9 @@ class Lexicon:
                 guessed = [*terms.nouns, *(KINDS[0][:2] * 3 if terms.verbs else ())]
             else:
                 guessed = [*KINDS[best[0]] * 4, *KINDS[best[1]][:2], "things"]
-            types.append(("year", "years", "date", "dates") if self.temporal[step] else tuple(labels or guessed))
+            types.append(
+                ("year", "years", "date", "dates") if self.temporal[step] else tuple(labels or guessed)
+            )
         return types
 
     def unrelated(self, rng: np.random.Generator, count: int) -> list[str]:

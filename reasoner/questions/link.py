@@ -1,6 +1,6 @@
 """Finding the entities that a question's words may name."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -31,7 +31,10 @@ class Mention(NamedTuple):
 class Linker:
     """`vocabulary` holds the words that wordings use, which are weak signs of a name."""
 
-    def __init__(self, snapshot: Snapshot, vocabulary: Collection[str]) -> None:
+    def __init__(
+        self, snapshot: Snapshot, vocabulary: Collection[str], nicknames: Mapping[str, int] | None = None
+    ) -> None:
+        self.nicknames = nicknames or {}
         self.snapshot, self.vocabulary = snapshot, FUNCTION_WORDS.union(vocabulary)
         self.degree = np.diff(snapshot.adjacency.indptr)
 
@@ -101,7 +104,9 @@ class Linker:
         found = [
             match
             for size in range(len(key) - edits, len(key) + edits + 1)
-            for match in process.extract(key, self._by_length.get(size, ()), scorer=OSA.distance, score_cutoff=edits)
+            for match in process.extract(
+                key, self._by_length.get(size, ()), scorer=OSA.distance, score_cutoff=edits
+            )
             if _digits(match[0]) == _digits(key)  # "Order 10249" is no typo of "Order 10248"
         ]
         fewest = min((distance for _, distance, _ in found), default=0)
@@ -116,16 +121,24 @@ class Linker:
         found = words(text)
         free = [not any(word.span.overlaps(span) for span in taken) for word in found]
         strange = [self.strange(word) for word in found]
-        weights = [(1.0 if odd else FAMILIAR) + 0.6 * w.capital for w, odd in zip(found, strange, strict=True)]
+        weights = [
+            (1.0 if odd else FAMILIAR) + 0.6 * w.capital for w, odd in zip(found, strange, strict=True)
+        ]
 
         def mention(i: int, j: int, numbers: Sequence[int], quality: float) -> Mention:
-            span, marked = Span(found[i].span.start, found[j - 1].span.end), any(w.capital for w in found[i:j])
+            span, marked = (
+                Span(found[i].span.start, found[j - 1].span.end),
+                any(w.capital for w in found[i:j]),
+            )
             return Mention(span, self._entities(numbers), quality, quality * sum(weights[i:j]), marked)
 
         spans = [(i, j, key) for i, j, key in _spans(found, free) if not _cuts_a_name(found, strange, i, j)]
         mentions = [mention(i, j, self._by_key[key], EXACT) for i, j, key in spans if key in self._by_key]
+        mentions += [mention(i, j, [self.nicknames[k]], EXACT) for i, j, k in spans if k in self.nicknames]
         best = max(mentions, key=lambda m: m.weight, default=None)
-        left = [odd and not (best and best.span.overlaps(w.span)) for w, odd in zip(found, strange, strict=True)]
+        left = [
+            odd and not (best and best.span.overlaps(w.span)) for w, odd in zip(found, strange, strict=True)
+        ]
         if loose and any(left):
             rest = [(i, j, key) for i, j, key in spans if any(left[i:j]) and key not in self._by_key]
             rest.sort(key=lambda s: (s[1] - s[0]) * 0.3 - sum(weights[s[0] : s[1]]))
@@ -187,10 +200,14 @@ def _spans(found: Sequence[Word], free: Sequence[bool]) -> Iterator[tuple[int, i
 def _cuts_a_name(found: Sequence[Word], strange: Sequence[bool], i: int, j: int) -> bool:
     """ "Big" in "Big Blorp" is part of an unknown name, and not the film Big."""
     return any(
-        0 <= inner < len(found) and 0 <= outer < len(found) and found[inner].capital and found[outer].capital
-        and strange[outer] and abs(found[max(inner, outer)].span.start - found[min(inner, outer)].span.end) == 1
+        0 <= inner < len(found)
+        and 0 <= outer < len(found)
+        and found[inner].capital
+        and found[outer].capital
+        and strange[outer]
+        and abs(found[max(inner, outer)].span.start - found[min(inner, outer)].span.end) == 1
         for inner, outer in ((i, i - 1), (j - 1, j))
-    )  # fmt: skip
+    )
 
 
 def _digits(key: str) -> str:

@@ -39,8 +39,10 @@ class Parser(nn.Module):
         self.decoder = nn.LSTM(HIDDEN, HIDDEN, batch_first=True)
         self.attend = nn.Linear(HIDDEN, HIDDEN, bias=False)
         self.output = nn.Linear(2 * HIDDEN, HIDDEN)
+        self.direct = nn.Linear(width, self.tokens, bias=False)  # generalises best from few questions
         self.likeness = nn.Parameter(torch.tensor(1.0))
         self.dropout = nn.Dropout(0.2)
+        nn.init.zeros_(self.direct.weight)
         nn.init.normal_(self.own.weight, std=0.1)
         nn.init.normal_(self.distance.weight, std=0.3)
 
@@ -63,7 +65,8 @@ class Parser(nn.Module):
         start = self.start(self.dropout(torch.cat([pooled, whole], dim=-1))).tanh()  # eq. 3
         likeness = nn.functional.normalize(whole, dim=1) @ self.names.T  # (wordings, steps)
         likeness = 10 * self.likeness * (likeness - likeness.mean(dim=1, keepdim=True))
-        return states, mask, start, nn.functional.pad(likeness, (0, self.tokens - self.steps))
+        likeness = nn.functional.pad(likeness, (0, self.tokens - self.steps))
+        return states, mask, start, likeness + self.direct(self.dropout(whole))
 
     def _token_vectors(self) -> Tensor:
         named = self.named(self.names[::2]).view(self.steps, HIDDEN)
@@ -104,15 +107,21 @@ class Parser(nn.Module):
             nexts = self.decode(memory, torch.tensor(owners, device=device), given)[:, -1].exp()
             if given.shape[1] == self.max_hops:
                 nexts[:, : self.steps] = 0
-            values, tokens = (nexts * torch.tensor(chances, device=device)[:, None]).topk(min(BEAM, self.tokens))
+            values, tokens = (nexts * torch.tensor(chances, device=device)[:, None]).topk(
+                min(BEAM, self.tokens)
+            )
             grown: dict[int, list[tuple[int, tuple[int, ...], float]]] = {}
-            for owner, prefix, row, chosen in zip(owners, prefixes, values.tolist(), tokens.tolist(), strict=True):
+            for owner, prefix, row, chosen in zip(
+                owners, prefixes, values.tolist(), tokens.tolist(), strict=True
+            ):
                 for chance, token in zip(row, chosen, strict=True):
                     if chance < 1e-4:
                         break
                     if token < self.steps:
                         grown.setdefault(owner, []).append((owner, (*prefix, token), chance))
                     else:
-                        done[owner].append((Route(prefix, token - self.steps - 1) if prefix else NOT_UNDERSTOOD, chance))
+                        done[owner].append(
+                            (Route(prefix, token - self.steps - 1) if prefix else NOT_UNDERSTOOD, chance)
+                        )
             beam = [item for items in grown.values() for item in sorted(items, key=lambda x: -x[2])[:BEAM]]
         return [sorted(routes, key=lambda item: -item[1])[: 2 * BEAM] for routes in done]

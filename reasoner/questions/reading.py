@@ -54,7 +54,10 @@ class Reader:
         self, snapshot: Snapshot, roles: Roles, language: Language, parse: Callable[[list[str]], list[Routes]]
     ) -> None:
         self.snapshot, self.roles, self.language, self._parse = snapshot, roles, language, parse
-        self.linker, self._plain = Linker(snapshot, language.vocabulary), frozenset(language.plain)
+        self.linker, self._plain = (
+            Linker(snapshot, language.vocabulary, language.nicknames),
+            frozenset(language.plain),
+        )
         self._parsed: dict[str, Routes] = {}
         self._lock = threading.Lock()
         self._marks = new_marks(snapshot.adjacency)
@@ -84,7 +87,9 @@ class Reader:
 
     def _routes(self, wordings: Iterable[str]) -> dict[str, Routes]:
         known, cached, wanted = self.language.known, self._parsed, sorted(set(wordings))
-        found = {w: [(known[w], 1.0)] if w in known else cached[w] for w in wanted if w in known or w in cached}
+        found = {
+            w: [(known[w], 1.0)] if w in known else cached[w] for w in wanted if w in known or w in cached
+        }
         if new := [wording for wording in wanted if wording not in found]:
             parsed = dict(zip(new, self._parse(new), strict=True))
             self._parsed = parsed if len(cached) > CACHED_WORDINGS else cached
@@ -111,7 +116,9 @@ class Reader:
         layouts = [named] if named else [[mention] for mention in self._mentions(graph, text)]
         if not layouts:
             odd = " ".join(text[slice(*word.span)] for word in words(text) if self.linker.strange(word))
-            return self._unknown(odd, "The question names no entity of the graph. Put its topic in [brackets].")
+            return self._unknown(
+                odd, "The question names no entity of the graph. Put its topic in [brackets]."
+            )
         if settled := [layout for layout in layouts if _wordings(text, layout)[0] in self.language.known]:
             return settled
         further = [[*layout, *self.linker.further(text, [m.span for m in layout])] for layout in layouts]
@@ -139,7 +146,9 @@ class Reader:
     def _unknown(self, name: str, message: str) -> Reading:
         near = self.linker.suggestions(name)
         hint = f" Did you mean {' or '.join(repr(entity.name) for entity in near)}?" if near else ""
-        return Reading("no_entity", message + hint, alternatives=tuple(Link(name, e.id, e.name) for e in near))
+        return Reading(
+            "no_entity", message + hint, alternatives=tuple(Link(name, e.id, e.name) for e in near)
+        )
 
     def _options(self, text: str, mention: Mention, routes: Routes) -> list[_Option]:
         """Best first. A route suits an entity of the right type, and better still if it leads anywhere."""
@@ -150,7 +159,7 @@ class Reader:
             if number is not None and (len(real) > 1 or not mention.marked or len(mention.entities) > 1):
                 fits = self.roles.fit(np.full(len(real), number), np.array([r.steps[0] for r, _ in real]))
                 empty = [self._leads_nowhere(number, route) for route, _ in real]
-                weights *= (np.sqrt(fits) + 0.003) * np.where(empty, max(self.language.empty_rate, 0.08), 1)
+                weights *= (np.sqrt(fits) + 0.003) * np.where(empty, max(self.language.empty_rate, 0.03), 1)
             if typed != entity.name and typed != typed.lower():
                 weights *= 0.7  # the asker uses capitals, and this name has others
             best, declined = int(weights.argmax()), sum(p for route, p in routes if not route.steps)
@@ -160,19 +169,25 @@ class Reader:
 
     def _leads_nowhere(self, entity: int, route: Route) -> bool:
         with self._lock:
-            return not len(follow(self.snapshot.adjacency, entity, np.array(route.steps), NOBODY, self._marks, 200)[0])
+            return not len(
+                follow(self.snapshot.adjacency, entity, np.array(route.steps), NOBODY, self._marks, 200)[0]
+            )
 
     def _fame(self, entity: Entity) -> int:
         number = self.snapshot.index.get(entity.id)
         return 1 if number is None else 1 + int(self.linker.degree[number])
 
-    def _weigh(self, text: str, layout: list[Mention], routes: dict[str, Routes]) -> tuple[float, list[list[_Option]]]:
+    def _weigh(
+        self, text: str, layout: list[Mention], routes: dict[str, Routes]
+    ) -> tuple[float, list[list[_Option]]]:
         """How well a layout reads, and the options for each of its entities."""
         wordings = _wordings(text, layout)
         options = [self._options(text, layout[0], routes[wordings[0]])]
         for mention, wording in zip(layout[1:], wordings[1:], strict=True):
             end = options[0][0].route.steps[-1] ^ 1 if options[0] else 0
-            meeting = [(r, p) for r, p in routes[wording] if not r.steps or self.roles.shared[end, r.steps[-1] ^ 1]]
+            meeting = [
+                (r, p) for r, p in routes[wording] if not r.steps or self.roles.shared[end, r.steps[-1] ^ 1]
+            ]
             options.append(self._options(text, mention, meeting))
         if not all(options):
             return -math.inf, options
@@ -187,28 +202,38 @@ class Reader:
         score, options, layout = max(weighed, key=lambda item: item[0])
         # An entity that is plainly named must constrain the answer: it cannot be read past.
         for _, _, longer in weighed:
-            if len(longer) > len(layout) and longer[0] == layout[0] and any(m.marked for m in longer[len(layout) :]):
+            if (
+                len(longer) > len(layout)
+                and longer[0] == layout[0]
+                and any(m.marked for m in longer[len(layout) :])
+            ):
                 score, options, layout = next(item for item in weighed if item[2] is longer)
                 break
         wording = _wordings(text, layout)[0]
         if wording not in self.language.known and (reason := unsupported(wording, self._plain)):
             return Reading("unsupported", reason)
         if score == -math.inf or (confidence := min(found[0].confidence for found in options)) < UNDERSTOOD:
-            message = "The question matches no relation of the graph. Reword it, or add it with `reasoner teach`."
+            message = (
+                "The question matches no relation of the graph. Reword it, or add it with `reasoner teach`."
+            )
             return Reading("not_understood", message)
         best = [found[0] for found in options]
         others = [option for _, found, _ in weighed for listed in found for option in listed]
         reading = Reading(
             confidence=confidence,
             linked=tuple(_link_of(text, option) for option in best),
-            alternatives=tuple(dict.fromkeys(_link_of(text, o) for o in others if all(o.entity != b.entity for b in best))),
+            alternatives=tuple(
+                dict.fromkeys(_link_of(text, o) for o in others if all(o.entity != b.entity for b in best))
+            ),
         )
         for found in options:
             if rivals := self._rivals(found):
                 names = ", ".join(f"{o.entity.name} ({o.entity.id})" for o in [found[0], *rivals])
                 message = f"More than one entity fits: {names}. Put the id of one in [brackets]."
                 alternatives = tuple(_link_of(text, o) for o in [found[0], *rivals])
-                return replace(reading, status="ambiguous", message=message, linked=(), alternatives=alternatives)
+                return replace(
+                    reading, status="ambiguous", message=message, linked=(), alternatives=alternatives
+                )
         steps, label = self.snapshot.steps, best[0].route.label
         walks = tuple(
             Walk(o.entity.id, tuple(steps[s] for s in o.route.steps), self.language.revisits(o.route.steps))
@@ -218,7 +243,7 @@ class Reader:
         return replace(reading, query=query)
 
     def _rivals(self, options: list[_Option]) -> list[_Option]:
-        """Namesakes that suit the question as well. A part of a name means its best known bearer, if one stands out."""
+        """Namesakes that suit as well. A part of a name means its best known bearer, if one stands out."""
         best = options[0]
         rivals = [option for option in options[1:] if option.support > 0.8 * best.support]
         if best.mention.quality == EXACT:

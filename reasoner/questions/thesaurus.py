@@ -1,23 +1,24 @@
 """A small model-written thesaurus of everyday English, for words that word vectors do not relate."""
 
 # Broad kinds of thing. They also name the entities of a graph that has no labels.
-KINDS = [
-    kind.split()
-    for kind in """person people individuals | company companies firm businesses | organisation organizations
-    | country countries nation nations | city cities town towns | place places location locations
-    | book books novel novels | film films movie movies | song songs track tracks | album albums record records
-    | band bands group groups | game games | team teams club clubs | school schools university universities
-    | product products item items | event events | animal animals species | plant plants | disease diseases illness
-    | drug drugs medicine | gene genes | document documents paper papers article articles
-    | software program programs application | vehicle vehicles car cars | building buildings
-    | customer customers client clients | supplier suppliers vendor vendors | employee employees staff
-    """.split("|")
-]
+_KINDS = (
+    "person people individuals | company companies firm businesses | organisation organizations"
+    " | country countries nation nations | city cities town towns | place places location locations"
+    " | book books novel novels | film films movie movies | song songs track tracks"
+    " | album albums record records | band bands group groups | game games | team teams club clubs"
+    " | school schools university universities | product products item items | event events"
+    " | animal animals species | plant plants | disease diseases illness | drug drugs medicine | gene genes"
+    " | document documents paper papers article articles | software program programs application"
+    " | vehicle vehicles car cars | building buildings | customer customers client clients"
+    " | supplier suppliers vendor vendors | employee employees staff"
+)
+KINDS = [kind.split() for kind in _KINDS.split("|")]
 
 # Nouns, then after the slash verbs, for one idea.
 _IDEAS = [
     tuple(part.split(",") for part in idea.split("/"))
-    for idea in """author,authors,writer,writers,screenwriter,screenwriters/write,wrote,written,authored,penned
+    for idea in """\
+author,authors,writer,writers,screenwriter,screenwriters/write,wrote,written,authored,penned
 creator,creators,maker,inventor/create,created,made,invented,built
 actor,actors,cast,star,stars,performer/act,acted,acts,star,starred,stars,appear,appeared,appears,play,played
 director,directors,filmmaker/direct,directed,directs

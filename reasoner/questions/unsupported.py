@@ -16,7 +16,8 @@ _CUES = {
     "a negation": r"not|never|no|none|nobody|neither|nor|without|except|excluding|besides|apart from"
     r"|(?:is|are|was|were|do|does|did|has|have|had)(?:n t|nt)|cannot|non",
     "a date or number filter": r"before|after|since|until|prior to|between|during|ago|decade|century"
-    rf"|(?:over|under|above|below|exceeding) {_ENTITY}|\d+\w*|(?:twen|thir|for|fif|six|seven|eigh|nine)ties"
+    rf"|(?:over|under|above|below|exceeding) {_ENTITY}|(?:(?<!what )(?<!which )|(?=\d\d))\d+\w*"
+    r"|(?:twen|thir|for|fif|six|seven|eigh|nine)ties"
     r"|(?:this|next) (?:year|month|week)",
     "a choice between entities": rf"{_ENTITY} or|or (?:\w+ ){{0,2}}{_ENTITY}",
 }

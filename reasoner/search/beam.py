@@ -36,7 +36,11 @@ _Frontier = dict[tuple[str, _Root], tuple[float, float, float, Chain]]
 
 
 def search(
-    graph: Graph, predict: Predict | None, walks: Sequence[Walk], rejected: Collection[Triple] = (), beam: int = BEAM
+    graph: Graph,
+    predict: Predict | None,
+    walks: Sequence[Walk],
+    rejected: Collection[Triple] = (),
+    beam: int = BEAM,
 ) -> list[Found]:
     """All walks advance together, so each hop costs one query per relation however many they are."""
     frontiers: list[_Frontier] = [{(walk.start, None): (1.0, 1.0, 1.0, ())} for walk in walks]
@@ -47,7 +51,9 @@ def search(
             if hop < len(walk.path) and frontiers[i]:
                 moving.setdefault(walk.path[hop], []).append(i)
         for step, group in moving.items():
-            asserted = graph.neighbours({entity for i in group for entity, _ in frontiers[i]}, step, MAX_ANSWERS + 1)
+            asserted = graph.neighbours(
+                {entity for i in group for entity, _ in frontiers[i]}, step, MAX_ANSWERS + 1
+            )
             predicted = predict(asserted.keys(), step) if predict else {}
             if rejected:
                 predicted = {
@@ -56,7 +62,9 @@ def search(
                 }
             for i in group:
                 walk = walks[i]
-                frontier, cut = _advance(frontiers[i], asserted, predicted, None if walk.revisit else walk.start)
+                frontier, cut = _advance(
+                    frontiers[i], asserted, predicted, None if walk.revisit else walk.start
+                )
                 frontiers[i] = frontier if hop + 1 == len(walk.path) else _pruned(frontier, beam)
                 results[i].truncated |= cut
     for result, frontier in zip(results, frontiers, strict=True):
@@ -65,9 +73,11 @@ def search(
 
 
 def _advance(
-    frontier: _Frontier, asserted: Mapping[str, Sequence[str]],
-    predicted: Mapping[str, Sequence[tuple[str, float]]], avoid: str | None,
-) -> tuple[_Frontier, bool]:  # fmt: skip
+    frontier: _Frontier,
+    asserted: Mapping[str, Sequence[str]],
+    predicted: Mapping[str, Sequence[tuple[str, float]]],
+    avoid: str | None,
+) -> tuple[_Frontier, bool]:
     known: _Frontier = {}
     for (source, root), (*_, chain) in frontier.items():
         for target in asserted.get(source, ()) if root is None else ():

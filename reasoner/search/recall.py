@@ -43,5 +43,9 @@ class Recall:
         found: dict[int, float] = {}
         for step in self._steps.get(path, ()) if 0 <= topic < len(self._graph.indptr) - 1 else ():
             at = self._graph.span(topic, step)
-            found.update(zip(self._graph.targets[at].tolist(), self.scores[self._graph.edges[at]].tolist(), strict=True))
+            found.update(
+                zip(
+                    self._graph.targets[at].tolist(), self.scores[self._graph.edges[at]].tolist(), strict=True
+                )
+            )
         return found

@@ -28,7 +28,11 @@ class Batch:
 
     @classmethod
     def of(
-        cls, shortlists: Sequence[Shortlist], shortlister: Shortlister, embeddings: Embeddings, device: torch.device
+        cls,
+        shortlists: Sequence[Shortlist],
+        shortlister: Shortlister,
+        embeddings: Embeddings,
+        device: torch.device,
     ) -> "Batch":
         def vectors(numbers: Array) -> Array:
             return embeddings.entities[numbers] * (numbers >= 0)[:, None]
@@ -60,9 +64,13 @@ class Refiner(nn.Module):
         self.entity = nn.Sequential(nn.Dropout(0.3), nn.Linear(dimension, WIDTH, bias=False))
         self.step = nn.Embedding(steps + 1, WIDTH)
         self.place = nn.Parameter(0.1 * torch.randn(max_hops + 1, WIDTH))
-        self.evidence = nn.Sequential(nn.Linear(FEATURES + 1, 2 * WIDTH), nn.GELU(), nn.Linear(2 * WIDTH, WIDTH))
+        self.evidence = nn.Sequential(
+            nn.Linear(FEATURES + 1, 2 * WIDTH), nn.GELU(), nn.Linear(2 * WIDTH, WIDTH)
+        )
         self.keys, self.own = nn.Linear(WIDTH, 2 * WIDTH), nn.Linear(WIDTH, 3 * WIDTH)
-        self.feed = nn.Sequential(nn.LayerNorm(WIDTH), nn.Linear(WIDTH, 2 * WIDTH), nn.GELU(), nn.Linear(2 * WIDTH, WIDTH))
+        self.feed = nn.Sequential(
+            nn.LayerNorm(WIDTH), nn.Linear(WIDTH, 2 * WIDTH), nn.GELU(), nn.Linear(2 * WIDTH, WIDTH)
+        )
         self.output = nn.Linear(WIDTH, 1)
         nn.init.normal_(self.step.weight, std=0.1)
         nn.init.zeros_(self.output.weight)
@@ -71,12 +79,16 @@ class Refiner(nn.Module):
         hops = (batch.paths >= 0).sum(dim=1, keepdim=True)
         from_end = (hops - torch.arange(batch.paths.shape[1], device=hops.device)).clamp(min=0)
         steps = self.step(batch.paths + 1) + self.place[from_end]
-        context = torch.cat([0.3 * self.entity(batch.topics)[:, None], steps], dim=1)  # (shortlists, 1 + hops, WIDTH)
+        context = torch.cat(
+            [0.3 * self.entity(batch.topics)[:, None], steps], dim=1
+        )  # (shortlists, 1 + hops, WIDTH)
         candidate = 0.3 * self.entity(batch.candidates) + self.evidence(batch.features)  # (candidates, WIDTH)
         query, own = self.own(candidate).split([WIDTH, 2 * WIDTH], dim=1)
         tokens = torch.cat([self.keys(context)[batch.owners], own[:, None]], dim=1)
         keys, values = tokens.unflatten(2, (2, 4, -1)).unbind(2)  # each (candidates, 2 + hops, heads, -1)
         absent = nn.functional.pad(batch.paths < 0, (1, 1))[batch.owners, :, None]
-        attention = ((query.unflatten(1, (4, -1))[:, None] * keys).sum(-1) / 3).masked_fill(absent, -30).softmax(1)
+        attention = (
+            ((query.unflatten(1, (4, -1))[:, None] * keys).sum(-1) / 3).masked_fill(absent, -30).softmax(1)
+        )
         state = candidate + (attention[..., None] * values).sum(1).flatten(1)
         return logits + self.output(state + self.feed(state))[:, 0]

@@ -24,7 +24,9 @@ class Subgraph:
         weights = (found.scores / slots[2][slots[1]]).astype(np.float32)[:, None]  # 1 / c in eq. 2
         shares = (found.scores / np.bincount(hubs)[hubs]).astype(np.float32)[:, None]
         arrays = (found.owners, own, found.sources, found.steps, found.targets, weights, hubs, shares)
-        tensors = [torch.from_numpy(a).to(batch.owners.device) for a in (*arrays, keys // steps, keys % steps)]
+        tensors = [
+            torch.from_numpy(a).to(batch.owners.device) for a in (*arrays, keys // steps, keys % steps)
+        ]
         self.owners, self.own, self.sources, self.steps, self.targets, self.weights = tensors[:6]
         self.hubs, self.shares, self.hub_owners, self.hub_steps = tensors[6:]
 
@@ -35,10 +37,14 @@ class Layer(nn.Module):
     def __init__(self, steps: int) -> None:
         super().__init__()
         self.diagonal = nn.Embedding(steps, WIDTH)
-        self.itself, self.message, self.to_relation, self.from_relation = (nn.Linear(WIDTH, WIDTH) for _ in range(4))
+        self.itself, self.message, self.to_relation, self.from_relation = (
+            nn.Linear(WIDTH, WIDTH) for _ in range(4)
+        )
         nn.init.normal_(self.diagonal.weight, mean=1, std=0.1)
 
-    def forward(self, graph: Subgraph, entities: Tensor, relations: Tensor | None) -> tuple[Tensor, Tensor | None]:
+    def forward(
+        self, graph: Subgraph, entities: Tensor, relations: Tensor | None
+    ) -> tuple[Tensor, Tensor | None]:
         messages = self.message(entities).index_select(0, graph.sources) * self.diagonal(graph.steps)
         if relations is not None:
             arriving = self.to_relation(entities).index_select(0, graph.sources) * graph.shares
@@ -62,11 +68,15 @@ class Selector(nn.Module):
         nn.init.zeros_(self.output.weight)
 
     def forward(self, batch: Batch, logits: Tensor, graph: Subgraph) -> Tensor:
-        question = (self.step(batch.paths + 1) * self.place[: batch.paths.shape[1]]).sum(dim=1)  # (shortlists, WIDTH)
+        question = (self.step(batch.paths + 1) * self.place[: batch.paths.shape[1]]).sum(
+            dim=1
+        )  # (shortlists, WIDTH)
         evidence = self.evidence(torch.cat([batch.features, logits[:, None] / 4], dim=1))
         entities = self.node(graph.own) + question[graph.owners]  # question-aware, as h0 = [w; q]
         entities = entities + nn.functional.pad(evidence, (0, 0, 0, len(entities) - len(evidence)))
-        relations = self.step(graph.hub_steps + 1) + question[graph.hub_owners] if self.relation_nodes else None
+        relations = (
+            self.step(graph.hub_steps + 1) + question[graph.hub_owners] if self.relation_nodes else None
+        )
         for layer in self.layers:
             entities, relations = layer(graph, entities, relations)
         state = torch.cat([entities[: len(logits)], question[batch.owners]], dim=1)  # eq. 3

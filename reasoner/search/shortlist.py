@@ -1,4 +1,4 @@
-"""The candidates of one walk, from the search, recalled answers and popularity, with their evidence as numbers."""
+"""One walk's candidates, from the search, recalled answers and popularity, with their features."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -46,9 +46,14 @@ class Shortlister:
         self.snapshot, self.roles, self.recall = snapshot, roles, recall
         self._popular: dict[int, list[tuple[str, float]]] = {}
 
-    def __call__(self, walk: Walk, found: Found, *, guess: bool, rejected: Collection[Triple] = ()) -> Shortlist:
+    def __call__(
+        self, walk: Walk, found: Found, *, guess: bool, rejected: Collection[Triple] = ()
+    ) -> Shortlist:
         snapshot = self.snapshot
-        topic, path = snapshot.index.get(walk.start, -1), tuple(snapshot.step_index[step] for step in walk.path)
+        topic, path = (
+            snapshot.index.get(walk.start, -1),
+            tuple(snapshot.step_index[step] for step in walk.path),
+        )
         recalled = {snapshot.ids[i]: p for i, p in self.recall.answers(topic, path).items()} if guess else {}
         popular = dict(self._most_common(path[-1])) if guess else {}
         barred = set() if walk.revisit else {walk.start}
@@ -69,26 +74,40 @@ class Shortlister:
         known = sum(c.known for c in everything)
         listed = everything[: min(known, KNOWN)] + everything[known : known + UNKNOWN]
         rest = everything[KNOWN:known] + [c for c in everything[known + UNKNOWN :] if c.score >= 0.3]
-        return Shortlist(topic, path, listed, rest, np.array([snapshot.index.get(c.id, -1) for c in listed], np.int64))
+        return Shortlist(
+            topic, path, listed, rest, np.array([snapshot.index.get(c.id, -1) for c in listed], np.int64)
+        )
 
     def _most_common(self, step: int) -> list[tuple[str, float]]:
         if step not in self._popular:
             counts = self.roles.degree[:, [step ^ 1]].toarray().ravel()
             best = np.argsort(-counts, kind="stable")[:POPULAR]
-            self._popular[step] = [(self.snapshot.ids[i], counts[i] / counts.sum()) for i in best if counts[i] > 1]
+            self._popular[step] = [
+                (self.snapshot.ids[i], counts[i] / counts.sum()) for i in best if counts[i] > 1
+            ]
         return self._popular[step]
 
     def features(self, shortlists: Sequence[Shortlist]) -> Array:
         """(candidates, FEATURES) over all the shortlists in turn. Column 0 is the search's logit."""
         graph, sizes = self.snapshot.adjacency, [len(s.candidates) for s in shortlists]
         own = np.array(
-            [(c.score, *c.hit[:2], c.hit.branches, c.recalled, sum(p < 1 for _, p in c.hit.chain), place)
-             for s in shortlists for place, c in enumerate(s.candidates)]
-        ).reshape(-1, 7)  # fmt: skip
+            [
+                (c.score, *c.hit[:2], c.hit.branches, c.recalled, sum(p < 1 for _, p in c.hit.chain), place)
+                for s in shortlists
+                for place, c in enumerate(s.candidates)
+            ]
+        ).reshape(-1, 7)
         shared = np.array(
-            [(s.path[-1], len(s.path), sum(c.known for c in (*s.candidates, *s.rest)),
-              next((c.score for c in s.candidates if not c.known), 0.0)) for s in shortlists]
-        ).reshape(-1, 4)  # fmt: skip
+            [
+                (
+                    s.path[-1],
+                    len(s.path),
+                    sum(c.known for c in (*s.candidates, *s.rest)),
+                    next((c.score for c in s.candidates if not c.known), 0.0),
+                )
+                for s in shortlists
+            ]
+        ).reshape(-1, 4)
         score, probability, best, branches, recalled, guesses, place = own.T
         last, hops, known, top = np.repeat(shared, sizes, axis=0).T
         numbers, last = np.concatenate([s.numbers for s in shortlists]), last.astype(np.int64)
@@ -96,9 +115,20 @@ class Shortlister:
         uses = degrees(graph, safe, last ^ 1) * seen
         columns = [
             np.log((score + 1e-5) / (1.0005 - score)) / 4,
-            np.log(probability + 1e-5) / 4, np.log(best + 1e-5) / 4, best == 1, np.log1p(branches), recalled,
-            guesses / 2, np.log1p(place) / 2, hops - 2, np.log1p(known), known == 0, np.log(top + 1e-4) / 4,
-            np.log1p(uses) / 3, np.log((uses + 0.3) / self.roles.edges[last]) / 4 + 1,
-            np.log1p((graph.indptr[safe + 1] - graph.indptr[safe]) * seen) / 3, score / (top + 1e-4) * (best < 1),
-        ]  # fmt: skip
+            np.log(probability + 1e-5) / 4,
+            np.log(best + 1e-5) / 4,
+            best == 1,
+            np.log1p(branches),
+            recalled,
+            guesses / 2,
+            np.log1p(place) / 2,
+            hops - 2,
+            np.log1p(known),
+            known == 0,
+            np.log(top + 1e-4) / 4,
+            np.log1p(uses) / 3,
+            np.log((uses + 0.3) / self.roles.edges[last]) / 4 + 1,
+            np.log1p((graph.indptr[safe + 1] - graph.indptr[safe]) * seen) / 3,
+            score / (top + 1e-4) * (best < 1),
+        ]
         return np.stack(columns, axis=1, dtype=np.float32)

@@ -23,7 +23,9 @@ class Stages:
     @torch.no_grad()
     def logits(self, batch: Batch, shortlister: Shortlister) -> torch.Tensor:
         logits = self.refiner(batch, batch.logits) if self.refiner else batch.logits
-        return self.selector(batch, logits, Subgraph(shortlister.snapshot, batch)) if self.selector else logits
+        return (
+            self.selector(batch, logits, Subgraph(shortlister.snapshot, batch)) if self.selector else logits
+        )
 
     def probabilities(self, shortlists: Sequence[Shortlist], shortlister: Shortlister) -> list[Array]:
         """For the candidates of each shortlist, none of which is empty."""
@@ -31,5 +33,7 @@ class Stages:
         for start in range(0, len(shortlists), 256):
             chunk = shortlists[start : start + 256]
             logits = self.logits(Batch.of(chunk, shortlister, self.embeddings, self.device), shortlister)
-            found += np.split(logits.double().sigmoid().cpu().numpy(), np.cumsum([len(s.candidates) for s in chunk])[:-1])
+            found += np.split(
+                logits.double().sigmoid().cpu().numpy(), np.cumsum([len(s.candidates) for s in chunk])[:-1]
+            )
         return found

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kgstore.snapshot import Adjacency, Array, Snapshot
-from reasoner.graph.walks import kernel
+from reasoner.graph.walks import cast_index, kernel
 from reasoner.search.shortlist import Shortlist
 
 NEIGHBOURS = 12
@@ -42,7 +42,9 @@ def subgraphs(snapshot: Snapshot, shortlists: Sequence[Shortlist]) -> Subgraphs:
     listed = np.stack([owners, np.concatenate([s.numbers for s in shortlists])], axis=1)
     topics, table = np.array([s.topic for s in shortlists]), np.array(guessed, float).reshape(-1, 5)
     seeded = np.array(seeds, np.int64).reshape(-1, 2)
-    return Subgraphs(*_build(snapshot.adjacency, topics, listed, seeded, table[:, :4].astype(np.int64), table[:, 4].copy()))
+    return Subgraphs(
+        *_build(snapshot.adjacency, topics, listed, seeded, table[:, :4].astype(np.int64), table[:, 4].copy())
+    )
 
 
 @kernel
@@ -54,7 +56,7 @@ def pagerank(graph: Adjacency, topic: int) -> dict[int, float]:
         mass, start, end = waiting[entity], graph.indptr[entity], graph.indptr[entity + 1]
         waiting[entity], rank[entity] = 0.0, rank.get(entity, 0.0) + RESTART * mass
         for target in graph.targets[start : min(end, start + 4 * HUB)]:
-            other, needed = np.int64(target), PRECISION * (graph.indptr[target + 1] - graph.indptr[target])
+            other, needed = cast_index(target), PRECISION * (graph.indptr[target + 1] - graph.indptr[target])
             before = waiting.get(other, 0.0)
             waiting[other] = before + (1 - RESTART) * mass / (end - start)
             if before < needed <= waiting[other]:
@@ -72,7 +74,7 @@ def _build(
     edges = [(0, 0, 0, 0.0)][:0]
     for owner, topic in enumerate(topics):
         rank = pagerank(graph, topic) if topic >= 0 else {topic: 1.0}
-        place = {np.int64(-1): -1}
+        place = {cast_index(-1): -1}
         for i in range(np.searchsorted(listed[:, 0], owner), np.searchsorted(listed[:, 0], owner + 1)):
             place[listed[i, 1]] = i
         ranked = np.array(list(rank.keys()))[np.argsort(-np.array(list(rank.values())))[:NEIGHBOURS]]
@@ -80,13 +82,13 @@ def _build(
         for entity in np.concatenate((topics[owner : owner + 1], seeds[low:high, 1], ranked)):
             if entity not in place:
                 place[entity] = len(nodes)
-                nodes.append((np.int64(owner), 0.0, False))
-        place.pop(np.int64(-1))
+                nodes.append((cast_index(owner), 0.0, False))
+        place.pop(cast_index(-1))
         for entity, at in place.items():
-            nodes[at] = (np.int64(owner), rank.get(entity, 0.0), entity == topic)
+            nodes[at] = (cast_index(owner), rank.get(entity, 0.0), entity == topic)
             start, end = graph.indptr[entity], graph.indptr[entity + 1]
             for i in range(start, end if end - start <= HUB else start):
-                target, step = np.int64(graph.targets[i]), np.int64(graph.steps[i])
+                target, step = cast_index(graph.targets[i]), cast_index(graph.steps[i])
                 if target in place:
                     edges.append((at, step, place[target], 1.0))
                     if graph.indptr[target + 1] - graph.indptr[target] > HUB:
@@ -97,7 +99,11 @@ def _build(
                 edges.append((source, guessed[i, 2], target, scores[i]))
                 edges.append((target, guessed[i, 2] ^ 1, source, scores[i]))
     return (
-        np.array([n[0] for n in nodes]), np.array([n[1] for n in nodes]), np.array([n[2] for n in nodes]),
-        np.array([e[0] for e in edges]), np.array([e[1] for e in edges]), np.array([e[2] for e in edges]),
+        np.array([n[0] for n in nodes]),
+        np.array([n[1] for n in nodes]),
+        np.array([n[2] for n in nodes]),
+        np.array([e[0] for e in edges]),
+        np.array([e[1] for e in edges]),
+        np.array([e[2] for e in edges]),
         np.array([e[3] for e in edges]),
-    )  # fmt: skip
+    )

@@ -17,7 +17,7 @@ def fit_trees(
     groups: Array,
     *,
     names: Sequence[str],
-    category: str,
+    categories: Sequence[str],
     rising: Sequence[str],
     seed: int,
     rounds: int,
@@ -34,19 +34,33 @@ def fit_trees(
     def dataset(keep: Array) -> lightgbm.Dataset:
         keep = np.flatnonzero(rows & keep) if (rows & keep).any() else np.flatnonzero(rows)
         return lightgbm.Dataset(
-            features[keep], labels[keep], weight=weights[keep] / chance[keep], init_score=start[keep],
-            feature_name=list(names), categorical_feature=[category],
-        )  # fmt: skip
+            features[keep],
+            labels[keep],
+            weight=weights[keep] / chance[keep],
+            init_score=start[keep],
+            feature_name=list(names),
+            categorical_feature=list(categories),
+        )
 
     parameters = {
-        "objective": "binary", "learning_rate": 0.15, "num_leaves": int(np.clip(labels.sum() // 200, 6, 48)),
-        "min_data_in_leaf": 10, "lambda_l2": 2.0, "max_delta_step": 2.0, "max_bin": 127,
-        "feature_fraction": 0.8, "cat_smooth": 30, "early_stopping_round": 10,
-        "early_stopping_min_delta": 1e-5,
+        "objective": "binary",
+        "learning_rate": 0.15,
+        "num_leaves": int(np.clip(labels.sum() // 200, 6, 48)),
+        "min_data_in_leaf": 10,
+        "lambda_l2": 2.0,
+        "max_delta_step": 2.0,
+        "max_bin": 127,
+        "feature_fraction": 0.8,
+        "cat_smooth": 30,
+        "early_stopping_round": 10,
+        "early_stopping_min_delta": 1e-6,
         "monotone_constraints": [int(name in rising) for name in names],
-        "seed": seed, "deterministic": True, "force_col_wise": True,
-        "num_threads": torch.get_num_threads(), "verbose": -1,
-    }  # fmt: skip
+        "seed": seed % 2**31,
+        "deterministic": True,
+        "force_col_wise": True,
+        "num_threads": torch.get_num_threads(),
+        "verbose": -1,
+    }
     return lightgbm.train(parameters, dataset(~held_out), rounds, valid_sets=[dataset(held_out)])
 
 

@@ -10,7 +10,7 @@ from kgstore.snapshot import Array
 from reasoner.edges.proposals import MOST, SURE, UNPROVEN
 
 MARGIN = 0.995  # the rehearsed precision asked for, as the real task is never quite the rehearsed one
-LEAST = 0.985  # and asked of the least likely of the sure edges
+LEAST = 0.97  # and asked of the least likely of the sure edges
 RELATION_SUPPORT = 10  # sure edges that a relation needs in rehearsal before any of its own are trusted
 
 
@@ -28,9 +28,19 @@ class Calibration:
 
     @classmethod
     def fit(
-        cls, raw: Array, true: Array, supported: Array, relations: Array, keys: Array, count: int
+        cls,
+        raw: Array,
+        true: Array,
+        supported: Array,
+        relations: Array,
+        keys: Array,
+        count: int,
+        proven: bool = False,
     ) -> "Calibration":
-        """`raw` are scores from trees that never saw these proposals. `keys` identify their triples."""
+        """`raw` are scores from trees that never saw these proposals. `keys` identify their triples.
+
+        Once an earlier round has `proven` the method, a later one may add too few edges to show it.
+        """
         order = np.argsort(raw, kind="stable")
         fitted = isotonic_regression(true[order].astype(float))
         starts, sizes = fitted.blocks[:-1], np.diff(fitted.blocks)
@@ -43,12 +53,13 @@ class Calibration:
         first = np.zeros(len(best), bool)
         first[np.unique(keys[best], return_index=True)[1]] = True
         passing = (
-            (np.cumsum(true[best]) >= MARGIN * np.arange(1, len(best) + 1))
+            (np.cumsum(true[best]) >= (SURE if proven else MARGIN) * np.arange(1, len(best) + 1))
             & (np.interp(raw[best], knots, levels) >= LEAST)
             & (np.diff(raw[best], append=-1) < 0)
         )
         ends = np.flatnonzero(passing)
-        ends = ends[lower_bound(np.cumsum(true[best] & first)[ends], np.cumsum(first)[ends]) >= SURE]
+        bounds = lower_bound(np.cumsum(true[best] & first)[ends], np.cumsum(first)[ends])
+        ends = ends[bounds >= (LEAST if proven else SURE)]
         if not len(ends):
             return cls(knots, levels, np.inf, np.zeros(count, bool))
         sure = best[: ends[-1] + 1]

@@ -12,7 +12,7 @@ from kgstore.snapshot import Adjacency, Array, Snapshot
 from reasoner.edges.complex import Embeddings
 from reasoner.edges.proposals import SURE, UNPROVEN, Proposals
 from reasoner.edges.ranker import Evidence, Ranker
-from reasoner.edges.rules import Rules
+from reasoner.edges.rules import Rules, rule_graph
 from reasoner.graph.examples import Examples
 from reasoner.graph.roles import Roles
 from reasoner.graph.walks import rows_of
@@ -60,9 +60,16 @@ class EdgeModel:
 
 
 def fit_edges(
-    snapshot: Snapshot, roles: Roles, taught: Taught, held_out: Array, closed: Collection[str],
-    rejected: Collection[Triple], shape: Shape, rng: np.random.Generator, progress: Progress,
-) -> EdgeModel:  # fmt: skip
+    snapshot: Snapshot,
+    roles: Roles,
+    taught: Taught,
+    held_out: Array,
+    closed: Collection[str],
+    rejected: Collection[Triple],
+    shape: Shape,
+    rng: np.random.Generator,
+    progress: Progress,
+) -> EdgeModel:
     triples, truth = snapshot.triples, snapshot.adjacency
     examples, seen = taught.examples.where(taught.trusted), taught.examples.where(taught.trusted & ~held_out)
     noise = estimate_noise(triples, truth, roles, examples, rng) if seen.size >= ENOUGH_EXAMPLES else None
@@ -80,7 +87,10 @@ def fit_edges(
     def rehearse(whole: Array, real: list[World]) -> Rehearsal:
         graph = Adjacency.of(whole, shape.entities)
         rehearsed = [
-            world(_thinned(whole, hidden, rng), rehearsal_answers(graph, examples, noise, rng) if noise else examples)
+            world(
+                _thinned(whole, hidden, rng),
+                rehearsal_answers(graph, examples, noise, rng) if noise else examples,
+            )
             for _ in range(int(np.clip(HIDDEN_EDGES // (hidden * len(whole)), 1, MAX_WORLDS)))
         ]
         sparsity = max(0.0, float(np.log(len(triples) / (1 - missing) / len(whole))))
@@ -106,7 +116,9 @@ def fit_edges(
     lacking = whole[rows_of(first.graph, as_edges(whole)) < 0]
     validation = Validation(lacking, first.triples, shape)
     part = progress.part(0.3, 0.6, "Fitting embeddings")
-    recipe, best = choose_recipe(first.triples, validation, shape, 2 * len(real[0].triples), part.part(0, 0.6))
+    recipe, best = choose_recipe(
+        first.triples, validation, shape, 2 * len(real[0].triples), part.part(0, 0.6)
+    )
     worlds = [*rehearsed, real[0]]
     shares = np.linspace(0.6, 1, len(worlds))
     fitted = [best] + [
@@ -126,8 +138,9 @@ def fit_edges(
 
     part = progress.part(0.65, 0.75, "Mining rules")
     evidence = [
-        Evidence(w.graph, w.roles, e, mine_rules(w.graph, shape.steps, rng, part.part(0, 0)), shape.device.type)
+        Evidence(graph, w.roles, e, mine_rules(graph, shape.steps, rng, part.part(0, 0)), shape.device.type)
         for w, e in zip(worlds, fitted, strict=True)
+        for graph in [rule_graph(snapshot, w.triples)]
     ]
     ranker = fit_ranker(evidence[:-1], whole, rehearsal.truth, shape.seed, part)
 
@@ -146,14 +159,22 @@ def fit_edges(
             each.settle(_unanswered(priors, barred, offset))
     record = rehearsal.record()
     summary = {
-        "embeddings": {**vars(recipe), "held_out_mrr": mrr}, "rehearsal": record,
+        "embeddings": {**vars(recipe), "held_out_mrr": mrr},
+        "rehearsal": record,
         "caution": _caution(real[-1].sure, noise, taught, record),
-    }  # fmt: skip
+    }
     return EdgeModel(
-        fitted[-1], evidence[-1].rules, replace(ranker, offset=ranker.offset + offset), base,
+        fitted[-1],
+        evidence[-1].rules,
+        replace(ranker, offset=ranker.offset + offset),
+        base,
         None if share == 1 else np.sort(slots[:, 0] * shape.steps + slots[:, 1]),
-        _completed(real[0]), _completed(real[-1]), parser, noise, summary,
-    )  # fmt: skip
+        _completed(real[0]),
+        _completed(real[-1]),
+        parser,
+        noise,
+        summary,
+    )
 
 
 def _thinned(triples: Array, hidden: float, rng: np.random.Generator) -> Array:
@@ -179,13 +200,15 @@ def _caution(sure: Proposals, noise: Noise | None, taught: Taught, record: dict[
         return None
     if noise is None:
         return (
-            f"Only answers can earn {SURE}, and {int(taught.trusted.sum())} questions have a path that the graph "
-            "confirms. Train with more labelled questions, declare a rule, or audit one with `reasoner review`."
+            f"Only answers can earn {SURE}, and {int(taught.trusted.sum())} questions have a path "
+            "that the graph confirms. Train with more labelled questions, declare a rule, or audit one "
+            "with `reasoner review`."
         )
     if noise.missing_share < 0.005:
         return "The graph already reaches the training answers, so they show nothing to be missing."
     return (
-        f"Rehearsal recovered {sum(r['true'] for r in record.values())} hidden edges surely enough, with answers "
-        f"estimated {noise.wrong_rate:.1%} wrong and {noise.lost_rate:.1%} incomplete; showing {SURE} takes about "
-        "300. Add questions, above all ones that confirm the same facts from their other end."
+        f"Rehearsal recovered {sum(r['true'] for r in record.values())} hidden edges surely enough, "
+        f"with answers estimated {noise.wrong_rate:.1%} wrong and {noise.lost_rate:.1%} incomplete; "
+        f"showing {SURE} takes about 300. Add questions, above all ones that confirm the same facts "
+        "from their other end."
     )

@@ -17,7 +17,7 @@ LEARNING_RATE = 0.4
 RELATION_LOSS = 0.1  # weight of predicting the step from both ends (Chen et al. 2021)
 PROBE_RANK = 64
 MAX_RANK = 384
-LEARNABLE = 0.2  # the MRR at the low rank from which a high one is worth its time
+LEARNABLE = 0.18  # below this MRR, embeddings add too little for a search to be worth its time
 MAX_EPOCHS = 40
 MAX_WORK = 2.5e9  # rows x epochs x rank in one fit: about four minutes on two cores
 MAX_PARAMETERS = 2.5e8
@@ -209,7 +209,7 @@ def choose_recipe(
     rank = int(min(PROBE_RANK, max(16, MAX_PARAMETERS / (4 * shape.entities))))
     probe = Recipe(rank, 0.05, affordable(rank, 0.1))
     best = attempt(probe, progress.part(0, 0.15))
-    if probe.epochs == 2:
+    if probe.epochs == 2 or best[0] < LEARNABLE:
         return best[1:]
     for start, weights in ((0.15, (0.015, 0.005)), (0.3, (0.1, 0.2))):
         for weight in weights if best[1].regularisation == probe.regularisation else ():
@@ -218,7 +218,7 @@ def choose_recipe(
                 break
             best = tried
     rank = int(min(MAX_RANK, MAX_WORK / (16 * rows), MAX_PARAMETERS / (2 * shape.entities))) // 64 * 64
-    if rank > PROBE_RANK and best[0] > LEARNABLE:
+    if rank > PROBE_RANK:
         large = attempt(Recipe(rank, best[1].regularisation, affordable(rank, 1)), progress.part(0.45, 1))
         best = large if large[0] > best[0] + 0.002 else best
     return best[1:]

@@ -23,11 +23,19 @@ SETTLED = 100.0  # Adagrad's sums start from this many steps, as the embeddings 
 
 
 def train_jointly(
-    embeddings: Embeddings, triples: Array, examples: Examples, taught: Taught, shape: Shape, recipe: Recipe,
+    embeddings: Embeddings,
+    triples: Array,
+    examples: Examples,
+    taught: Taught,
+    shape: Shape,
+    recipe: Recipe,
     progress: Progress,
-) -> tuple[Embeddings, Parser]:  # fmt: skip
+) -> tuple[Embeddings, Parser]:
     """The answer loss scores the path that the decoder believes in, so it trains both."""
-    trainer, parser = Trainer(triples, shape, recipe, embeddings), copy.deepcopy(taught.parser).to(shape.device).train()
+    trainer, parser = (
+        Trainer(triples, shape, recipe, embeddings),
+        copy.deepcopy(taught.parser).to(shape.device).train(),
+    )
     for rows in trainer.batches():  # fills Adagrad's sums without moving anything
         trainer.learn(rows, rate=0)
     for sums in (trainer.entity_sums, trainer.step_sums):
@@ -56,7 +64,10 @@ def train_jointly(
         torch.nn.utils.clip_grad_norm_(parser.parameters(), 2.0)
         optimiser.step()
         assert topics.grad is not None and relations.grad is not None
-        trainer.update([(candidates, ANSWER_WEIGHT * to_candidates), (examples.topics[chosen], topics.grad)], LEARNING_RATE)
+        trainer.update(
+            [(candidates, ANSWER_WEIGHT * to_candidates), (examples.topics[chosen], topics.grad)],
+            LEARNING_RATE,
+        )
         trainer.update_steps(relations.grad, LEARNING_RATE)
         trainer.learn(trainer.rows[rng.integers(len(trainer.rows), size=trainer.batch)])
         progress(step / steps)

@@ -1,6 +1,7 @@
 """Path labels (BiNet 3.2 D): propose paths between topics and answers, and weigh each by its whole result."""
 
 import math
+import time
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -10,7 +11,18 @@ import numpy as np
 from kgstore.graph import Graph
 from kgstore.snapshot import Adjacency, Array, Snapshot
 from reasoner.graph.roles import Roles
-from reasoner.graph.walks import NOBODY, advance, follow, kernel, length, mark, new_marks, padded, span
+from reasoner.graph.walks import (
+    NOBODY,
+    advance,
+    cast_index,
+    follow,
+    kernel,
+    length,
+    mark,
+    new_marks,
+    padded,
+    span,
+)
 from reasoner.progress import Progress
 from reasoner.questions.query import ANY_LABEL, Route
 from reasoner.training.wordings import Asked, Wording
@@ -18,10 +30,14 @@ from reasoner.training.wordings import Asked, Wording
 SAMPLE = 80  # questions of a wording that its paths are weighed on
 PROPOSING = 8  # and that paths are proposed from
 SHORTEST, SHORTEST_WORDINGS = 5, 150
-OWN, SHARED, KEPT = 24, 60, 8  # candidates from a wording's own questions, from other wordings, and in the end
+SHORTEST_SECONDS = 30  # in all, which only a graph with huge hubs uses up
+OWN, SHARED, KEPT = (
+    24,
+    60,
+    8,
+)  # candidates from a wording's own questions, from other wordings, and in the end
 MAX_EDGES = 200_000  # crossed in proposing paths for one question
 MAX_REACH = 3000
-HOP_COST = 1.5  # a longer path has to explain the answers this much better, in nats per hop
 REACHED = 0.5  # the share of answers that the right path is expected to reach
 
 
@@ -32,18 +48,25 @@ class Label(NamedTuple):
 
 
 def label_wordings(
-    snapshot: Snapshot, roles: Roles, graph: Graph, wordings: Sequence[Wording], max_hops: int,
-    rng: np.random.Generator, progress: Progress,
-) -> list[list[Label]]:  # fmt: skip
+    snapshot: Snapshot,
+    roles: Roles,
+    graph: Graph,
+    wordings: Sequence[Wording],
+    max_hops: int,
+    rng: np.random.Generator,
+    progress: Progress,
+) -> list[list[Label]]:
     """The likeliest routes of each wording, best first."""
     weigher = _Weigher(snapshot, roles)
     samples = [[w.asked[i] for i in rng.permutation(len(w.asked))[:SAMPLE]] for w in wordings]
     searched = set(rng.permutation(len(wordings))[:SHORTEST_WORDINGS].tolist())
-    found = []
+    found, spent = [], 0.0
     for i, (wording, sample) in enumerate(zip(wordings, samples, strict=True)):
         paths = [wording.given] if wording.given else weigher.walked(sample[:PROPOSING], max_hops)
-        if i in searched and not wording.given:
+        if i in searched and not wording.given and spent < SHORTEST_SECONDS:
+            start = time.perf_counter()
             paths += sorted(_shortest(snapshot, graph, sample[0], max_hops) - set(paths))
+            spent += time.perf_counter() - start
         found.append(weigher.weigh(paths, sample, wording.narrowed))
         progress(0.6 * i / len(wordings))
     # A path that explains one wording is worth trying on all, and likelier the more it explains.
@@ -69,7 +92,9 @@ def _shortest(snapshot: Snapshot, graph: Graph, asked: Asked, max_hops: int) -> 
     """`SHORTEST k` searches from both ends, so it finds paths behind hubs where walking gives up."""
     if asked.topic == asked.answers[0]:
         return set()
-    paths = graph.shortest_paths(snapshot.ids[asked.topic], snapshot.ids[asked.answers[0]], SHORTEST, max_hops)
+    paths = graph.shortest_paths(
+        snapshot.ids[asked.topic], snapshot.ids[asked.answers[0]], SHORTEST, max_hops
+    )
     steps = snapshot.step_index
     return {tuple(steps[step] for step in path) for path in paths if all(step in steps for step in path)}
 
@@ -78,13 +103,19 @@ class _Weigher:
     def __init__(self, snapshot: Snapshot, roles: Roles) -> None:
         self.snapshot, self.graph, self.roles = snapshot, snapshot.adjacency, roles
         self.marks = (new_marks(self.graph), new_marks(self.graph))
+        # Each hop is one choice among the steps that can follow, which a longer path has to pay for.
+        self.hop_cost = max(
+            1.5, float(np.log((roles.shared[: roles.steps, : roles.steps] > 0).sum(1).mean()))
+        )
         self.members = {ANY_LABEL: np.ones(len(snapshot.nodes), bool)}
 
     def walked(self, sample: Sequence[Asked], max_hops: int) -> list[tuple[int, ...]]:
         """The paths whose results overlap the answers most."""
         overlap: Counter[tuple[int, ...]] = Counter()
         for asked in sample:
-            paths, scores = _overlapping(self.graph, asked.topic, np.array(asked.answers), max_hops, *self.marks)
+            paths, scores = _overlapping(
+                self.graph, asked.topic, np.array(asked.answers), max_hops, *self.marks
+            )
             for i in np.argsort(-scores, kind="stable")[: 4 * OWN]:
                 overlap[tuple(paths[i, : length(paths[i])].tolist())] += scores[i]
         return [path for path, _ in overlap.most_common(OWN)]
@@ -97,19 +128,41 @@ class _Weigher:
     def weigh(self, paths: Sequence[tuple[int, ...]], sample: Sequence[Asked], narrowed: bool) -> list[Label]:
         if not paths:
             return []
-        topics, answers = np.array([a.topic for a in sample]), np.array([n for a in sample for n in a.answers])
-        indptr, table = np.cumsum([0, *(len(a.answers) for a in sample)]), padded(list(paths), max(map(len, paths)))
+        topics, answers = (
+            np.array([a.topic for a in sample]),
+            np.array([n for a in sample for n in a.answers]),
+        )
+        indptr, table = (
+            np.cumsum([0, *(len(a.answers) for a in sample)]),
+            padded(list(paths), max(map(len, paths))),
+        )
         firsts, lasts = table[:, 0], np.array([path[-1] for path in paths])
         starts = self.roles.fit(np.tile(topics, len(paths)), np.repeat(firsts, len(topics)))
-        ends = self.roles.fit(np.tile(answers, len(paths)), np.repeat(lasts ^ 1, len(answers))).reshape(len(paths), -1)
-        prior = np.log(starts + 0.002).reshape(len(paths), -1).sum(axis=1) - HOP_COST * (table >= 0).sum(axis=1)
+        ends = self.roles.fit(np.tile(answers, len(paths)), np.repeat(lasts ^ 1, len(answers))).reshape(
+            len(paths), -1
+        )
+        prior = np.log(starts + 0.002).reshape(len(paths), -1).sum(axis=1) - self.hop_cost * (table >= 0).sum(
+            axis=1
+        )
         labels = []
         for label in (ANY_LABEL, *self._shared_labels(answers)):
-            rows = [i for i, s in enumerate(lasts) if label == ANY_LABEL or label in self.roles.narrowing_labels(s)]
+            rows = [
+                i
+                for i, s in enumerate(lasts)
+                if label == ANY_LABEL or label in self.roles.narrowing_labels(s)
+            ]
             scores = _likelihoods(
-                self.graph, table[rows], topics, indptr, answers, ends[rows], self.roles.edges,
-                self._members(label), narrowed, *self.marks,
-            )  # fmt: skip
+                self.graph,
+                table[rows],
+                topics,
+                indptr,
+                answers,
+                ends[rows],
+                self.roles.edges,
+                self._members(label),
+                narrowed,
+                *self.marks,
+            )
             for i, (avoiding, revisiting) in zip(rows, scores.tolist(), strict=True):
                 likelihood = max(avoiding, revisiting) + prior[i] - 0.3 * (label != ANY_LABEL)
                 labels.append(Label(Route(paths[i], label), likelihood, revisiting - avoiding))
@@ -130,17 +183,17 @@ class _Weigher:
 def _overlapping(
     graph: Adjacency, topic: int, answers: Array, max_hops: int, marks: Array, listed: Array
 ) -> tuple[Array, Array]:
-    """Walk every path breadth first while the budget lasts. Returns those that reach answers, with their F1."""
+    """The paths that reach answers, with their F1, walked breadth first while the budget lasts."""
     is_listed, budget, at = mark(listed, answers), MAX_EDGES, 0
     paths, ends, scores = [np.full(max_hops, -1, np.int64)], [np.full(1, topic, np.int32)], [0.0]
     while at < len(paths) and budget > 0:
         hops = length(paths[at])
         if hops < max_hops and len(ends[at]) <= MAX_REACH // 4:
-            steps = {np.int32(-1)}
+            steps = {-1}
             for source in ends[at]:
                 i, end = graph.indptr[source], graph.indptr[source + 1]
                 while i < end:
-                    steps.add(graph.steps[i])
+                    steps.add(cast_index(graph.steps[i]))
                     i = span(graph, source, graph.steps[i])[1]
             for step in sorted(steps)[1:]:
                 reached, _ = advance(graph, ends[at], step, NOBODY, marks, MAX_REACH)
@@ -161,9 +214,18 @@ def _overlapping(
 
 @kernel
 def _likelihoods(
-    graph: Adjacency, paths: Array, topics: Array, indptr: Array, answers: Array, fits: Array, edges: Array,
-    allowed: Array, narrowed: bool, marks: Array, reached: Array,
-) -> Array:  # fmt: skip
+    graph: Adjacency,
+    paths: Array,
+    topics: Array,
+    indptr: Array,
+    answers: Array,
+    fits: Array,
+    edges: Array,
+    allowed: Array,
+    narrowed: bool,
+    marks: Array,
+    reached: Array,
+) -> Array:
     """(paths, 2): avoiding the topic, and not.
 
     A listed answer is drawn from what the path reaches or, when an edge is missing, from the targets

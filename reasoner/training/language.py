@@ -26,7 +26,7 @@ from reasoner.questions.unsupported import cues
 from reasoner.questions.wording import folded_words
 from reasoner.training.labels import Label, label_wordings
 from reasoner.training.parsing import Lesson, Syllabus, allowed_tokens, fit_parser, settle_labels
-from reasoner.training.wordings import Wording, group_wordings
+from reasoner.training.wordings import Wording, group_wordings, nicknames
 
 CHECKS = 3  # reachable answers that a wording must list before its answers count as evidence
 MAX_WORDINGS = 20_000  # distinct labelled wordings that the parser learns from
@@ -44,9 +44,15 @@ class Taught:
 
 
 def teach_parser(
-    snapshot: Snapshot, roles: Roles, graph: Graph, questions: Sequence[Question], learning: Learning,
-    device: torch.device, rng: np.random.Generator, progress: Progress,
-) -> Taught:  # fmt: skip
+    snapshot: Snapshot,
+    roles: Roles,
+    graph: Graph,
+    questions: Sequence[Question],
+    learning: Learning,
+    device: torch.device,
+    rng: np.random.Generator,
+    progress: Progress,
+) -> Taught:
     encoder = load_encoder(learning.encoder, device)
     lexicon = Lexicon(snapshot, roles, encoder, learning.synonyms)
     count = int(np.clip(len(snapshot.triples), 600, max(4000, min(5 * roles.steps, 12_000))))
@@ -57,15 +63,22 @@ def teach_parser(
     wordings = group_wordings(snapshot, questions, vocabulary)
     linked = len({asked.origin for wording in wordings for asked in wording.asked})
     wordings = sorted(wordings, key=lambda w: -len(w.asked))[:MAX_WORDINGS]
-    labels = label_wordings(snapshot, roles, graph, wordings, learning.max_hops, rng, progress.part(0.05, 0.3))
-    wordings, labels = [w for w, found in zip(wordings, labels, strict=True) if found], list(filter(None, labels))
+    labels = label_wordings(
+        snapshot, roles, graph, wordings, learning.max_hops, rng, progress.part(0.05, 0.3)
+    )
+    wordings, labels = (
+        [w for w, found in zip(wordings, labels, strict=True) if found],
+        list(filter(None, labels)),
+    )
 
     texts = sorted({*(w.text for w in wordings), *(text for text, _ in generated)})
     encoded = dict(zip(texts, encoder.encode(texts, progress.part(0.3, 0.45)), strict=True))
     labelled = [Lesson(encoded[w.text], found) for w, found in zip(wordings, labels, strict=True)]
     own = {w.text for w in wordings}  # a real example outranks a generated one
     invented = [Lesson(encoded[text], [Label(route, 0, 0)]) for text, route in generated if text not in own]
-    names = encoder.vectors([terms.name or "related" for terms in lexicon.relations]).repeat_interleave(2, dim=0)
+    names = encoder.vectors([terms.name or "related" for terms in lexicon.relations]).repeat_interleave(
+        2, dim=0
+    )
     hops = max([learning.max_hops, *(len(w.given) for w in wordings)])
     parser = Parser(names, allowed_tokens(roles, labelled), hops).to(device)
     syllabus = Syllabus(labelled, invented, rng)
@@ -84,8 +97,10 @@ def teach_parser(
     uses = Counter(word for w in wordings for word in set(folded_words(w.text)))
     vocabulary.update(word for w in wordings if len(w.asked) > 1 for word in folded_words(w.text))
     vocabulary.update(word for word, n in uses.items() if n >= 3)
-    # A cue is harmless where it is part of a relation's name, or where plain paths answer its questions exactly.
-    exact = Counter(cue for w, n, k in zip(wordings, reached, hits, strict=True) for _, cue in cues(w.text) if n == k > 0)
+    # A cue is harmless as part of a relation's name, or where plain paths answer its questions exactly.
+    exact = Counter(
+        cue for w, n, k in zip(wordings, reached, hits, strict=True) for _, cue in cues(w.text) if n == k > 0
+    )
     every = Counter(cue for w in wordings for _, cue in cues(w.text))
     plain = {cue for cue, n in exact.items() if n >= max(3, 0.8 * every[cue])}
     plain.update(cue for terms in lexicon.relations for _, cue in cues(terms.name))
@@ -95,18 +110,35 @@ def teach_parser(
         if (ok and n >= CHECKS and chance >= 0.95) or any(questions[a.origin].taught for a in w.asked)
     }
     empty = (np.sum(agreement(snapshot.adjacency, examples)[0] == 0) + 3) / (examples.size + 30)
-    language = Language(learning.encoder, hops, sorted(vocabulary), sorted(plain), known, revisits, float(empty))
-    lessons = {origin: labelled[i] for origin, i in zip(examples.origins.tolist(), sources.tolist(), strict=True)}
+    language = Language(
+        learning.encoder,
+        hops,
+        sorted(vocabulary),
+        nicknames(snapshot, questions),
+        sorted(plain),
+        known,
+        revisits,
+        float(empty),
+    )
+    lessons = {
+        origin: labelled[i] for origin, i in zip(examples.origins.tolist(), sources.tolist(), strict=True)
+    }
     return Taught(parser, language, syllabus, examples, trusted, lessons, linked)
 
 
 def _examples(
-    wordings: Sequence[Wording], routes: Sequence[Route], questions: Sequence[Question], revisits: Revisits, hops: int
+    wordings: Sequence[Wording],
+    routes: Sequence[Route],
+    questions: Sequence[Question],
+    revisits: Revisits,
+    hops: int,
 ) -> tuple[Examples, Array]:
-    """Paraphrases of one query are one example, so that they do not vote twice. Also gives each one's wording."""
+    """The examples, and the wording of each. Paraphrases of a query are merged, so that it votes once."""
     merged: dict[tuple[int, tuple[int, ...]], tuple[int, int, tuple[int, ...]]] = {}
     for i, (wording, route) in enumerate(zip(wordings, routes, strict=True)):
-        for origin, topic, answers in wording.asked if route.label == ANY_LABEL and not wording.narrowed else ():
+        for origin, topic, answers in (
+            wording.asked if route.label == ANY_LABEL and not wording.narrowed else ()
+        ):
             earlier = merged.get((topic, route.steps))
             if earlier is None or questions[origin].taught:
                 merged[topic, route.steps] = (i, origin, answers)

@@ -34,7 +34,7 @@ def estimate_noise(
     typical = rates <= 2 * middle + 0.02
     lost = _upper((checked - listed)[typical].sum(), checked[typical].sum())
     by_kind = (checked - listed + 20 * lost) / (checked + 20)
-    reachable = hits.sum() / max(len(examples.answers), 1)
+    reachable = float(np.mean(hits / np.diff(examples.indptr)))  # by question, so no huge answer set decides
     missing = _missing_share(triples, graph, examples, reachable, rng)
     wrong = _wrong_rate(roles, examples, reached, hits, missing, lost)
     if wrong > 0.005:  # a false answer is unreachable without any edge being missing
@@ -57,7 +57,7 @@ def _missing_share(
     for _ in range(8):
         middle = (low + high) / 2
         thinned = Adjacency.of(triples[draws >= middle], len(graph.indptr) - 1)
-        if agreement(thinned, sample)[1].sum() > reachable * len(sample.answers):
+        if np.sum(agreement(thinned, sample)[1] / np.diff(sample.indptr)) > reachable * sample.size:
             low = middle
         else:
             high = middle
@@ -82,7 +82,9 @@ def _wrong_rate(
     return float(np.clip(excess if added else min(excess, lost), 0, 0.5))
 
 
-def rehearsal_answers(world: Adjacency, examples: Examples, noise: Noise, rng: np.random.Generator) -> Examples:
+def rehearsal_answers(
+    world: Adjacency, examples: Examples, noise: Noise, rng: np.random.Generator
+) -> Examples:
     """The examples answered on `world`, with answers lost and replaced at the estimated rates."""
     owners, answers = reach(world, examples)
     kinds = examples.kinds[owners]

@@ -63,13 +63,22 @@ def path_loss(parser: Parser, lessons: Sequence[Lesson]) -> Tensor:
 class Syllabus:
     """Batches that mix labelled and generated wordings, the labelled ones by how many there are."""
 
-    def __init__(self, labelled: Sequence[Lesson], generated: Sequence[Lesson], rng: np.random.Generator) -> None:
+    def __init__(
+        self, labelled: Sequence[Lesson], generated: Sequence[Lesson], rng: np.random.Generator
+    ) -> None:
         self.lessons, self.rng = [*labelled, *generated], rng
-        share = min(0.8, len(labelled) / (len(labelled) + 0.25 * len(generated)))
-        weights = [share / max(len(labelled), 1)] * len(labelled) + [(1 - share) / len(generated)] * len(generated)
+        share = min(0.8, len(labelled) / (len(labelled) + 0.15 * len(generated)))
+        weights = [share / max(len(labelled), 1)] * len(labelled) + [(1 - share) / len(generated)] * len(
+            generated
+        )
         self.weights, self.sizes = np.array(weights), np.array([len(x.encoded.states) for x in self.lessons])
         self.steps = int(np.clip((25 * len(labelled) + 7 * len(generated)) / BATCH, 150, MAX_STEPS))
-        self._clear = np.array([len(x.labels) == 1 or x.labels[0].likelihood - x.labels[1].likelihood > CLEAR for x in self.lessons])
+        self._clear = np.array(
+            [
+                len(x.labels) == 1 or x.labels[0].likelihood - x.labels[1].likelihood > CLEAR
+                for x in self.lessons
+            ]
+        )
         self._waiting: list[Array] = []
 
     def batch(self, *, warming: bool = False) -> list[Lesson]:
@@ -103,5 +112,7 @@ def settle_labels(parser: Parser, lessons: Sequence[Lesson]) -> list[tuple[Label
     for start in range(0, len(lessons), 256):
         chunk = lessons[start : start + 256]
         chances, places = joint_likelihoods(parser, chunk).softmax(dim=1).max(dim=1)
-        settled += [(x.labels[j], p) for x, j, p in zip(chunk, places.tolist(), chances.tolist(), strict=True)]
+        settled += [
+            (x.labels[j], p) for x, j, p in zip(chunk, places.tolist(), chances.tolist(), strict=True)
+        ]
     return settled

@@ -50,8 +50,8 @@ def train(
         raise InputError("The graph has too few edges to train on. Load one with `reasoner load FILE`.")
     if unknown := sorted({*closed, *learning.synonyms} - set(snapshot.relations)):
         raise InputError(f"The configuration names the relation {unknown[0]!r}, which the graph lacks.")
-    if not 0 <= seed < 2**31 - 2:
-        raise InputError(f"The seed must be from 0 to {2**31 - 3:,}.")
+    if not 0 <= seed < 2**31:
+        raise InputError(f"The seed must be from 0 to {2**31 - 1:,}.")
     where, rng, clock = choose_device(device), np.random.default_rng(seed), _Clock(progress)
     torch.manual_seed(seed)
     progress, roles = Progress(clock), Roles(snapshot, snapshot.triples)
@@ -60,7 +60,9 @@ def train(
     part = progress.part(0, language, "Learning wordings")
     taught = teach_parser(snapshot, roles, graph or snapshot, questions, learning, where, rng, part)
     held_out = _held_out(taught, questions, seed)
-    edges = fit_edges(snapshot, roles, taught, held_out, closed, rejected, shape, rng, progress.part(language, 0.93))
+    edges = fit_edges(
+        snapshot, roles, taught, held_out, closed, rejected, shape, rng, progress.part(language, 0.93)
+    )
 
     part = progress.part(0.93, 1, "Fitting refinement and selection")
     stages = Stages(edges.embeddings, where)
@@ -71,7 +73,11 @@ def train(
     answerer = Answerer(blind, device=device, closed=closed)
     cases = [_cases(answerer, group, rejected) for group in (kept[split:], dev)]
     stages = fit_stages(stages, answerer.shortlister, cases[0], cases[1], taught.language.max_hops, rng, part)
-    judged = Answerer(_model(snapshot, taught, questions, edges, edges.blind, ~held_out, stages), device=device, closed=closed)
+    judged = Answerer(
+        _model(snapshot, taught, questions, edges, edges.blind, ~held_out, stages),
+        device=device,
+        closed=closed,
+    )
     metrics = asdict(answer_metrics(judged.ask_many(snapshot, dev), dev, snapshot)) if dev else None
 
     model = _model(snapshot, taught, questions, edges, edges.full, np.ones_like(held_out), stages)
@@ -79,15 +85,26 @@ def train(
     noise, used = edges.noise, int(taught.trusted.sum())
     model.summary.update(
         edges.summary,
-        entities=len(snapshot.nodes), relations=len(snapshot.relations), edges=len(snapshot.triples),
-        questions=taught.linked, skipped_questions=len(questions) - taught.linked, seed=seed, device=where.type,
-        index=index_type(roles, where.type), dev=metrics, seconds=clock.seconds(),
+        entities=len(snapshot.nodes),
+        relations=len(snapshot.relations),
+        edges=len(snapshot.triples),
+        questions=taught.linked,
+        skipped_questions=len(questions) - taught.linked,
+        seed=seed,
+        device=where.type,
+        index=index_type(roles, where.type),
+        dev=metrics,
+        seconds=clock.seconds(),
         stages={"joint": bool(edges.parser), "refine": bool(stages.refiner), "select": bool(stages.selector)},
-        answers=noise and {
-            "used": used, "left_out": taught.examples.size - used, "missing_share": noise.missing_share,
-            "lost_rate": noise.lost_rate, "wrong_rate": noise.wrong_rate,
+        answers=noise
+        and {
+            "used": used,
+            "left_out": taught.examples.size - used,
+            "missing_share": noise.missing_share,
+            "lost_rate": noise.lost_rate,
+            "wrong_rate": noise.wrong_rate,
         },
-    )  # fmt: skip
+    )
     return model
 
 
@@ -104,25 +121,49 @@ def _held_out(taught: Taught, questions: Sequence[Question], seed: int) -> Array
 def _cases(answerer: Answerer, questions: Sequence[Question], rejected: Collection[Triple]) -> list[Case]:
     snapshot = answerer.model.snapshot
     readings = answerer.reader.read(snapshot, questions)
-    asked = [(r.query.walks[0], q) for r, q in zip(readings, questions, strict=True) if r.query and r.query.plain]
+    asked = [
+        (r.query.walks[0], q) for r, q in zip(readings, questions, strict=True) if r.query and r.query.plain
+    ]
     shortlists = answerer.shortlists(snapshot, [walk for walk, _ in asked], rejected)
     return [
-        (shortlist, frozenset(n for answer in question.answers if (n := snapshot.resolve(answer)) is not None))
+        (
+            shortlist,
+            frozenset(n for answer in question.answers if (n := snapshot.resolve(answer)) is not None),
+        )
         for (shortlist, _), (_, question) in zip(shortlists, asked, strict=True)
     ]
 
 
 def _model(
-    snapshot: Snapshot, taught: Taught, questions: Sequence[Question], edges: EdgeModel, world: Completed,
-    seen: Array, stages: Stages,
-) -> Model:  # fmt: skip
-    belief = np.where(taught.trusted, 0.97 - 2 * (edges.noise.wrong_rate if edges.noise else 0), 0.6).clip(min=0.3)
+    snapshot: Snapshot,
+    taught: Taught,
+    questions: Sequence[Question],
+    edges: EdgeModel,
+    world: Completed,
+    seen: Array,
+    stages: Stages,
+) -> Model:
+    belief = np.where(taught.trusted, 0.97 - 2 * (edges.noise.wrong_rate if edges.noise else 0), 0.6).clip(
+        min=0.3
+    )
     belief[[questions[i].taught for i in taught.examples.origins]] = 0.98
-    modules = {"parser": edges.parser or taught.parser, "refiner": stages.refiner, "selector": stages.selector}
+    modules = {
+        "parser": edges.parser or taught.parser,
+        "refiner": stages.refiner,
+        "selector": stages.selector,
+    }
     return pack(
-        snapshot, taught.language, world.proposals, Recall.of(world.graph, taught.examples.where(seen), belief[seen]),
-        edges.embeddings, edges.rules, edges.ranker, edges.base, edges.scored, modules,
-    )  # fmt: skip
+        snapshot,
+        taught.language,
+        world.proposals,
+        Recall.of(world.graph, taught.examples.where(seen), belief[seen]),
+        edges.embeddings,
+        edges.rules,
+        edges.ranker,
+        edges.base,
+        edges.scored,
+        modules,
+    )
 
 
 class _Clock:

@@ -56,13 +56,21 @@ def fit_ranker(
                 progress(0.6 * done / len(rehearsed))
     features.append(np.zeros((1, len(ranker.FEATURES)), np.float32))  # so that even one edge can be fitted
     table, true = np.concatenate(features), np.append(np.concatenate([*labels, np.zeros(0, bool)]), False)
-    weight = np.concatenate([*weights, [1.0]])
+    stands_for = np.concatenate([*weights, [1.0]])
     base = base_logit(table)
-    shift = float(np.log(((weight * true).sum() + 0.1) / (weight * np.exp(base)).sum()))
+    shift = float(np.log(((stands_for * true).sum() + 0.1) / (stands_for * np.exp(base)).sum()))
     booster = fit_trees(
-        table, true, np.concatenate([*groups, [0]]), weights=weight, start=base + shift,
-        names=ranker.FEATURES, category="step", rising=ranker.RISING, seed=seed, rounds=100,
-    )  # fmt: skip
+        table,
+        true,
+        np.concatenate([*groups, [0]]),
+        weights=stands_for,
+        start=base + shift,
+        names=ranker.FEATURES,
+        categories=["step"],
+        rising=ranker.RISING,
+        seed=seed,
+        rounds=100,
+    )
     return Ranker(booster, shift)
 
 

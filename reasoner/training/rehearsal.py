@@ -13,11 +13,11 @@ from reasoner.graph.walks import rows_of
 from reasoner.progress import Progress
 from reasoner.training import worlds
 from reasoner.training.boosting import fit_trees, scatter
-from reasoner.training.calibration import Calibration
+from reasoner.training.calibration import MARGIN, Calibration, lower_bound
 from reasoner.training.worlds import Priors, Round, World, as_edges
 
 MAX_ROUNDS = 5
-LITTLE = 0.03  # a round that adds this share of what is sure already is the last
+LITTLE = 0.015  # a round that adds this share of what is sure already is the last
 
 
 @dataclass(frozen=True)
@@ -28,16 +28,18 @@ class Gap:
     sparsity: float  # the log of how many times larger the true graph is than the rehearsal's
 
     def correct(self, raw: Array, played: Round) -> Array:
-        # An explanation's rivals take two missing edges, so they grow with the square of the density.
+        # An explanation's rivals take two missing edges, and a denser graph has more of those.
         # A guess from the graph alone was counted false whenever the rehearsal's world lacked the fact.
-        by_kind = np.select([played.proposals.stated > 0, played.votes > 0], [0, -2 * raw], 1 - raw)
+        by_kind = np.select([played.proposals.stated > 0, played.votes > 0], [0, -raw], 1 - raw)
         return expit(logit(raw) + self.offset + self.sparsity * by_kind)
 
 
 class Rehearsal:
     """Real and rehearsed worlds advance in step, so that each round's model meets what it was fitted on."""
 
-    def __init__(self, truth: Adjacency, real: Sequence[World], rehearsed: Sequence[World], seed: int, gap: Gap) -> None:
+    def __init__(
+        self, truth: Adjacency, real: Sequence[World], rehearsed: Sequence[World], seed: int, gap: Gap
+    ) -> None:
         self.gap = gap
         self.truth, self.real, self.rehearsed, self.seed = truth, real, rehearsed, seed
 
@@ -51,34 +53,52 @@ class Rehearsal:
 
     def round(self, real_priors: Sequence[Priors | None], rehearsed_priors: Sequence[Priors | None]) -> int:
         """Score every world's proposals. Returns how many edges became sure in the first real world."""
-        rounds = [world.propose(priors) for world, priors in zip(self.rehearsed, rehearsed_priors, strict=True)]
+        rounds = [
+            world.propose(priors) for world, priors in zip(self.rehearsed, rehearsed_priors, strict=True)
+        ]
         triples = np.concatenate([r.proposals.triples for r in rounds])
         features = np.concatenate([r.features for r in rounds])
         supported = np.concatenate([r.supported for r in rounds])
         true = rows_of(self.truth, as_edges(triples)) >= 0
         if supported.sum() < 40:
             return self._unrehearsed(real_priors)
-        # Two models, each fitted on half the heads, so that every proposal has a score from one that never saw it.
+        # Each model is fitted on half the heads, and scores the other half.
         models = [
             fit_trees(
-                features[half], true[half], triples[half, 0],
-                names=worlds.FEATURES, category="relation", rising=worlds.RISING, seed=self.seed + 1, rounds=120,
+                features[half],
+                true[half],
+                triples[half, 0],
+                names=worlds.FEATURES,
+                categories=["relation", "witness"],
+                rising=worlds.RISING,
+                seed=self.seed + 1,
+                rounds=160,
             )
             for half in (self._half(triples), ~self._half(triples))
-        ]  # fmt: skip
+        ]
         raw = self._raw(models, triples, features)
         relations, entities = triples[:, 1], self.real[0].entities
         count = len(self.real[0].snapshot.relations)
         keys = (triples[:, 0] * count + relations) * entities + triples[:, 2]
-        calibration = Calibration.fit(raw, true, supported, relations, keys, count)
-        scores = np.split(calibration.scores(raw, supported, relations), np.cumsum([len(r.features) for r in rounds]))
+        calibration = Calibration.fit(raw, true, supported, relations, keys, count, self._proven())
+        scores = np.split(
+            calibration.scores(raw, supported, relations), np.cumsum([len(r.features) for r in rounds])
+        )
         for world, played, part in zip(self.rehearsed, rounds, scores, strict=False):
             world.settle(replace(played.proposals, scores=part))
         added = []
         for world, priors in zip(self.real, real_priors, strict=True):
             played = world.propose(priors)
-            added.append(world.settle(replace(played.proposals, scores=self._score(models, calibration, played))))
+            added.append(
+                world.settle(replace(played.proposals, scores=self._score(models, calibration, played)))
+            )
         return added[0]
+
+    def _proven(self) -> bool:
+        """The sure edges so far are many and true enough to carry a round that only just reaches 0.99."""
+        record = self.record().values()
+        true, sure = (sum(counts[key] for counts in record) / len(self.rehearsed) for key in ("true", "sure"))
+        return bool(sure and lower_bound(true, sure) >= MARGIN - 0.002)
 
     def _score(self, models: list[Booster], calibration: Calibration, played: Round) -> Array:
         raw = self.gap.correct(self._raw(models, played.proposals.triples, played.features), played)

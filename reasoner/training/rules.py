@@ -14,6 +14,8 @@ PSEUDO_COUNT = 5  # wrong predictions added to each rule, so that a lucky rare o
 
 
 def mine_rules(graph: Adjacency, steps: int, rng: np.random.Generator, progress: Progress) -> Rules:
+    """`graph` is a `rule_graph`, which has two steps more."""
+    base = steps + 3
     sources = np.repeat(np.arange(len(graph.indptr) - 1), np.diff(graph.indptr))
     order = np.argsort(graph.steps, kind="stable")
     bounds = np.searchsorted(graph.steps[order], np.arange(steps + 1))
@@ -21,13 +23,14 @@ def mine_rules(graph: Adjacency, steps: int, rng: np.random.Generator, progress:
     parts = []
     for step in range(steps):
         sample = rng.permutation(order[bounds[step] : bounds[step + 1]])[:size]
-        codes = _bodies(graph, sources[sample], graph.targets[sample], steps + 1, marks[0], marks[1])
+        codes = _bodies(graph, sources[sample], graph.targets[sample], base, marks[0], marks[1])
         codes, counts = np.unique(codes, return_counts=True)
         keep = (counts >= 2) & (codes != step + 1)
         # Short bodies first: there are few, and long ones are frequent by chance.
-        priority = counts[keep] * np.where(codes[keep] < (steps + 1) ** 2, 10, 1)
+        priority = counts[keep] * np.where(codes[keep] < base**2, 10, 1)
         codes = codes[keep][np.argsort(-priority, kind="stable")[:TRIED]]
-        bodies = codes[:, None] // (steps + 1) ** np.arange(BODY) % (steps + 1) + NO_STEP
+        bodies = codes[:, None] // base ** np.arange(BODY) % base + NO_STEP
+        bodies = bodies[(bodies != steps + 1).all(axis=1)]  # sharing a name reads the same both ways
         heads = rng.permutation(np.unique(sources[order[bounds[step] : bounds[step + 1]]]))[:size]
         hits, total, walk_hits, walk_total = _measure(graph, heads, step, bodies, *marks).T
         confidence = hits / (total + PSEUDO_COUNT)

@@ -39,7 +39,9 @@ def _loss(item: _Prepared, logits: Tensor) -> Tensor:
     each = nn.functional.binary_cross_entropy_with_logits(logits, item.right, reduction="none")
     sets = (each / item.answers[owners].sqrt()).sum()
     odds = logits.clamp(-15, 15).exp()
-    right, total = (torch.zeros(count, device=odds.device).index_add(0, owners, x) for x in (odds * item.right, odds))
+    right, total = (
+        torch.zeros(count, device=odds.device).index_add(0, owners, x) for x in (odds * item.right, odds)
+    )
     return (sets - ((right + 1e-9) / total).log()[right > 0].sum()) / count
 
 
@@ -51,15 +53,21 @@ def _judge(items: Sequence[_Prepared], logits: Sequence[Tensor]) -> tuple[float,
         losses.append(float(_loss(item, values)))
         sizes = [len(s.candidates) for s in item.batch.shortlists]
         chosen = ((values > 0) | item.known).split(sizes)
-        for own, right, taken, n in zip(values.split(sizes), item.right.split(sizes), chosen, item.answers, strict=True):
+        for own, right, taken, n in zip(
+            values.split(sizes), item.right.split(sizes), chosen, item.answers, strict=True
+        ):
             marks.append(float(right[own.argmax()] + 2 * right[taken].sum() / (taken.sum() + n)) / 2)
     return float(np.mean(losses)), float(np.mean(marks))
 
 
 def fit_stage(
-    module: nn.Module, run: Callable[[_Prepared], Tensor], train: Sequence[_Prepared], dev: Sequence[_Prepared],
-    rng: np.random.Generator, progress: Progress,
-) -> bool:  # fmt: skip
+    module: nn.Module,
+    run: Callable[[_Prepared], Tensor],
+    train: Sequence[_Prepared],
+    dev: Sequence[_Prepared],
+    rng: np.random.Generator,
+    progress: Progress,
+) -> bool:
     """Leaves the module at its best on dev, and says whether that beats doing without it."""
     loss, mark = _judge(dev, [item.logits for item in dev])
     if mark > 1 - MISTAKES:
@@ -68,7 +76,7 @@ def fit_stage(
     optimiser = torch.optim.AdamW(module.parameters(), 4e-3, weight_decay=0.05, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 4e-3, STEPS, pct_start=0.05)
     for step in range(1, STEPS + 1):
-        item = train[rng.integers(len(train))]
+        item = train[int(rng.integers(len(train)))]
         optimiser.zero_grad()
         _loss(item, run(item)).backward()
         optimiser.step()
@@ -87,9 +95,14 @@ def fit_stage(
 
 
 def fit_stages(
-    stages: Stages, shortlister: Shortlister, train: Sequence[Case], dev: Sequence[Case], max_hops: int,
-    rng: np.random.Generator, progress: Progress,
-) -> Stages:  # fmt: skip
+    stages: Stages,
+    shortlister: Shortlister,
+    train: Sequence[Case],
+    dev: Sequence[Case],
+    max_hops: int,
+    rng: np.random.Generator,
+    progress: Progress,
+) -> Stages:
     """Adds each stage only if it helps on dev."""
     train, dev = ([case for case in cases if case[0].candidates] for cases in (train, dev))
     if len(train) < ENOUGH or not dev:
@@ -104,14 +117,22 @@ def fit_stages(
         right_, counts_, known_ = (torch.tensor(x, device=stages.device) for x in (right, counts, known))
         return _Prepared(batch, Subgraph(shortlister.snapshot, batch), right_, counts_, known_, batch.logits)
 
-    taught, held = ([prepare(cases[i : i + BATCH]) for i in range(0, len(cases), BATCH)] for cases in (train, dev))
+    taught, held = (
+        [prepare(cases[i : i + BATCH]) for i in range(0, len(cases), BATCH)] for cases in (train, dev)
+    )
     steps = shortlister.roles.steps
     refiner = Refiner(steps, stages.embeddings.entities.shape[1], max_hops).to(stages.device)
-    if fit_stage(refiner, lambda item: refiner(item.batch, item.logits), taught, held, rng, progress.part(0, 0.4)):
+    if fit_stage(
+        refiner, lambda item: refiner(item.batch, item.logits), taught, held, rng, progress.part(0, 0.4)
+    ):
         stages = replace(stages, refiner=refiner)
         with torch.no_grad():
-            taught, held = ([replace(x, logits=refiner(x.batch, x.logits)) for x in items] for items in (taught, held))
+            taught, held = (
+                [replace(x, logits=refiner(x.batch, x.logits)) for x in items] for items in (taught, held)
+            )
     selector = Selector(steps, max_hops).to(stages.device)
-    if fit_stage(selector, lambda x: selector(x.batch, x.logits, x.graph), taught, held, rng, progress.part(0.4, 1)):
+    if fit_stage(
+        selector, lambda x: selector(x.batch, x.logits, x.graph), taught, held, rng, progress.part(0.4, 1)
+    ):
         stages = replace(stages, selector=selector)
     return stages

@@ -1,6 +1,6 @@
 """Labelled questions, linked to the snapshot and grouped by wording."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -29,7 +29,9 @@ class Wording:
     asked: list[Asked] = field(default_factory=list)
 
 
-def group_wordings(snapshot: Snapshot, questions: Sequence[Question], vocabulary: Collection[str]) -> list[Wording]:
+def group_wordings(
+    snapshot: Snapshot, questions: Sequence[Question], vocabulary: Collection[str]
+) -> list[Wording]:
     """Questions whose topic, or whose every answer, is not in the graph are left out."""
     plain = [q.text for q in questions if q.topic is None and "[" not in q.text]
     uses = Counter(word for text in plain for word in set(folded_words(text)))
@@ -61,8 +63,22 @@ def group_wordings(snapshot: Snapshot, questions: Sequence[Question], vocabulary
     return list(grouped.values())
 
 
+def nicknames(snapshot: Snapshot, questions: Sequence[Question]) -> dict[str, int]:
+    """Parts of names and initials, where the questions that give their topic agree on who is meant."""
+    linker, meant = Linker(snapshot, ()), defaultdict[str, set[int]](set)
+    for question in [q for q in questions if q.topic is not None][:20_000]:
+        for entity in linker.called(question.topic or "")[:1]:
+            if span := linker.locate(question.text, entity):
+                key = "".join(folded_words(question.text[slice(*span)]))
+                own_name = key == "".join(folded_words(entity.name))
+                meant[key].update({snapshot.index[entity.id], *[-1] * own_name})
+    return {key: min(found) for key, found in meant.items() if len(found) == 1}
+
+
 def usable(snapshot: Snapshot, questions: Sequence[Question]) -> None:
-    if questions and not any(group_wordings(snapshot, questions[i : i + 500], ()) for i in range(0, len(questions), 500)):
+    if questions and not any(
+        group_wordings(snapshot, questions[i : i + 500], ()) for i in range(0, len(questions), 500)
+    ):
         raise InputError(
             f"No question has both its topic and an answer in the graph, such as {questions[0].text!r}. "
             "Load the graph first, and name entities by their id or exact name."

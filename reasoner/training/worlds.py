@@ -9,13 +9,23 @@ from reasoner.edges import votes
 from reasoner.edges.proposals import SURE, Proposals
 from reasoner.graph.examples import Examples
 from reasoner.graph.roles import Roles
-from reasoner.graph.walks import degrees, distinct_rows, rows_of
+from reasoner.graph.walks import NO_STEP, degrees, distinct_rows, rows_of
 
 _SIDE = (*votes.TALLIES, "vote_share", "vote_lead", "filled", "degree", "fit", "fan_out", "prior")
 FEATURES = (
-    "relation", "all_against", "all_explains", "all_votes", "all_surprise", "all_stated", "against_share",
+    "relation",
+    "all_against",
+    "all_explains",
+    "all_votes",
+    "all_surprise",
+    "all_stated",
+    "against_share",
+    "witness",
+    "witness_frontier",
+    "witness_unreached",
+    "witness_openness",
     *(f"{side}_{name}" for side in ("head", "tail") for name in _SIDE),
-)  # fmt: skip
+)
 RISING = ("all_explains", "all_votes", "all_surprise", "all_stated", "head_prior", "tail_prior")
 FIRST_BELIEF = 0.1
 
@@ -88,20 +98,45 @@ class World:
         proposed = Adjacency.of(triples, self.entities)
         counts, witness = votes.tally(self.graph, self.examples, self.surprise, proposed, beliefs)
         total = counts.sum(axis=1)
-        stated, agree, against = (total[:, i].astype(np.int32) for i in (votes.STATED, votes.AGREE, votes.AGAINST))
-        origins = np.append(self.examples.origins, -1)[witness].astype(np.int32)
+        stated, agree, against = (
+            total[:, i].astype(np.int32) for i in (votes.STATED, votes.AGREE, votes.AGAINST)
+        )
+        origins = np.append(self.examples.origins, -1)[witness[:, 0]].astype(np.int32)
         proposals = replace(
             Proposals.of(triples, sides.max(axis=1).astype(np.float64)),
-            stated=stated, agree=agree, against=against, witness=origins, rule=rule,
-        )  # fmt: skip
+            stated=stated,
+            agree=agree,
+            against=against,
+            witness=origins,
+            rule=rule,
+        )
         columns = [
             triples[:, 1],
-            *(total[:, i] for i in (votes.AGAINST, votes.EXPLAINS, votes.VOTES, votes.SURPRISE, votes.STATED)),
+            *(
+                total[:, i]
+                for i in (votes.AGAINST, votes.EXPLAINS, votes.VOTES, votes.SURPRISE, votes.STATED)
+            ),
             against / (against + agree + 0.5),
+            *self._witness(witness),
         ]
         for side in (0, 1):
             columns += [*self._side(triples, side, counts[:, side]), sides[:, side]]
         return Round(proposals, np.stack(columns, axis=1, dtype=np.float32), total[:, votes.VOTES])
+
+    def _witness(self, witness: Array) -> list[Array]:
+        """Which path and hop gave the best vote, and how likely its other hops are to hide a rival.
+
+        "Films of X's director" leaves no doubt about the director; "films of X's actors" does.
+        """
+        example, hop, frontier, unreached = witness.T
+        width = self.examples.paths.shape[1]
+        paths = np.append(self.examples.paths, np.full((1, width), NO_STEP), axis=0)[
+            example
+        ]  # (proposals, hops)
+        places = np.arange(width) - hop[:, None]
+        facing = np.where(places > 0, paths ^ 1, paths)  # later hops are walked back from the answer
+        openness = np.sum((1 - self.roles.one_value[facing]) * (paths != NO_STEP) * (places != 0), axis=1)
+        return [np.append(self.examples.kinds, 0)[example] * width + hop + 1, frontier, unreached, openness]
 
     def _side(self, triples: Array, side: int, counts: Array) -> list[Array]:
         """Features of the slot that each proposal would fill at its head (0) or its tail (1)."""

@@ -1,0 +1,104 @@
+"""Loading a pretrained encoder.
+
+Any `transformers` encoder works. A BERT, which the default is, runs from its weights directly, because
+importing `transformers`' modelling code takes twice as long as all the rest of a cold `reasoner ask`.
+"""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+import torch
+from huggingface_hub import try_to_load_from_cache
+from safetensors.torch import load_file
+from tokenizers import Tokenizer
+from torch import Tensor
+from torch.nn import functional
+
+from kgstore.errors import UnavailableError
+
+FILES = ("config.json", "tokenizer.json", "model.safetensors")
+
+
+class Pretrained(NamedTuple):
+    tokenizer: Tokenizer
+    vectors: Tensor  # (vocabulary, width): each token on its own
+    run: Callable[[Tensor, Tensor], Tensor]  # ids and their mask -> (texts, tokens, width)
+
+
+def load(name: str, device: torch.device) -> Pretrained:
+    if found := plain_bert(name, device):
+        return found
+    general = with_transformers(name, device)  # which downloads it if need be
+    return plain_bert(name, device) or general
+
+
+def with_transformers(name: str, device: torch.device) -> Pretrained:
+    from transformers import AutoModel, AutoTokenizer, logging
+
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
+    for offline in (True, False):  # a copy on disk needs no network
+        try:
+            model = AutoModel.from_pretrained(name, local_files_only=offline, dtype=torch.float32)
+            tokenizer = AutoTokenizer.from_pretrained(name, local_files_only=offline).backend_tokenizer
+            break
+        except (OSError, ValueError) as error:
+            reason = str(error).splitlines()[0]
+    else:
+        raise UnavailableError(
+            f"Cannot load the encoder {name!r}: {reason} Check the name and the network, "
+            "or set [model] encoder to a folder that holds it."
+        )
+    model.to(device).eval()
+    return Pretrained(
+        tokenizer,
+        model.get_input_embeddings().weight.detach(),
+        lambda ids, mask: model(input_ids=ids, attention_mask=mask).last_hidden_state,
+    )
+
+
+def plain_bert(name: str, device: torch.device) -> Pretrained | None:
+    """None unless the encoder is on disk and is a standard BERT."""
+    try:
+        found = [Path(name, f) if Path(name).is_dir() else try_to_load_from_cache(name, f) for f in FILES]
+    except ValueError:  # not a valid name, which `transformers` will explain
+        return None
+    paths = [str(path) for path in found if isinstance(path, str | Path) and Path(path).is_file()]
+    if len(paths) < len(FILES):
+        return None
+    config = json.loads(Path(paths[0]).read_bytes())
+    design = (config.get("model_type"), config.get("hidden_act"), config.get("position_embedding_type"))
+    if design not in {("bert", "gelu", "absolute"), ("bert", "gelu", None)}:
+        return None
+    weights = {key: value.to(device, torch.float32) for key, value in load_file(paths[2]).items()}
+    if "embeddings.LayerNorm.weight" not in weights:
+        return None
+    vectors = weights["embeddings.word_embeddings.weight"]
+
+    def linear(x: Tensor, key: str) -> Tensor:
+        return functional.linear(x, weights[f"{key}.weight"], weights[f"{key}.bias"])
+
+    def norm(x: Tensor, key: str) -> Tensor:
+        scale, shift = weights[f"{key}.LayerNorm.weight"], weights[f"{key}.LayerNorm.bias"]
+        return functional.layer_norm(x, x.shape[-1:], scale, shift, config["layer_norm_eps"])
+
+    def run(ids: Tensor, mask: Tensor) -> Tensor:
+        places = weights["embeddings.position_embeddings.weight"][: ids.shape[1]]
+        x = norm(vectors[ids] + places + weights["embeddings.token_type_embeddings.weight"][0], "embeddings")
+        for layer in (f"encoder.layer.{i}" for i in range(config["num_hidden_layers"])):
+            q, k, v = (
+                linear(x, f"{layer}.attention.self.{part}")
+                .unflatten(2, (config["num_attention_heads"], -1))
+                .transpose(1, 2)
+                for part in ("query", "key", "value")
+            )  # each (texts, heads, tokens, -1)
+            mixed = functional.scaled_dot_product_attention(q, k, v, mask.bool()[:, None, None])
+            attended = linear(mixed.transpose(1, 2).flatten(2), f"{layer}.attention.output.dense")
+            x = norm(x + attended, f"{layer}.attention.output")
+            inner = functional.gelu(linear(x, f"{layer}.intermediate.dense"))
+            x = norm(x + linear(inner, f"{layer}.output.dense"), f"{layer}.output")
+        return x
+
+    return Pretrained(Tokenizer.from_file(paths[1]), vectors, run)
