@@ -65,6 +65,10 @@ _ASK_SAME = _patterns(
     " | what else did the {n} of {x} {v} | which {t} have the same {n} as {x}"
     " | the {n} of {x} is also the {n} of which {t}"
 )
+_ASK_HOLDER = _patterns(
+    "who was {v} in {x} | what was {v} in {x} | which {t} were {v} in {x} | {t} {v} in {x} | {t} from {x}"
+    " | which {t} has the {n} {x} | who has the {n} {x} | {t} with the {n} {x} | {t} in {x}"
+)
 _ASK_FELLOW = _patterns(
     "who {v} with {x} | who co {v} {u} with {x} | who {v} together with {x}"
     " | which {n} {v} the same {u} as {x}"
@@ -132,6 +136,8 @@ class Generator:
                 return (
                     self._walk(first ^ 1, hops) if len(path) == 1 and self.rng.random() < 0.5 else tuple(path)
                 )
+            if self._to_holder(path[-1]) and step == path[-1] ^ 1:
+                break  # back to the same value
             path.append(step)
             if len(path) > 2 and path[-1] == path[-3] == path[-2] ^ 1:
                 return tuple(path[:-1])  # there, back and there again is hardly ever asked
@@ -139,6 +145,10 @@ class Generator:
 
     def _to_agent(self, step: int) -> bool:
         return self.lexicon.relations[step >> 1].agent_is_tail != bool(step & 1)
+
+    def _to_holder(self, step: int) -> bool:
+        """From a property's value to the nodes that have it."""
+        return bool(step & 1) and self.lexicon.relations[step >> 1].is_property
 
     def _fill(self, patterns: Sequence[str], step: int, x: str, noun: str | None = None) -> str:
         terms, types = self.lexicon.relations[step >> 1], self.lexicon.types
@@ -175,11 +185,18 @@ class Generator:
             return self._pick(_FRAMES).format(x=self._phrase(path)), Route(path)
         if len(path) > 1 and path[-2] == step ^ 1 and draw < 0.85:
             patterns, back = _ASK_FELLOW if to_agent else _ASK_SAME, 2
+        elif self._to_holder(step):
+            patterns, back = _ASK_HOLDER, 1
         elif self.lexicon.temporal[step] and draw < 0.8:
             patterns, back = _ASK_WHEN, 1
         else:
             patterns, back = _ASK_TO if to_agent else _ASK_FROM, 1
         return self._fill(patterns, step, self._start(path, back)), Route(path)
+
+    def _clauses(self, step: int) -> list[str]:
+        if self._to_holder(step):
+            return ["{v} in {x}", "from {x}", "in {x}", "with {n} {x}"]
+        return _CLAUSE_TO if self._to_agent(step) else [*_CLAUSE_FROM, "with {x}"]
 
     def _pair(self, first: int) -> list[tuple[str, Route]]:
         """One question about two entities, once with each as the topic."""
@@ -188,10 +205,7 @@ class Generator:
             steps, patterns = (first, first), _ASK_TO if self._to_agent(first) else _ASK_FROM
             text = self._fill(patterns, first, self._pick(_PAIR).format(x="\1", y="\2"))
         else:
-            a, b = (
-                self._fill(_CLAUSE_TO if self._to_agent(s) else [*_CLAUSE_FROM, "with {x}"], s, x)
-                for s, x in zip(steps, "\1\2", strict=True)
-            )
+            a, b = (self._fill(self._clauses(s), s, x) for s, x in zip(steps, "\1\2", strict=True))
             noun = self._pick(self.lexicon.types[first])
             text = (
                 f"\1 {noun} {b}" if self.rng.random() < 0.12 else self._pick(_BOTH).format(t=noun, a=a, b=b)

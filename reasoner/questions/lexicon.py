@@ -29,6 +29,7 @@ class Terms:
     nouns: tuple[str, ...]
     verbs: tuple[str, ...]  # may be empty
     agent_is_tail: bool
+    is_property: bool
 
 
 def split_name(name: str) -> list[str]:
@@ -101,7 +102,9 @@ class Lexicon:
             nouns = [*self._nouns(content), *content, *nouns, *([] if nouns else related)]
             verbs = verbs or [w for w in related if w.endswith(("ed", "ing"))]
         extra = synonyms * 3
-        return Terms(" ".join(split_name(relation)), (*nouns, *extra), (*verbs, *extra), agent_is_tail)
+        return Terms(
+            " ".join(split_name(relation)), (*nouns, *extra), (*verbs, *extra), agent_is_tail, is_property
+        )
 
     @staticmethod
     def _sample(snapshot: Snapshot, roles: Roles, step: int) -> list[str]:
