@@ -34,6 +34,7 @@ ASSUMED_MISSING = 0.1  # where no answers show the share
 LEAST_MISSING = 0.001
 ENOUGH_EXAMPLES = 30
 JOINT_GAIN = 1.02  # by which joint training must raise the MRR of held-out edges to be kept
+PLENTY = 10_000  # examples from which answers do the completing, so embeddings are not tuned
 STORED = 0.002  # the least score worth keeping
 
 
@@ -117,7 +118,12 @@ def fit_edges(
     validation = Validation(lacking, first.triples, shape)
     part = progress.part(0.3, 0.6, "Fitting embeddings")
     recipe, best = choose_recipe(
-        first.triples, validation, shape, 2 * len(real[0].triples), part.part(0, 0.6)
+        first.triples,
+        validation,
+        shape,
+        2 * len(real[0].triples),
+        part.part(0, 0.6),
+        search=seen.size < PLENTY,
     )
     worlds = [*rehearsed, real[0]]
     shares = np.linspace(0.6, 1, len(worlds))

@@ -184,7 +184,7 @@ class Validation:
 
 
 def choose_recipe(
-    triples: Array, validation: Validation, shape: Shape, rows: int, progress: Progress
+    triples: Array, validation: Validation, shape: Shape, rows: int, progress: Progress, *, search: bool
 ) -> tuple[Recipe, Embeddings]:
     """Search regularisation at a low rank, then try a high one. `rows` is the size of the final fit."""
 
@@ -209,7 +209,7 @@ def choose_recipe(
     rank = int(min(PROBE_RANK, max(16, MAX_PARAMETERS / (4 * shape.entities))))
     probe = Recipe(rank, 0.05, affordable(rank, 0.1))
     best = attempt(probe, progress.part(0, 0.15))
-    if probe.epochs == 2 or best[0] < LEARNABLE:
+    if not search or probe.epochs == 2 or best[0] < LEARNABLE:
         return best[1:]
     for start, weights in ((0.15, (0.015, 0.005)), (0.3, (0.1, 0.2))):
         for weight in weights if best[1].regularisation == probe.regularisation else ():

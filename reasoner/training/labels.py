@@ -38,12 +38,14 @@ OWN, SHARED, KEPT = (
 )  # candidates from a wording's own questions, from other wordings, and in the end
 MAX_EDGES = 200_000  # crossed in proposing paths for one question
 MAX_REACH = 3000
+PLAUSIBLE = 0.3  # the edges that an entity of the right type counts as, though it has none
+HOP_COST = 1.0  # nats, in choosing candidates. Among those the words decide: a shortcut may fit as well
 REACHED = 0.5  # the share of answers that the right path is expected to reach
 
 
 class Label(NamedTuple):
     route: Route
-    likelihood: float  # log, of the answers given the route, with the prior on routes
+    likelihood: float  # log, of the answers given the route
     revisit_gain: float  # how much likelier they are if it may pass its topic again
 
 
@@ -72,20 +74,23 @@ def label_wordings(
     # A path that explains one wording is worth trying on all, and likelier the more it explains.
     uses: Counter[tuple[int, ...]] = Counter()
     for labels in filter(None, found):
-        weights = np.exp([label.likelihood - labels[0].likelihood for label in labels])
+        weights = np.exp([_merit(label) - _merit(labels[0]) for label in labels])
         uses.update({label.route.steps: w for label, w in zip(labels, weights / weights.sum(), strict=True)})
     shared = [path for path, _ in uses.most_common(SHARED)]
     for i, (wording, sample) in enumerate(zip(wordings, samples, strict=True)):
         own = {label.route.steps for label in found[i]}
         extra = [] if wording.given else weigher.suiting([p for p in shared if p not in own], sample[0])
-        labels = [
-            label._replace(likelihood=label.likelihood + math.log(uses[label.route.steps] + 0.1))
-            for label in found[i] + weigher.weigh(extra, sample, wording.narrowed)
-        ]
-        labels.sort(key=lambda label: -label.likelihood)
-        found[i] = [label for label in labels[:KEPT] if label.likelihood > labels[0].likelihood - 9]
+        labels = found[i] + weigher.weigh(extra, sample, wording.narrowed)
+        labels.sort(key=lambda label: -_merit(label) - math.log(uses[label.route.steps] + 0.1))
+        best = max((label.likelihood for label in labels[:KEPT]), default=0)
+        kept = [label for label in labels[:KEPT] if label.likelihood > best - 9]
+        found[i] = sorted(kept, key=lambda label: -label.likelihood)
         progress(0.6 + 0.4 * i / len(wordings))
     return found
+
+
+def _merit(label: Label) -> float:
+    return label.likelihood - HOP_COST * len(label.route.steps)
 
 
 def _shortest(snapshot: Snapshot, graph: Graph, asked: Asked, max_hops: int) -> set[tuple[int, ...]]:
@@ -103,10 +108,11 @@ class _Weigher:
     def __init__(self, snapshot: Snapshot, roles: Roles) -> None:
         self.snapshot, self.graph, self.roles = snapshot, snapshot.adjacency, roles
         self.marks = (new_marks(self.graph), new_marks(self.graph))
-        # Each hop is one choice among the steps that can follow, which a longer path has to pay for.
-        self.hop_cost = max(
-            1.5, float(np.log((roles.shared[: roles.steps, : roles.steps] > 0).sum(1).mean()))
-        )
+        # Where many steps can follow one another, some long path fits by chance, and has to pay for that.
+        branching = (roles.shared[: roles.steps, : roles.steps] > 0).sum(axis=1).mean()
+        self.hop_cost = max(0.1, float(np.log(branching / 16)))
+        self._sample = np.linspace(0, len(snapshot.nodes) - 1, min(len(snapshot.nodes), 5000)).astype(int)
+        self._totals = np.zeros(roles.steps)
         self.members = {ANY_LABEL: np.ones(len(snapshot.nodes), bool)}
 
     def walked(self, sample: Sequence[Asked], max_hops: int) -> list[tuple[int, ...]]:
@@ -158,7 +164,7 @@ class _Weigher:
                 indptr,
                 answers,
                 ends[rows],
-                self.roles.edges,
+                self._usual_totals(lasts),
                 self._members(label),
                 narrowed,
                 *self.marks,
@@ -166,7 +172,15 @@ class _Weigher:
             for i, (avoiding, revisiting) in zip(rows, scores.tolist(), strict=True):
                 likelihood = max(avoiding, revisiting) + prior[i] - 0.3 * (label != ANY_LABEL)
                 labels.append(Label(Route(paths[i], label), likelihood, revisiting - avoiding))
-        return sorted(labels, key=lambda label: -label.likelihood)
+        return sorted(labels, key=lambda label: -_merit(label))
+
+    def _usual_totals(self, lasts: Array) -> Array:
+        """For each step, the sum over all entities of `_usual`, which makes that a distribution."""
+        for step in {int(s) for s in lasts if not self._totals[s]}:
+            fits = self.roles.fit(self._sample, np.full(len(self._sample), step ^ 1))
+            unseen = np.mean(np.minimum(fits, PLAUSIBLE) + 1e-3) * len(self.snapshot.nodes)
+            self._totals[step] = self.roles.edges[step] - self.roles.size[step ^ 1] + unseen
+        return self._totals
 
     def _shared_labels(self, answers: Array) -> list[int]:
         shared = set.intersection(*(set(self.snapshot.nodes[a].labels) for a in answers[:50]))
@@ -213,6 +227,12 @@ def _overlapping(
 
 
 @kernel
+def _usual(uses: int, fit: float) -> float:
+    """How often an entity ends a step, leaving out the one edge that may be the answer's own."""
+    return max(uses - 1, 0) + min(fit, PLAUSIBLE) + 1e-3
+
+
+@kernel
 def _likelihoods(
     graph: Adjacency,
     paths: Array,
@@ -220,7 +240,7 @@ def _likelihoods(
     indptr: Array,
     answers: Array,
     fits: Array,
-    edges: Array,
+    totals: Array,
     allowed: Array,
     narrowed: bool,
     marks: Array,
@@ -241,7 +261,7 @@ def _likelihoods(
                 stamp, hits, score = mark(reached, ends), 0, 0.0
                 for at in range(indptr[q], indptr[q + 1]):
                     start, end = span(graph, answers[at], back)
-                    usual = (max(end - start - 1, 0) + min(fits[p, at], 0.3) + 1e-3) / edges[back]
+                    usual = _usual(end - start, fits[p, at]) / totals[back ^ 1]
                     hit = reached[answers[at]] == stamp
                     hits += hit
                     score += np.log((1 - REACHED) * usual + (REACHED / len(ends) if hit else 0.0))

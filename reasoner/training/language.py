@@ -91,7 +91,8 @@ def teach_parser(
     revisits = Revisits.of(gains)
     examples, sources = _examples(wordings, [label.route for label, _ in settled], questions, revisits, hops)
     reached, hits = (np.bincount(sources, n, len(wordings)) for n in agreement(snapshot.adjacency, examples))
-    sound = _sound(reached, hits)
+    listed = np.bincount(sources, np.diff(examples.indptr), len(wordings))
+    sound = _sound(reached, hits, listed, np.array([len(label.route.steps) for label, _ in settled]))
     trusted = (sound & (hits >= CHECKS) & np.array([p >= 0.95 for _, p in settled], bool))[sources]
 
     uses = Counter(word for w in wordings for word in set(folded_words(w.text)))
@@ -151,8 +152,13 @@ def _examples(
     return Examples.of(topics, padded(paths, hops), flags, origins, [a for *_, a in merged.values()]), sources
 
 
-def _sound(reached: Array, hits: Array) -> Array:
-    """False for a wording whose reachable answers are listed far less often than the median wording's."""
+def _sound(reached: Array, hits: Array, listed: Array, hops: Array) -> Array:
+    """False for a wording whose path agrees with its answers far less than the median wording's does."""
     rates = hits / np.maximum(reached, 1)
     usual = np.median(rates[reached >= CHECKS]) if (reached >= CHECKS).any() else 1.0
-    return (rates >= 0.6 * usual) & (binom.cdf(hits, reached, 0.88 * usual) > 0.02)
+    found, expected = hits / np.maximum(listed, 1), np.zeros(len(hits))
+    for length in np.unique(hops):
+        expected[hops == length] = np.median(found[hops == length])
+    return (
+        (found >= 0.4 * expected) & (rates >= 0.6 * usual) & (binom.cdf(hits, reached, 0.88 * usual) > 0.02)
+    )
