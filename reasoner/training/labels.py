@@ -208,7 +208,7 @@ def _overlapping(
                 i, end = graph.indptr[source], graph.indptr[source + 1]
                 while i < end:
                     steps.add(cast_index(graph.steps[i]))
-                    i = span(graph, source, graph.steps[i])[1]
+                    i = span(graph, cast_index(source), graph.steps[i])[1]
             for step in sorted(steps)[1:]:
                 reached, _ = advance(graph, ends[at], step, NOBODY, marks, MAX_REACH)
                 budget -= len(reached) + len(ends[at]) + 10
