@@ -16,6 +16,7 @@ from reasoner.graph.walks import padded
 from reasoner.progress import SILENT
 from reasoner.training import embeddings
 from reasoner.training.calibration import Calibration, lower_bound
+from reasoner.training.language import settle_revisits
 from reasoner.training.rules import mine_rules
 
 
@@ -123,3 +124,15 @@ def test_an_edge_is_sure_only_where_rehearsal_shows_it(size, distinct, precision
     calibration = Calibration.fit(raw, true, np.ones(size, bool), np.zeros(size, int), keys, 2)
     score = calibration.scores(np.array([0.998]), np.array([supported]), np.array([relation]))[0]
     assert (score >= 0.99) == sure
+
+
+@pytest.mark.parametrize(("listed", "revisits"), [(1.0, True), (0.5, False), (0.0, False)])
+def test_a_path_revisits_its_topic_only_if_that_is_reliably_listed(listed, revisits):
+    """Two films by each director. The topic's own genre is among the answers always, by chance, or never."""
+    graph = snapshot(",".join(f"f{i} by d{i // 2}, f{i} genre g{i}" for i in range(40)))
+    at, steps = graph.index, graph.step_index
+    path = (steps["by", False], steps["by", True], steps["genre", False])
+    answers = [[at[f"g{i ^ 1}"], *[at[f"g{i}"]] * (i < 40 * listed)] for i in range(40)]
+    topics = np.array([at[f"f{i}"] for i in range(40)])
+    examples = Examples.of(topics, padded([path] * 40, 3), np.zeros(40, bool), np.arange(40), answers)
+    assert settle_revisits(graph.adjacency, examples)[0](path) == revisits

@@ -17,7 +17,7 @@ from reasoner.workspace import Workspace
 FEWEST = 20  # questions or edges; fewer show nothing
 MOST = 600
 WITHHELD_SHARE = 0.2
-MARGIN = 0.02  # of F1 or MRR, about what another seed changes on a small graph
+MARGIN = 0.02  # of F1 or Hits@10, about what another seed changes on a small graph
 
 
 class Comparison(NamedTuple):
@@ -93,13 +93,15 @@ def _comparisons(
         unlabelled = [Question(question.text, topic=question.topic) for question in questions]
         return answer_metrics(answerer.ask_many(graph, unlabelled, rejected=rejected), questions, graph).f1
 
-    def mrr(answerer: Answerer, triples: list[Triple]) -> float:
-        return rank_metrics(answerer, triples).mrr
+    def hits(answerer: Answerer, triples: list[Triple]) -> float:
+        # Not MRR: other missing edges are true too, and their order among themselves means nothing.
+        return rank_metrics(answerer, triples, filters=added).hits_at_10
 
     unseen, shared = _questions(workspace, current, new)
+    added = _unseen_edges(graph, current, new)
     checks: list[tuple[str, bool, str, Callable[[Answerer, Any], float], list[Any]]] = [
         ("questions that neither was trained on", True, "F1", f1, unseen),
-        ("edges that neither has seen", True, "MRR", mrr, _unseen_edges(graph, current, new)),
+        ("edges that neither has seen", True, "Hits@10", hits, added),
         # Not held out, but equally known to both. It exposes a model that has lost what it once knew.
         ("questions that both were trained on", False, "F1", f1, shared),
     ]

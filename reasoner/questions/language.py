@@ -16,10 +16,12 @@ class Revisits:
 
     @classmethod
     def of(cls, gains: Mapping[tuple[int, ...], float]) -> "Revisits":
-        """`gains` says for each labelled path how much better revisiting explains its answers."""
-        shown = {path: gain > 0 for path, gain in gains.items() if abs(gain) > 0.5}
-        default = sum(shown.values()) > max(2, len(shown) / 2)
-        return cls(default, frozenset(path for path, revisits in shown.items() if revisits != default))
+        """`gains` holds each labelled path's log odds of revisiting. An exception takes odds of 20 to 1."""
+        shown = [gain > 0 for gain in gains.values() if gain]
+        default = sum(shown) > max(2, 0.75 * len(shown))
+        return cls(
+            default, frozenset(path for path, gain in gains.items() if (-gain if default else gain) > 3)
+        )
 
     def __call__(self, path: tuple[int, ...]) -> bool:
         return len(path) == 1 or self.default != (path in self.exceptions)  # one step may be a loop

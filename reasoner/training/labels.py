@@ -46,7 +46,6 @@ REACHED = 0.5  # the share of answers that the right path is expected to reach
 class Label(NamedTuple):
     route: Route
     likelihood: float  # log, of the answers given the route
-    revisit_gain: float  # how much likelier they are if it may pass its topic again
 
 
 def label_wordings(
@@ -169,9 +168,9 @@ class _Weigher:
                 narrowed,
                 *self.marks,
             )
-            for i, (avoiding, revisiting) in zip(rows, scores.tolist(), strict=True):
-                likelihood = max(avoiding, revisiting) + prior[i] - 0.3 * (label != ANY_LABEL)
-                labels.append(Label(Route(paths[i], label), likelihood, revisiting - avoiding))
+            for i, score in zip(rows, scores.max(axis=1).tolist(), strict=True):
+                likelihood = score + prior[i] - 0.3 * (label != ANY_LABEL)
+                labels.append(Label(Route(paths[i], label), likelihood))
         return sorted(labels, key=lambda label: -_merit(label))
 
     def _usual_totals(self, lasts: Array) -> Array:

@@ -10,11 +10,11 @@ from scipy.stats import binom
 
 from kgstore.files.questions import Question
 from kgstore.graph import Graph
-from kgstore.snapshot import Array, Snapshot
+from kgstore.snapshot import Adjacency, Array, Snapshot
 from reasoner.config import Learning
 from reasoner.graph.examples import Examples, agreement
 from reasoner.graph.roles import Roles
-from reasoner.graph.walks import padded
+from reasoner.graph.walks import NOBODY, padded, unpadded
 from reasoner.progress import Progress
 from reasoner.questions.encoder import load_encoder
 from reasoner.questions.generate import Generator
@@ -75,7 +75,7 @@ def teach_parser(
     encoded = dict(zip(texts, encoder.encode(texts, progress.part(0.3, 0.45)), strict=True))
     labelled = [Lesson(encoded[w.text], found) for w, found in zip(wordings, labels, strict=True)]
     own = {w.text for w in wordings}  # a real example outranks a generated one
-    invented = [Lesson(encoded[text], [Label(route, 0, 0)]) for text, route in generated if text not in own]
+    invented = [Lesson(encoded[text], [Label(route, 0)]) for text, route in generated if text not in own]
     names = encoder.vectors([terms.name or "related" for terms in lexicon.relations]).repeat_interleave(
         2, dim=0
     )
@@ -85,11 +85,8 @@ def teach_parser(
     fit_parser(parser, syllabus, progress.part(0.45, 0.97))
 
     settled = settle_labels(parser, labelled)
-    gains: Counter[tuple[int, ...]] = Counter()
-    for label, _ in settled:
-        gains[label.route.steps] += label.revisit_gain  # type: ignore[assignment]
-    revisits = Revisits.of(gains)
-    examples, sources = _examples(wordings, [label.route for label, _ in settled], questions, revisits, hops)
+    examples, sources = _examples(wordings, [label.route for label, _ in settled], questions, hops)
+    revisits, examples = settle_revisits(snapshot.adjacency, examples)
     reached, hits = (np.bincount(sources, n, len(wordings)) for n in agreement(snapshot.adjacency, examples))
     listed = np.bincount(sources, np.diff(examples.indptr), len(wordings))
     sound = _sound(reached, hits, listed, np.array([len(label.route.steps) for label, _ in settled]))
@@ -131,7 +128,6 @@ def _examples(
     wordings: Sequence[Wording],
     routes: Sequence[Route],
     questions: Sequence[Question],
-    revisits: Revisits,
     hops: int,
 ) -> tuple[Examples, Array]:
     """The examples, and the wording of each. Paraphrases of a query are merged, so that it votes once."""
@@ -148,8 +144,24 @@ def _examples(
     paths = [path for _, path in merged]
     topics = np.array([topic for topic, _ in merged], np.int64)
     sources, origins = (np.array([value[i] for value in merged.values()], np.int64) for i in (0, 1))
-    flags = np.array([revisits(path) for path in paths], bool)
+    flags = np.zeros(len(paths), bool)
     return Examples.of(topics, padded(paths, hops), flags, origins, [a for *_, a in merged.values()]), sources
+
+
+def settle_revisits(graph: Adjacency, examples: Examples) -> tuple[Revisits, Examples]:
+    """A path revisits its topic if what only that reaches is listed as reliably as the rest.
+
+    Being listed now and then is no sign: a film's own genre is often one of its director's other films too.
+    """
+    reached, hits = agreement(graph, examples)
+    more, more_hits = agreement(graph, examples._replace(avoid=np.full(examples.size, NOBODY)))
+    usual = 0.97 * (hits.sum() + 1) / (reached.sum() + 1)
+    listed, unlisted = more_hits - hits, (more - reached) - (more_hits - hits)
+    odds = listed * np.log(2) + unlisted * np.log((1 - usual) / (1 - usual / 2))  # against half as reliably
+    paths = [unpadded(examples.paths[i]) for i in np.unique(examples.kinds, return_index=True)[1]]
+    revisits = Revisits.of(dict(zip(paths, np.bincount(examples.kinds, odds).tolist(), strict=True)))
+    flags = np.array([revisits(path) for path in paths], bool)[examples.kinds]
+    return revisits, examples._replace(avoid=np.where(flags, NOBODY, examples.topics))
 
 
 def _sound(reached: Array, hits: Array, listed: Array, hops: Array) -> Array:

@@ -65,7 +65,8 @@ def test_a_clearly_worse_model_is_kept_aside_until_its_owner_chooses_it(trained,
     assert withhold(workspace) == set()  # what was withheld once is learned the next time
     trained.load(sorted(world.missing)[:40])
     decision = compare(workspace, good, SILENT)
-    assert decision.promote and ("MRR", 40) in [(each.metric, each.size) for each in decision.comparisons]
+    assert decision.promote
+    assert ("Hits@10", 40) in [(each.metric, each.size) for each in decision.comparisons]
 
     assert cli("models", "prune", "--keep", "0", "--json").lines == [{"deleted": [good]}]
     assert [folder.name for folder in workspace.settings.models.iterdir()] == [bad]
