@@ -55,6 +55,12 @@ def test_another_number_is_no_typo(linker):
     assert linker.resembling("Order 10249")[0] == ()
 
 
+def test_a_number_that_several_names_hold_is_no_name():
+    names = ["Town 12", "Press 12", "Book 13"]
+    linker = Linker(Snapshot.of([Entity(n, n) for n in names], [Triple("Town 12", "r", "Book 13")]), ["book"])
+    assert linker.mentions("who is in book 12") == []
+
+
 def test_a_bracketed_name_may_hold_brackets():
     text = "Who wrote [[REC] 2] with [Ann]?"
     (topic, name), (other, _) = bracketed(text)

@@ -143,7 +143,8 @@ class Linker:
             rest = [(i, j, key) for i, j, key in spans if any(left[i:j]) and key not in self._by_key]
             rest.sort(key=lambda s: (s[1] - s[0]) * 0.3 - sum(weights[s[0] : s[1]]))
             for place, (i, j, key) in enumerate(rest):
-                if key in self._by_part:
+                # A number alone names an entity only if no other name holds it.
+                if key in self._by_part and (len(self._by_part[key]) == 1 or not key.isdigit()):
                     mentions.append(mention(i, j, self._by_part[key], PARTIAL))
                 if place < MAX_TYPO_SPANS and (misspelt := self._misspelt(key)):
                     mentions.append(mention(i, j, misspelt, TYPO if len(key) > 6 else PARTIAL - 0.1))
