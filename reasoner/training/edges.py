@@ -35,6 +35,7 @@ LEAST_MISSING = 0.001
 ENOUGH_EXAMPLES = 30
 JOINT_GAIN = 1.02  # by which joint training must raise the MRR of held-out edges to be kept
 PLENTY = 10_000  # examples from which answers do the completing, so embeddings are not tuned
+NOISY, NOISY_DOUBT = 0.02, 0.8  # above this rate of false answers, high logits are lowered by this much
 STORED = 0.002  # the least score worth keeping
 
 
@@ -77,6 +78,7 @@ def fit_edges(
     missing = max(noise.missing_share, LEAST_MISSING) if noise else ASSUMED_MISSING
     hidden = max(missing if noise else 0, min(0.1, max(0.02, 2 * HIDDEN_EDGES / len(triples))))
     offset = min(0.0, float(logit(missing) - logit(hidden)))
+    doubt = NOISY_DOUBT if noise and noise.wrong_rate > NOISY else 0.0
     barred = Barred(
         np.array([name in closed for name in snapshot.relations]),
         Adjacency.of(snapshot.numbered(rejected), shape.entities),
@@ -95,7 +97,7 @@ def fit_edges(
             for _ in range(int(np.clip(HIDDEN_EDGES // (hidden * len(whole)), 1, MAX_WORLDS)))
         ]
         sparsity = max(0.0, float(np.log(len(triples) / (1 - missing) / len(whole))))
-        return Rehearsal(graph, real, rehearsed, shape.seed, Gap(offset, sparsity))
+        return Rehearsal(graph, real, rehearsed, shape.seed, Gap(offset, sparsity, doubt))
 
     # A graph that lacks many edges is a poor stand-in for the world: it is sparser, so explanations have
     # fewer rivals. A pilot fills it with likely edges, for the rehearsal proper to hide again.

@@ -26,12 +26,13 @@ class Gap:
 
     offset: float  # zero, or negative where rehearsal hides more than is really missing
     sparsity: float  # the log of how many times larger the true graph is than the rehearsal's
+    doubt: float  # for false answers, whose rehearsed kinds are only a guess at the real ones
 
     def correct(self, raw: Array, played: Round) -> Array:
         # An explanation's rivals take two missing edges, and a denser graph has more of those.
         # A guess from the graph alone was counted false whenever the rehearsal's world lacked the fact.
         by_kind = np.select([played.proposals.stated > 0, played.votes > 0], [0, -raw], 1 - raw)
-        return expit(logit(raw) + self.offset + self.sparsity * by_kind)
+        return expit(logit(raw) + self.offset + self.sparsity * by_kind - self.doubt * raw)
 
 
 class Rehearsal:
