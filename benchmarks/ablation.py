@@ -67,13 +67,11 @@ def _up_to(rung: int, teach: Callable[..., Any], fit_edges: Callable[..., Any]) 
         yield
 
 
-def ablate(
-    subject: Subject, data: Data, *, hops: tuple[int, ...], size: int | None, rungs: tuple[int, ...]
-) -> Measures:
+def ablate(subject: Subject, data: Data, *, hops: tuple[int, ...], size: int | None) -> Measures:
     subject.load(data.metaqa("kb_50"), entities=data.metaqa("entities"))
     questions, tests = data.training(hops, size), [data.tests(hop) for hop in hops]
     teach, shared = _once(pipeline.teach_parser), _once(pipeline.fit_edges)
-    for rung in rungs:
+    for rung in range(len(LADDER)):
         with _up_to(rung, teach, shared if rung >= 3 else pipeline.fit_edges):
             subject.train(questions)
             if rung == 0:
@@ -82,7 +80,6 @@ def ablate(
 
 
 ROWS: dict[str, Row] = {
-    f"ablation-{name}-{part}": partial(ablate, hops=hops, size=size, rungs=rungs)
-    for name, hops, size in (("3000", HOPS, 3000), ("3hop", (3,), None))
-    for part, rungs in (("graph", (0, 1)), ("answers", (2,)), ("stages", (3, 4, 5, 6)))
+    "ablation-3000": partial(ablate, hops=HOPS, size=3000),
+    "ablation-3hop": partial(ablate, hops=(3,), size=None),
 }

@@ -1,5 +1,6 @@
 """The benchmark data, and the seeded variations of it that rows train and test on."""
 
+import json
 import random
 import re
 import string
@@ -58,17 +59,34 @@ class Data:
         questions = read_questions(self.metaqa(f"{hop}-hop/qa_{self.split}"))
         return questions if self.split == "test" else questions[::4]
 
+    def kinds(self, hop: int, split: str) -> list[str]:
+        """Each question's gold type, such as `movie_to_actor`."""
+        return [kind for _, kind in text.filled_lines(self.metaqa(f"{hop}-hop/qa_{split}_qtype"))]
+
+    def paraphrased(self, hop: int) -> list[Question]:
+        """The official paraphrases, or for tuning the dev questions in model-written ones."""
+        if self.split == "test":
+            return read_questions(self.metaqa(f"{hop}-hop/qa_test_paraphrased"))
+        by_kind = defaultdict(list)
+        for question, kind in zip(
+            read_questions(self.metaqa(f"{hop}-hop/qa_dev")), self.kinds(hop, "dev"), strict=True
+        ):
+            by_kind[kind].append(question)
+        return [
+            replace(q, text=record["wording"].format(f"[{TOPIC.findall(q.text)[0]}]"))
+            for record in own_questions("paraphrased")
+            for q in by_kind[record["type"]][:10]
+        ]
+
     def misdirected(self, questions: Sequence[Question], share: float) -> list[Question]:
         """That share of the wordings come with a wrong `path`: the last relation is swapped for another."""
         paths, rng = {}, random.Random(0)
         for hop in HOPS:
-            kinds = text.filled_lines(self.metaqa(f"{hop}-hop/qa_train_qtype"))
-            for question, (_, kind) in zip(self.training([hop]), kinds, strict=True):
-                paths[TOPIC.sub("", question.text)] = kind.split("_to_")
+            for question, kind in zip(self.training([hop]), self.kinds(hop, "train"), strict=True):
+                paths[TOPIC.sub("", question.text)] = kind
         wrong = {}
         for wording in rng.sample(sorted(paths), round(share * len(paths))):
-            kinds = paths[wording]
-            path = [RELATIONS[b] if a == "movie" else "~" + RELATIONS[a] for a, b in pairwise(kinds)]
+            path = gold_path(paths[wording])
             others = sorted({"starred_actors", "directed_by", "written_by"} - {path[-1].lstrip("~")})
             wrong[wording] = (*path[:-1], "~" * path[-1].startswith("~") + rng.choice(others))
         return [replace(q, path=wrong.get(TOPIC.sub("", q.text), ())) for q in questions]
@@ -107,6 +125,16 @@ class Data:
                 )
                 made[frozenset((a, b))] = Question(frame.format(one, two), tuple(sorted(films[a] & films[b])))
         return list(made.values())
+
+
+def gold_path(kind: str) -> list[str]:
+    return [RELATIONS[b] if a == "movie" else "~" + RELATIONS[a] for a, b in pairwise(kind.split("_to_"))]
+
+
+def own_questions(name: str) -> list[dict[str, str]]:
+    """The records of one of the model-written sets."""
+    file = Path(__file__).parent / f"questions/{name}.jsonl"
+    return list(map(json.loads, file.read_text(encoding="utf-8").splitlines()))
 
 
 def share_of(triples: Iterable[Triple], share: float) -> list[Triple]:

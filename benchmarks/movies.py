@@ -1,16 +1,15 @@
 """Neo4j's example graph on a separate server, with no questions and no configuration."""
 
 import argparse
-import json
 import tempfile
 from pathlib import Path
 from typing import Any
 
+from benchmarks.inputs import own_questions
 from kgstore.connection import Database
 from kgstore.server import LocalServer
 from reasoner import Reasoner
 
-QUESTIONS = Path(__file__).parent / "questions/movies.jsonl"
 DUMP = (
     "MATCH (n) RETURN elementId(n) AS id, labels(n), properties(n) ORDER BY id",
     "MATCH (a)-[r]->(b) RETURN elementId(r) AS id, elementId(a), type(r), elementId(b), properties(r) "
@@ -28,7 +27,7 @@ def measure(reasoner: Reasoner, owner: Database, *, show_misses: bool) -> None:
     before = dump(owner)
     reasoner.train()
     exact: dict[str, list[bool]] = {"tune": [], "held": []}
-    for record in map(json.loads, QUESTIONS.read_text(encoding="utf-8").splitlines()):
+    for record in own_questions("movies"):
         gold = {str(row["name"]) for row in owner.read(record["cypher"]) if row["name"] is not None}
         if not gold:
             raise SystemExit(f"The gold query finds nothing: {record['cypher']}")

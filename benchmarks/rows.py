@@ -1,6 +1,5 @@
 """The accuracy rows. Each loads a graph, trains with the defaults, and yields what it measures."""
 
-import json
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -8,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.inputs import HOPS, Data, share_of, typed_plainly
+from benchmarks.inputs import HOPS, Data, own_questions, share_of, typed_plainly
 from benchmarks.subjects import Served, Subject
 from kgstore.files.graphs import read_graph
 from kgstore.files.questions import Question, read_questions
@@ -93,12 +92,8 @@ def as_people_type(subject: Subject, data: Data) -> Measures:
     tests = [data.tests(hop) for hop in HOPS]
     yield from answers(subject, [typed_plainly(qs) for qs in tests], "lower case, no brackets")
     yield from answers(subject, [typed_plainly(qs, typo=True) for qs in tests], "and a typo")
-    if data.split == "test":
-        reworded = [read_questions(data.metaqa(f"{hop}-hop/qa_test_paraphrased")) for hop in HOPS]
-        yield from answers(subject, reworded, "paraphrased")
-    records = list(
-        map(json.loads, (Path(__file__).parent / "questions/declined.jsonl").read_text().splitlines())
-    )
+    yield from answers(subject, [data.paraphrased(hop) for hop in HOPS], "paraphrased")
+    records = own_questions("declined")
     for half in ("tune", "held")[: 1 + (data.split == "test")]:
         results = subject.ask([Question(r["question"]) for r in records if r["half"] == half])
         declined = sum(r.status not in {"answered", "nothing_known"} for r in results)

@@ -9,7 +9,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
-from itertools import count, cycle, pairwise
+from itertools import count, cycle
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -17,15 +17,15 @@ import numpy as np
 import psutil
 import torch
 
-from benchmarks.inputs import HOPS, RELATIONS, TOPIC, Data
+from benchmarks.inputs import HOPS, TOPIC, Data, gold_path
 from benchmarks.subjects import served
-from kgstore.files import text
 from kgstore.files.graphs import read_graph
 from kgstore.files.questions import read_questions
 from kgstore.snapshot import Array
 from reasoner import Reasoner
 from reasoner.edges.complex import Embeddings
-from reasoner.training.embeddings import MAX_EPOCHS, Recipe, Shape, Trainer, Validation
+from reasoner.training.embeddings import Recipe, Shape, Trainer
+from reasoner.training.recipes import MAX_EPOCHS, Validation
 
 T = TypeVar("T")
 Options = argparse.Namespace
@@ -130,13 +130,9 @@ def metaqa(options: Options, split: str) -> list[Asked]:
     """Every question of the split, shuffled."""
     data, asked = Data(options.data, split), []
     for hop in HOPS:
-        kinds = text.filled_lines(data.metaqa(f"{hop}-hop/qa_{split}_qtype"))
         questions = read_questions(data.metaqa(f"{hop}-hop/qa_{split}"))
-        for question, (_, kind) in zip(questions, kinds, strict=True):
-            path = "()".join(
-                f"-[:{RELATIONS[b]}]->" if a == "movie" else f"<-[:{RELATIONS[a]}]-"
-                for a, b in pairwise(kind.split("_to_"))
-            )
+        for question, kind in zip(questions, data.kinds(hop, split), strict=True):
+            path = "()".join(f"<-[:{s[1:]}]-" if s[0] == "~" else f"-[:{s}]->" for s in gold_path(kind))
             cypher = f"MATCH (:Entity {{id: $topic}}){path}(x) RETURN DISTINCT x.id, x.name"
             asked.append(Asked(question.text, TOPIC.findall(question.text)[0], cypher))
     return random.Random(0).sample(asked, len(asked))
@@ -167,7 +163,7 @@ def ask_new(options: Options) -> Lines:
     from transformers import AutoModel, AutoTokenizer
 
     data, seen = Data(options.data, "test"), {wording(a.text) for a in metaqa(options, "dev")}
-    reworded = (q.text for h in HOPS for q in read_questions(data.metaqa(f"{h}-hop/qa_test_paraphrased")))
+    reworded = (q.text for h in HOPS for q in data.paraphrased(h))
     fresh = list({wording(q): q for q in reworded if wording(q) not in seen}.values())
     fresh = random.Random(0).sample(fresh, len(fresh))[: options.sample]
     statuses = []

@@ -19,6 +19,11 @@ def send(values: Any, device: torch.device) -> torch.Tensor:
     return torch.as_tensor(values).to(device, non_blocking=True)
 
 
+def mixed_precision(device: torch.device) -> torch.autocast:
+    dtype = fast_dtype(device)
+    return torch.autocast(device.type, torch.bfloat16, enabled=dtype == torch.bfloat16)
+
+
 def fast_dtype(device: torch.device) -> torch.dtype:
     """bfloat16 where the processor multiplies it natively, which is about four times faster."""
     if device.type == "cuda":

@@ -4,12 +4,12 @@ In a pattern, {x} is what the step starts from, {n} and {v} are a noun and a ver
 and {t} is a noun for its targets. Grammar matters little: order and the small words carry the path.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import TypeVar
 
 import numpy as np
 
-from kgstore.snapshot import Adjacency, Array
+from kgstore.snapshot import Array
 from reasoner.graph.roles import Roles
 from reasoner.questions.lexicon import Lexicon
 from reasoner.questions.query import ANY_LABEL, NOT_UNDERSTOOD, Route
@@ -28,11 +28,12 @@ _TO = _patterns(
     " | the {t} who {v} {x} | {t} that {v} {x}"
 )
 _FROM = _patterns(
-    "the {t} {v} by {x} | {t} {v} by {x} | the {t} {v} by {x} | the {t} that {x} {v} | {t} {x} {v}"
+    "the {t} {v} by {x} | {t} {v} by {x} | the {t} {v} by {x} | the {t} that {x} {v} | the {t} {x} {v}"
     " | {t} with {n} {x} | the {t} whose {n} is {x} | {x} {v} {t} | {t} {v} {x}"
 )
 _VAGUE = _patterns(
     "{x} s {t} | {x} {t} | {t} with {x} | {t} of {x} | {t} in {x} | {t} from {x} | {t} about {x}"
+    " | the {t} {x} was in"
 )
 # The same for a step and its way back: things with the same agent, and agents of the same things.
 _SAME = _patterns(
@@ -49,12 +50,13 @@ _ASK_TO = _patterns(
     " | who is the {n} that {v} {x} | what is {x} {v} | {x} {v} which {n} | who {v} in {x}"
     " | what kind of {n} is {x} | where is {x} {v} | what {n} of {u} is {x} | what {n} {v} {x}"
     " | {x} falls under which {n} | how {v} is {x} | {x} {v} who | {v} {x} in a few {n}"
+    " | who has {v} {x} | {x} is {v} by whom | who is in the {n} of {x}"
 )
 _ASK_FROM = _patterns(
     "what did {x} {v} | what does {x} {v} in | which {t} did {x} {v} | what {t} does {x} {v} in"
     " | {x} {v} which {t} | what {t} were {v} by {x} | which {t} have the {n} {x}"
     " | {x} is the {n} of which {t} | who does {x} {v} | what {t} was {x} the {n} of"
-    " | what was {x} a {n} on | which {t} has {x} {v} | where does {x} {v}"
+    " | what was {x} a {n} on | which {t} has {x} {v} | where does {x} {v} | what has {x} {v}"
 )
 _ASK_WHEN = _patterns(
     "when was {x} {v} | when did {x} {v} | what year was {x} {v} | in which year did {x} {v}"
@@ -71,7 +73,7 @@ _ASK_HOLDER = _patterns(
 )
 _ASK_FELLOW = _patterns(
     "who {v} with {x} | who co {v} {u} with {x} | who {v} together with {x}"
-    " | which {n} {v} the same {u} as {x}"
+    " | which {n} {v} the same {u} as {x} | who has {v} alongside {x} | who was in the same {u} as {x}"
 )
 _FRAMES = _patterns(
     "what is {x} | what are {x} | who is {x} | who are {x} | what was {x} | which are {x} | {x} | list {x}"
@@ -79,9 +81,14 @@ _FRAMES = _patterns(
 )
 _CLAUSE_FROM = _patterns(
     "{v} by {x} | that {x} {v} | with {n} {x} | whose {n} is {x} | {v} {x} | were {v} by {x} | did {x} {v}"
+    " | that {x} {v} in | did {x} {v} | did {x} {v} in"
 )
+_CLAUSE_VAGUE = _patterns("with {x} | that {x} was in | that have {x}")
 _CLAUSE_TO = _patterns("who {v} {x} | {v} {x} | that are {n} of {x}")
-_BOTH = _patterns("{t} {a} {b} | which {t} {a} and {b} | what {t} {a} {b} | list the {t} {a} and also {b}")
+_BOTH = _patterns(
+    "{t} {a} {b} | which {t} {a} and {b} | what {t} {a} {b} | list the {t} {a} and also {b} | what {a} {b}"
+)
+_BOTH_SHORT = _patterns("{x} {t} {b} | which {x} {t} {b} | which of {x} s {t} {b} | what {x} {t} {b}")
 _PAIR = _patterns("{x} and {y} | both {x} and {y}")
 _OFF_TOPIC = _patterns(
     "what is the {w} of {x} | what is {x} s {w} | who {w} {x} | what {w} does {x} {w} | how do i {w} {x}"
@@ -95,38 +102,64 @@ _OFF_TOPIC = _patterns(
 
 
 class Generator:
-    def __init__(self, graph: Adjacency, roles: Roles, lexicon: Lexicon, rng: np.random.Generator) -> None:
-        self.graph, self.roles, self.lexicon, self.rng = graph, roles, lexicon, rng
+    def __init__(self, roles: Roles, lexicon: Lexicon, rng: np.random.Generator) -> None:
+        self.roles, self.lexicon, self.rng = roles, lexicon, rng
         self._appeal = roles.size[: roles.steps] ** 0.5
+        self._onwards = np.cumsum(roles.shared[: roles.steps, : roles.steps] ** 0.4, axis=1, dtype=float)
+        # A phrase that names no relation means the commonest one between the two types.
+        alike, back = roles.overlap[: roles.steps] > 0.2, np.arange(roles.steps) ^ 1
+        self._usual = roles.edges / (roles.edges * (alike & alike[back][:, back])).max(axis=1).clip(min=1)
 
     def wordings(self, count: int, max_hops: int) -> list[tuple[str, Route]]:
-        """Every step in turn, longer paths by random walks, pairs of entities, and questions to decline."""
+        """Every step in turn, longer paths by random walks, and pairs of entities."""
         steps, made = self.roles.steps, []
         # Longer paths seldom start at a hub or pass through one.
         firsts = self.rng.choice(steps, count, p=self._appeal / self._appeal.sum()).tolist()
         for i in range(count):
             hops = min(max_hops, self._pick([1, 1, 1, 1, 2, 2, 2, 3, 3, max_hops]))
             made.append(self._question(self._walk(firsts[i], hops) if hops > 1 else (i % steps,)))
-        for i in range(count // 8):
-            made += self._pair(i % steps)
-        unrelated = self.lexicon.unrelated(self.rng, 3000)
-        for _ in range(count // 6):
-            pattern = self._pick(_OFF_TOPIC).replace("{w}", self._pick(unrelated), 1)
-            made.append((pattern.format(x=TOPIC, w=self._pick(unrelated)), NOT_UNDERSTOOD))
+        meetings = (self.roles.shared[np.arange(steps) ^ 1, :steps] > 0).sum(axis=1) * self._usual**0.5
+        for first in self.rng.choice(steps, count // 5, p=meetings / meetings.sum()).tolist():
+            made += self._pair(first)
         return made
+
+    def extended(self, wording: str, route: Route, max_hops: int) -> tuple[str, Route] | None:
+        """A labelled wording, asked of what another path reaches in place of its topic."""
+        back = self._walk(self._onward(route.steps[0] ^ 1), self._pick([1, 2]))
+        path = tuple(step ^ 1 for step in reversed(back))
+        fits = len(path) + len(route.steps) <= max_hops and TOPIC in wording and OTHER not in wording
+        if not fits or self._spreads(route.steps[0]) or any(map(self._spreads, path[1:])):
+            return None
+        return wording.replace(TOPIC, self._phrase(path)), Route(path + route.steps, route.label)
+
+    def declined(self, count: int, used: Collection[str]) -> list[tuple[str, Route]]:
+        """Idle talk, and proper questions about relations that the graph lacks."""
+        (words, ideas), made = self.lexicon.foreign(used), []
+        for i in range(count):
+            if i % 2:
+                pattern = self._pick(_OFF_TOPIC).replace("{w}", self._pick(words), 1)
+                made.append(pattern.format(x=TOPIC, w=self._pick(words)))
+                continue
+            nouns, verbs = self._pick(ideas) if ideas and i % 4 else (words, words)
+            framed = self._pick(_FRAMES).format(x=self._pick(_TO))
+            pattern = self._pick([p for p in (framed, self._pick(_ASK_TO)) if verbs or "{v}" not in p] or _TO)
+            n, v, t = map(self._pick, (nouns, verbs or nouns, nouns))
+            made.append(pattern.format(x=TOPIC, n=n, v=v, t=t, u=self._pick(self._pick(self.lexicon.types))))
+        return [(text, NOT_UNDERSTOOD) for text in made]
 
     def _pick(self, options: Sequence[T] | Array) -> T:
         return options[int(self.rng.integers(len(options)))]
 
     def _onward(self, step: int) -> int:
-        """A step that some target of `step` really has."""
-        entity: int = self._pick(self.roles.members(step ^ 1))
-        return int(
-            self._pick(np.unique(self.graph.steps[self.graph.indptr[entity] : self.graph.indptr[entity + 1]]))
-        )
+        """A step that some targets of `step` really have. Rare ones get more than their share."""
+        totals = self._onwards[step ^ 1]
+        return int(totals.searchsorted(self.rng.random() * totals[-1], side="right"))
 
     def _spreads(self, step: int) -> bool:
         return bool(self.rng.random() > (4 / self.roles.fan_out[step]) ** 2)
+
+    def _vague(self, step: int, chance: float) -> bool:
+        return bool(self.rng.random() < chance * self._usual[step]) and not self._to_agent(step)
 
     def _walk(self, first: int, hops: int) -> tuple[int, ...]:
         path = [first]
@@ -163,7 +196,7 @@ class Generator:
         step = path[-1]
         if len(path) > 1 and path[-2] == step ^ 1 and self.rng.random() < 0.55:
             return self._fill(_FELLOW if self._to_agent(step) else _SAME, step, self._start(path, 2))
-        patterns = _TO if self._to_agent(step) else _VAGUE if self.rng.random() < 0.15 else _FROM
+        patterns = _TO if self._to_agent(step) else _VAGUE if self._vague(step, 0.25) else _FROM
         return self._fill(patterns, step, self._start(path, 1))
 
     def _start(self, path: tuple[int, ...], back: int) -> str:
@@ -196,20 +229,26 @@ class Generator:
     def _clauses(self, step: int) -> list[str]:
         if self._to_holder(step):
             return ["{v} in {x}", "from {x}", "in {x}", "with {n} {x}"]
-        return _CLAUSE_TO if self._to_agent(step) else [*_CLAUSE_FROM, "with {x}"]
+        return (
+            _CLAUSE_TO if self._to_agent(step) else _CLAUSE_VAGUE if self._vague(step, 0.3) else _CLAUSE_FROM
+        )
 
     def _pair(self, first: int) -> list[tuple[str, Route]]:
         """One question about two entities, once with each as the topic."""
         steps = (first, self._onward(first) ^ 1)
         if steps[0] == steps[1] or self.rng.random() < 0.15:
             steps, patterns = (first, first), _ASK_TO if self._to_agent(first) else _ASK_FROM
+            patterns = (
+                [*_VAGUE, "which {t} have {x}", "what {t} was {x} in"]
+                if self._vague(first, 0.4)
+                else patterns
+            )
             text = self._fill(patterns, first, self._pick(_PAIR).format(x="\1", y="\2"))
         else:
             a, b = (self._fill(self._clauses(s), s, x) for s, x in zip(steps, "\1\2", strict=True))
             noun = self._pick(self.lexicon.types[first])
-            text = (
-                f"\1 {noun} {b}" if self.rng.random() < 0.12 else self._pick(_BOTH).format(t=noun, a=a, b=b)
-            )
+            frames = _BOTH_SHORT if self._vague(first, 0.4) else _BOTH
+            text = self._pick(frames).format(t=noun, a=a, b=b, x="\1")
         return [
             (text.replace("\1", one).replace("\2", two), Route((step,), ANY_LABEL))
             for step, (one, two) in zip(steps, ((TOPIC, OTHER), (OTHER, TOPIC)), strict=True)

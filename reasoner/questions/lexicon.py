@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,11 +12,13 @@ from rapidfuzz.distance import Prefix
 from kgstore.snapshot import Snapshot
 from reasoner.graph.roles import Roles
 from reasoner.questions.encoder import Encoder
-from reasoner.questions.thesaurus import KINDS, idea_words, kind_words
+from reasoner.questions.thesaurus import IDEAS, KINDS, idea_words, kind_words
 from reasoner.questions.unsupported import cues
 from reasoner.questions.wording import FUNCTION_WORDS
 
 NEAR = 0.42  # cosine between word vectors from which two words count as alike
+STAND_IN, STAND_INS = 0.36, 8  # the same for a word that may replace another in training; how many may
+COMMON = 12_000  # words; a tokenizer lists the commonest first
 _YEAR = re.compile(r"(1\d|20)\d\d(-\d\d-\d\d.*)?")
 _IRREGULAR = re.compile("wrote|made|sang|won|built|born|led|held|sold|bought|taught|met|ran|drew|knew|owns")
 
@@ -71,6 +73,21 @@ class Lexicon:
                 found = [*forms[:6], *[w for w, v in near if v >= NEAR and w not in forms][:2]]
             self._alike[word] = [w for w in found if w != word]
         return self._alike[word]
+
+    def stand_ins(self, vocabulary: Sequence[str]) -> dict[str, list[str]]:
+        """New words for those of a vocabulary. Each is given to the one that it is nearest to."""
+        known = [word for word in vocabulary if word in self._at]
+        found: dict[str, list[str]] = {}
+        if known:
+            values, nearest = (self._vectors[:COMMON] @ self._vectors[[self._at[w] for w in known]].T).max(1)
+            taken = FUNCTION_WORDS.union(known)
+            for i in values.argsort(descending=True)[: int((values >= STAND_IN).sum())].tolist():
+                if self.words[i] not in taken and not cues(self.words[i]):
+                    found.setdefault(known[int(nearest[i])], []).append(self.words[i])
+        return {word: others[:STAND_INS] for word, others in found.items()}
+
+    def unclaimed(self, words: Sequence[str]) -> list[str]:
+        return [word for word in words if word not in self._claimed]
 
     def _nouns(self, name: list[str]) -> tuple[str, ...]:
         whole = " ".join(name)
@@ -134,12 +151,19 @@ class Lexicon:
             )
         return types
 
-    def unrelated(self, rng: np.random.Generator, count: int) -> list[str]:
-        """Common words that resemble no relation or type."""
-        used = {w for t in self.relations for p in (*t.nouns, *t.verbs) for w in p.split()}
-        used.update(w for nouns in self.types for noun in nouns for w in noun.split())
-        places = rng.integers(min(len(self.words), 9000), size=count)
+    def foreign(self, used: Collection[str]) -> tuple[list[str], list[tuple[list[str], list[str]]]]:
+        """Common words, and the thesaurus's nouns and verbs for ideas, that resemble no word in use."""
+        used = set(used) - FUNCTION_WORDS
         known = self._vectors[[self._at[w] for w in sorted(used) if w in self._at] or [0]]
-        far = ((self._vectors[places] @ known.T).amax(dim=1) < 0.2).tolist()
-        found = [self.words[i] for i, ok in zip(places, far, strict=True) if ok]
-        return [word for word in found if word not in FUNCTION_WORDS] or ["weather"]
+        likeness = (self._vectors @ known.T).amax(dim=1).tolist()
+
+        def far(word: str, limit: float) -> bool:
+            return word not in used and (word not in self._at or likeness[self._at[word]] < limit)
+
+        words = [w for w in self.words[:COMMON] if far(w, 0.25) and w not in FUNCTION_WORDS]
+        ideas = [
+            ([w for w in nouns if far(w, STAND_IN)], [w for w in verbs if w and far(w, STAND_IN)])
+            for nouns, verbs in IDEAS
+            if used.isdisjoint(nouns + verbs)
+        ]
+        return words or ["weather"], [idea for idea in ideas if idea[0]]

@@ -1,5 +1,6 @@
 """Finding the entities that a question's words may name."""
 
+import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -17,6 +18,8 @@ MAX_NAME_WORDS = 24
 MAX_TYPO_SPANS = 60
 MAX_NAMESAKES = 8
 EXACT, TYPO, PARTIAL = 1.0, 0.85, 0.7
+CATEGORY = 20  # edges from which an entity may be named in lower case, as in "comedy films"
+_NEGATED = re.compile(r"n['’]t\b", re.IGNORECASE)  # the "don" of "don't" is no name
 FAMILIAR = 0.2  # what a word that questions use anyway adds to a mention, where a strange one adds 1
 
 
@@ -132,7 +135,11 @@ class Linker:
             )
             return Mention(span, self._entities(numbers), quality, quality * sum(weights[i:j]), marked)
 
-        spans = [(i, j, key) for i, j, key in _spans(found, free) if not _cuts_a_name(found, strange, i, j)]
+        spans = [
+            (i, j, key)
+            for i, j, key in _spans(found, free)
+            if not _cuts_a_name(found, strange, i, j) and not _NEGATED.match(text, found[j - 1].span.end - 1)
+        ]
         mentions = [mention(i, j, self._by_key[key], EXACT) for i, j, key in spans if key in self._by_key]
         mentions += [mention(i, j, [self.nicknames[k]], EXACT) for i, j, k in spans if k in self.nicknames]
         best = max(mentions, key=lambda m: m.weight, default=None)
@@ -176,10 +183,15 @@ class Linker:
         for mention in self.mentions(text, taken=taken, loose=any(word.capital for word in rest)):
             inside = [word for word in found if word.span.overlaps(mention.span)]
             clear = mention.marked or (mention.quality == EXACT and any(map(self.strange, inside)))
+            if clear and not mention.marked and len(inside) == 1 and text[1:] != text[1:].lower():
+                clear = any(map(self._goes_without_capitals, mention.entities))
             if clear and not any(mention.span.overlaps(span) for span in spans):
                 further.append(mention)
                 spans.append(mention.span)
         return further
+
+    def _goes_without_capitals(self, entity: Entity) -> bool:
+        return entity.name == entity.name.lower() or self.degree[self.snapshot.index[entity.id]] >= CATEGORY
 
 
 def _spellings(entity: Entity) -> list[str]:

@@ -81,7 +81,7 @@ class Parser(nn.Module):
         decoded = self.decoder(nn.functional.embedding(before, vectors), (hidden, cell))[0]
         attention = (self.attend(decoded) @ states.mT).masked_fill(~mask[:, None], IMPOSSIBLE).softmax(dim=-1)
         output = self.output(self.dropout(torch.cat([decoded, attention @ states], dim=-1))).tanh()
-        logits = output @ vectors.T + likeness[:, None]
+        logits = (output @ vectors.T).float() + likeness[:, None]
         return (logits + IMPOSSIBLE * ~self.follows[before]).log_softmax(dim=-1)
 
     def spell(self, routes: Sequence[Route]) -> Tensor:
@@ -90,9 +90,14 @@ class Parser(nn.Module):
         width = max(map(len, rows))
         return send([row + [-1] * (width - len(row)) for row in rows], self.names.device)
 
-    def log_probabilities(self, memory: Memory, owners: Tensor, routes: Sequence[Route]) -> Tensor:
+    def log_probabilities(
+        self, memory: Memory, owners: Tensor, routes: Sequence[Route], starts: Tensor
+    ) -> Tensor:
+        """`starts` (wordings, steps) is added to the logits of each wording's first step."""
         tokens = self.spell(routes)
         steps = self.decode(memory, owners, tokens[:, :-1].clamp(min=0))
+        first = steps[:, 0] + nn.functional.pad(starts, (0, self.tokens - self.steps))[owners]
+        steps = torch.cat([first.log_softmax(dim=-1)[:, None], steps[:, 1:]], dim=1)
         return (steps.gather(2, tokens.clamp(min=0)[..., None])[..., 0] * (tokens >= 0)).sum(dim=1)
 
     @torch.no_grad()

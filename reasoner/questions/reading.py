@@ -25,6 +25,7 @@ Routes = list[tuple[Route, float]]
 MENTIONS = 4  # tried as the topic of one question
 MAX_ENTITIES = 4  # in one question
 UNDERSTOOD = 0.12  # below this probability for its best reading, a question is declined
+GUESSED = 0.4  # the same, where the topic is a guess at words with no sign of being a name
 CACHED_WORDINGS = 50_000
 NOWHERE = Span(0, 0)
 
@@ -58,6 +59,8 @@ class Reader:
             Linker(snapshot, language.vocabulary, language.nicknames),
             frozenset(language.plain),
         )
+        # Squared, as a wrong route leads nowhere more often still. The floor leaves the words the last say.
+        self._emptiness = max(language.empty_rate**2, 0.02)
         self._parsed: dict[str, Routes] = {}
         self._lock = threading.Lock()
         self._marks = new_marks(snapshot.adjacency)
@@ -159,7 +162,7 @@ class Reader:
             if number is not None and (len(real) > 1 or not mention.marked or len(mention.entities) > 1):
                 fits = self.roles.fit(np.full(len(real), number), np.array([r.steps[0] for r, _ in real]))
                 empty = [self._leads_nowhere(number, route) for route, _ in real]
-                weights *= (np.sqrt(fits) + 0.003) * np.where(empty, max(self.language.empty_rate, 0.03), 1)
+                weights *= (np.sqrt(fits) + 0.003) * np.where(empty, self._emptiness, 1)
             if typed != entity.name and typed != typed.lower():
                 weights *= 0.7  # the asker uses capitals, and this name has others
             best, declined = int(weights.argmax()), sum(p for route, p in routes if not route.steps)
@@ -212,7 +215,8 @@ class Reader:
         wording = _wordings(text, layout)[0]
         if wording not in self.language.known and (reason := unsupported(wording, self._plain)):
             return Reading("unsupported", reason)
-        if score == -math.inf or (confidence := min(found[0].confidence for found in options)) < UNDERSTOOD:
+        least = UNDERSTOOD if layout[0].marked or layout[0].quality == EXACT else GUESSED
+        if score == -math.inf or (confidence := min(found[0].confidence for found in options)) < least:
             message = (
                 "The question matches no relation of the graph. Reword it, or add it with `reasoner teach`."
             )

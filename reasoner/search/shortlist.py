@@ -44,6 +44,7 @@ class Shortlist:
 class Shortlister:
     def __init__(self, snapshot: Snapshot, roles: Roles, recall: Recall) -> None:
         self.snapshot, self.roles, self.recall = snapshot, roles, recall
+        self._degrees = dict(zip(snapshot.ids, np.diff(snapshot.adjacency.indptr).tolist(), strict=True))
         self._popular: dict[int, list[tuple[str, float]]] = {}
 
     def __call__(
@@ -70,7 +71,7 @@ class Shortlister:
             elif hit.branches or id_ not in barred:
                 score = 1 - (1 - hit.probability) * (1 - memory) * (1 - 0.05 * popular.get(id_, 0.0))
                 everything.append(Candidate(min(score, MOST), id_, hit, memory))
-        everything.sort(key=lambda c: (-c.score, -c.recalled, c.id))
+        everything.sort(key=lambda c: (-c.score, -c.recalled, -self._degrees.get(c.id, 0), c.id))
         known = sum(c.known for c in everything)
         listed = everything[: min(known, KNOWN)] + everything[known : known + UNKNOWN]
         rest = everything[KNOWN:known] + [c for c in everything[known + UNKNOWN :] if c.score >= 0.3]

@@ -18,11 +18,12 @@ from reasoner.graph.roles import Roles
 from reasoner.graph.walks import rows_of
 from reasoner.progress import Progress
 from reasoner.questions.parser import Parser
-from reasoner.training.embeddings import Shape, Validation, choose_recipe, fit_embeddings
+from reasoner.training.embeddings import Shape
 from reasoner.training.joint import train_jointly
 from reasoner.training.language import Taught
 from reasoner.training.noise import Noise, estimate_noise, rehearsal_answers
 from reasoner.training.ranking import MAX_SLOTS, fit_ranker, plausible_slots, score_slots
+from reasoner.training.recipes import Validation, fit_embeddings, unjoined
 from reasoner.training.rehearsal import Gap, Rehearsal
 from reasoner.training.rules import mine_rules
 from reasoner.training.worlds import Barred, Priors, World, as_edges
@@ -35,7 +36,7 @@ LEAST_MISSING = 0.001
 ENOUGH_EXAMPLES = 30
 JOINT_GAIN = 1.02  # by which joint training must raise the MRR of held-out edges to be kept
 PLENTY = 10_000  # examples from which answers do the completing, so embeddings are not tuned
-NOISY, NOISY_DOUBT = 0.02, 0.8  # above this rate of false answers, high logits are lowered by this much
+NOISY, NOISY_DOUBT = 0.02, 0.4  # above this rate of false answers, high logits are lowered by this much
 STORED = 0.002  # the least score worth keeping
 
 
@@ -117,26 +118,14 @@ def fit_edges(
     # Embeddings and rules learn from the sure edges too: this is how questions help completion.
     first, base = rehearsed[0], real[0].sure.triples
     lacking = whole[rows_of(first.graph, as_edges(whole)) < 0]
-    validation = Validation(lacking, first.triples, shape)
+    validation = Validation(unjoined(lacking, first.triples, shape.entities), whole, shape)
+    worlds, effort = [*rehearsed, real[0]], 0 if seen.size >= PLENTY else 0.2 if noise else 1
     part = progress.part(0.3, 0.6, "Fitting embeddings")
-    recipe, best = choose_recipe(
-        first.triples,
-        validation,
-        shape,
-        2 * len(real[0].triples),
-        part.part(0, 0.6),
-        search=seen.size < PLENTY,
-    )
-    worlds = [*rehearsed, real[0]]
-    shares = np.linspace(0.6, 1, len(worlds))
-    fitted = [best] + [
-        fit_embeddings(w.triples, shape, recipe, part.part(start, end))
-        for w, start, end in zip(worlds[1:], shares, shares[1:], strict=False)
-    ]
-    mrr, parser = validation.mrr(best), None
+    recipe, fitted = fit_embeddings([w.triples for w in worlds], validation, shape, effort, part)
+    mrr, parser = validation.mrr(fitted[0]), None
     if noise and first.examples.size:
         part = progress.part(0.6, 0.65, "Training jointly")
-        tried = train_jointly(best, first.triples, first.examples, taught, shape, recipe, part)
+        tried = train_jointly(fitted[0], first.triples, first.examples, taught, shape, recipe, part)
         if (joint_mrr := validation.mrr(tried[0])) > JOINT_GAIN * mrr:
             others = [
                 train_jointly(e, w.triples, w.examples, taught, shape, recipe, part.part(1, 1))

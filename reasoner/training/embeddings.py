@@ -1,26 +1,20 @@
-"""Fitting ComplEx with N3 (Lacroix et al. 2018), and choosing its recipe on held-out edges."""
+"""Fitting ComplEx with N3 (Lacroix et al. 2018)."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from kgstore.snapshot import Adjacency, Array, directed
+from kgstore.snapshot import Array, directed
 from reasoner.device import fast_dtype, send
 from reasoner.edges.complex import Embeddings, product
-from reasoner.progress import Progress
 
 NEGATIVES = 1024  # sampled once per batch, beside the batch's own targets
-LEARNING_RATE = 0.4
-RELATION_LOSS = 0.1  # weight of predicting the step from both ends (Chen et al. 2021)
-PROBE_RANK = 64
-MAX_RANK = 384
-LEARNABLE = 0.18  # below this MRR, embeddings add too little for a search to be worth its time
-MAX_EPOCHS = 40
-MAX_WORK = 2.5e9  # rows x epochs x rank in one fit: about four minutes on two cores
-MAX_PARAMETERS = 2.5e8
+LEARNING_RATE = 0.15
+AVERAGING = 0.4  # the weight of each new epoch in the running mean of the tables
+RELATION_LOSS = 0.5  # weight of predicting the step from both ends (Chen et al. 2021)
 
 
 @dataclass(frozen=True)
@@ -46,17 +40,21 @@ class Trainer:
     def __init__(self, triples: Array, shape: Shape, recipe: Recipe, start: Embeddings | None = None) -> None:
         self.device, self.recipe = shape.device, recipe
         self.rng = np.random.default_rng(shape.seed)
-        self.rows = directed(triples)
-        self.batch = int(np.clip(len(self.rows) // 24, 128, 1024))
         self.entities = self._table(shape.entities, start.entities if start else None)
         self.steps = self._table(shape.steps, start.steps if start else None)
-        # One Adagrad sum per row, as in PyTorch-BigGraph: half the memory and less traffic.
-        self.entity_sums = torch.zeros(shape.entities, 1, device=self.device)
-        self.step_sums = torch.zeros(shape.steps, 1, device=self.device)
-        # Popular entities are negatives more often, so logits are corrected by the log chance of being one.
-        share = np.bincount(self.rows[:, 2], minlength=shape.entities) / max(len(self.rows), 1)
+        # One Adagrad sum per number. With one per row, a higher rank brings next to nothing.
+        self.entity_sums, self.step_sums = torch.zeros_like(self.entities), torch.zeros_like(self.steps)
         self.sampled = shape.entities > 2 * NEGATIVES + 256
-        absent = (1 - share) ** self.batch * np.exp(-NEGATIVES / shape.entities) * self.sampled
+        self._means, self._epochs = (self.entities, self.steps), 0
+        self.turn_to(triples)
+
+    def turn_to(self, triples: Array) -> None:
+        """Learn from these triples from now on."""
+        self.rows, count = directed(triples), len(self.entities)
+        self.batch = int(np.clip(len(self.rows) // 24, 128, 1024))
+        # Popular entities are negatives more often, so logits are corrected by the log chance of being one.
+        share = np.bincount(self.rows[:, 2], minlength=count) / max(len(self.rows), 1)
+        absent = (1 - share) ** self.batch * np.exp(-NEGATIVES / count) * self.sampled
         self.correction = self.tensor(-np.log1p(-absent).astype(np.float32))
 
     def _table(self, rows: int, start: Array | None) -> Tensor:
@@ -110,25 +108,27 @@ class Trainer:
         for rows, part in parts:
             gradient.index_add_(0, self.tensor(touched.searchsorted(rows)), part)
         index = self.tensor(touched)
-        sums = self.entity_sums[index] + _mean_square(gradient)
-        self.entity_sums[index] = sums
-        self.entities.index_add_(0, index, gradient.mul_(-rate * (sums + 1e-14).rsqrt()))
+        sums = self.entity_sums.index_select(0, index).addcmul_(gradient, gradient)
+        self.entity_sums.index_copy_(0, index, sums)
+        self.entities.index_add_(0, index, gradient.mul_(sums.add_(1e-14).rsqrt_()), alpha=-rate)
 
     @torch.no_grad()
     def update_steps(self, gradient: Tensor, rate: float) -> None:
-        self.step_sums += _mean_square(gradient)
+        self.step_sums.addcmul_(gradient, gradient)
         self.steps -= rate * gradient * (self.step_sums + 1e-14).rsqrt()
 
     def epoch(self) -> None:
         for rows in self.batches():
             self.learn(rows)
+        self._epochs += 1
+        if self._epochs == 2:  # the first epoch is too far off to average in
+            self._means = (self.entities.clone(), self.steps.clone())
+        elif self._epochs > 2:
+            for mean, table in zip(self._means, (self.entities, self.steps), strict=True):
+                mean.lerp_(table, AVERAGING)
 
     def embeddings(self) -> Embeddings:
-        return Embeddings(*(table.to("cpu", copy=True).numpy() for table in (self.entities, self.steps)))
-
-
-def _mean_square(rows: Tensor) -> Tensor:
-    return torch.linalg.vector_norm(rows, dim=1, keepdim=True).square_() / rows.shape[1]
+        return Embeddings(*(table.to("cpu", copy=True).numpy() for table in self._means))
 
 
 def _softmax_gradients(queries: Tensor, keys: Tensor, bias: Tensor, right: Tensor) -> tuple[Tensor, Tensor]:
@@ -150,75 +150,3 @@ def _n3(x: Tensor, weight: float) -> Tensor:
     re, im = x.chunk(2, dim=-1)
     modulus = (re * re).addcmul_(im, im).sqrt_().mul_(weight)
     return (x.view(len(x), 2, -1) * modulus[:, None]).view_as(x)
-
-
-def fit_embeddings(triples: Array, shape: Shape, recipe: Recipe, progress: Progress) -> Embeddings:
-    trainer = Trainer(triples, shape, recipe)
-    for epoch in range(recipe.epochs):
-        trainer.epoch()
-        progress((epoch + 1) / recipe.epochs)
-    return trainer.embeddings()
-
-
-class Validation:
-    """Filtered MRR on a sample of held-out edges."""
-
-    def __init__(self, held_out: Array, known: Array, shape: Shape) -> None:
-        rows, self.device = directed(held_out), shape.device
-        size = int(np.clip(6e7 // shape.entities, 256, 4000))
-        self.rows = np.random.default_rng(shape.seed).permutation(rows)[:size]
-        graph = Adjacency.of(np.concatenate([held_out, known]), shape.entities)
-        self.filters = [graph.targets[graph.span(source, step)] for source, step, _ in self.rows]
-
-    def mrr(self, embeddings: Embeddings) -> float:
-        entities = torch.from_numpy(embeddings.entities).to(self.device)
-        chunk, ranks = max(1, 20_000_000 // len(entities)), []
-        for i in range(0, len(self.rows), chunk):
-            rows, filters = self.rows[i : i + chunk], self.filters[i : i + chunk]
-            queries = torch.from_numpy(embeddings.queries(rows[:, 0], rows[:, 1])).to(self.device)
-            scores = queries @ entities.T  # (chunk, entities)
-            right = scores[np.arange(len(rows)), rows[:, 2]]
-            scores[np.repeat(np.arange(len(rows)), list(map(len, filters))), np.concatenate(filters)] = -1e30
-            ranks.append(1 + (scores >= right[:, None]).sum(dim=1))
-        return float((1 / torch.cat(ranks)).mean()) if ranks else 0.0
-
-
-def choose_recipe(
-    triples: Array, validation: Validation, shape: Shape, rows: int, progress: Progress, *, search: bool
-) -> tuple[Recipe, Embeddings]:
-    """Search regularisation at a low rank, then try a high one. `rows` is the size of the final fit."""
-
-    def attempt(recipe: Recipe, part: Progress) -> tuple[float, Recipe, Embeddings]:
-        trainer, stale = Trainer(triples, shape, recipe), 0
-        best = (-1.0, recipe, trainer.embeddings())
-        for epoch in range(2, max(recipe.epochs, 2) + 1, 2):
-            trainer.epoch()
-            trainer.epoch()
-            part(epoch / recipe.epochs)
-            score = validation.mrr(embeddings := trainer.embeddings())
-            stale = 0 if score > best[0] + 0.002 else stale + 1
-            if score > best[0]:
-                best = (score, replace(recipe, epochs=epoch), embeddings)
-            if stale == (1 if recipe.rank <= PROBE_RANK else 3):
-                break
-        return best
-
-    def affordable(rank: int, share: float) -> int:
-        return int(np.clip(share * MAX_WORK / (rows * rank), 2, MAX_EPOCHS))
-
-    rank = int(min(PROBE_RANK, max(16, MAX_PARAMETERS / (4 * shape.entities))))
-    probe = Recipe(rank, 0.05, affordable(rank, 0.1))
-    best = attempt(probe, progress.part(0, 0.15))
-    if not search or probe.epochs == 2 or best[0] < LEARNABLE:
-        return best[1:]
-    for start, weights in ((0.15, (0.015, 0.005)), (0.3, (0.1, 0.2))):
-        for weight in weights if best[1].regularisation == probe.regularisation else ():
-            tried = attempt(replace(probe, regularisation=weight), progress.part(start, start + 0.15))
-            if tried[0] <= best[0]:
-                break
-            best = tried
-    rank = int(min(MAX_RANK, MAX_WORK / (16 * rows), MAX_PARAMETERS / (2 * shape.entities))) // 64 * 64
-    if rank > PROBE_RANK:
-        large = attempt(Recipe(rank, best[1].regularisation, affordable(rank, 1)), progress.part(0.45, 1))
-        best = large if large[0] > best[0] + 0.002 else best
-    return best[1:]

@@ -40,6 +40,7 @@ MAX_EDGES = 200_000  # crossed in proposing paths for one question
 MAX_REACH = 3000
 PLAUSIBLE = 0.3  # the edges that an entity of the right type counts as, though it has none
 HOP_COST = 1.0  # nats, in choosing candidates. Among those the words decide: a shortcut may fit as well
+LUCK = 0.3  # times the squared share of unreachable questions: the least chance of an unreached answer
 REACHED = 0.5  # the share of answers that the right path is expected to reach
 
 
@@ -76,10 +77,18 @@ def label_wordings(
         weights = np.exp([_merit(label) - _merit(labels[0]) for label in labels])
         uses.update({label.route.steps: w for label, w in zip(labels, weights / weights.sum(), strict=True)})
     shared = [path for path, _ in uses.most_common(SHARED)]
+    # Where edges are missing the right path often reaches nothing, while one like it does by luck.
+    # That must not outweigh the words.
+    missed = [
+        weigher.misses(labels[0].route.steps, asked)
+        for labels, sample in zip(found, samples, strict=True)
+        for asked in (sample[:PROPOSING] if labels else ())
+    ]
+    gaps = sum(missed) / max(len(missed), 1)
     for i, (wording, sample) in enumerate(zip(wordings, samples, strict=True)):
-        own = {label.route.steps for label in found[i]}
+        own = list(dict.fromkeys(label.route.steps for label in found[i][: 2 * KEPT]))
         extra = [] if wording.given else weigher.suiting([p for p in shared if p not in own], sample[0])
-        labels = found[i] + weigher.weigh(extra, sample, wording.narrowed)
+        labels = weigher.weigh(own + extra, sample, wording.narrowed, gaps)
         labels.sort(key=lambda label: -_merit(label) - math.log(uses[label.route.steps] + 0.1))
         best = max((label.likelihood for label in labels[:KEPT]), default=0)
         kept = [label for label in labels[:KEPT] if label.likelihood > best - 9]
@@ -130,7 +139,14 @@ class _Weigher:
         fits = self.roles.fit(np.full(len(paths), asked.topic), np.array([p[0] for p in paths], np.int64))
         return [path for path, fit in zip(paths, fits, strict=True) if fit > 0]
 
-    def weigh(self, paths: Sequence[tuple[int, ...]], sample: Sequence[Asked], narrowed: bool) -> list[Label]:
+    def misses(self, path: tuple[int, ...], asked: Asked) -> bool:
+        ends, _ = follow(self.graph, asked.topic, np.array(path), NOBODY, self.marks[0], MAX_REACH)
+        return set(asked.answers).isdisjoint(ends.tolist())
+
+    def weigh(
+        self, paths: Sequence[tuple[int, ...]], sample: Sequence[Asked], narrowed: bool, gaps: float = 0.0
+    ) -> list[Label]:
+        """`gaps` is the share of questions that the graph cannot answer, which weakens the evidence."""
         if not paths:
             return []
         topics, answers = (
@@ -166,10 +182,11 @@ class _Weigher:
                 self._usual_totals(lasts),
                 self._members(label),
                 narrowed,
+                LUCK * gaps**2,
                 *self.marks,
             )
             for i, score in zip(rows, scores.max(axis=1).tolist(), strict=True):
-                likelihood = score + prior[i] - 0.3 * (label != ANY_LABEL)
+                likelihood = (score + prior[i] - 0.3 * (label != ANY_LABEL)) / (1 + 3 * gaps)
                 labels.append(Label(Route(paths[i], label), likelihood))
         return sorted(labels, key=lambda label: -_merit(label))
 
@@ -242,6 +259,7 @@ def _likelihoods(
     totals: Array,
     allowed: Array,
     narrowed: bool,
+    luck: float,
     marks: Array,
     reached: Array,
 ) -> Array:
@@ -261,6 +279,7 @@ def _likelihoods(
                 for at in range(indptr[q], indptr[q + 1]):
                     start, end = span(graph, answers[at], back)
                     usual = _usual(end - start, fits[p, at]) / totals[back ^ 1]
+                    usual += luck * fits[p, at] / (indptr[q + 1] - indptr[q])
                     hit = reached[answers[at]] == stamp
                     hits += hit
                     score += np.log((1 - REACHED) * usual + (REACHED / len(ends) if hit else 0.0))

@@ -1,8 +1,9 @@
 """The language half of training: from questions and relation names to a parser and settled examples."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 import torch
@@ -12,6 +13,7 @@ from kgstore.files.questions import Question
 from kgstore.graph import Graph
 from kgstore.snapshot import Adjacency, Array, Snapshot
 from reasoner.config import Learning
+from reasoner.device import mixed_precision
 from reasoner.graph.examples import Examples, agreement
 from reasoner.graph.roles import Roles
 from reasoner.graph.walks import NOBODY, padded, unpadded
@@ -22,13 +24,15 @@ from reasoner.questions.language import Language, Revisits
 from reasoner.questions.lexicon import Lexicon
 from reasoner.questions.parser import Parser
 from reasoner.questions.query import ANY_LABEL, Route
+from reasoner.questions.reword import Rewording
 from reasoner.questions.unsupported import cues
 from reasoner.questions.wording import folded_words
 from reasoner.training.labels import Label, label_wordings
-from reasoner.training.parsing import Lesson, Syllabus, allowed_tokens, fit_parser, settle_labels
-from reasoner.training.wordings import Wording, group_wordings, nicknames
+from reasoner.training.parsing import Lesson, Syllabus, allowed_tokens, clear, fit_parser, settle_labels
+from reasoner.training.wordings import COMMON, Wording, group_wordings, nicknames
 
 CHECKS = 3  # reachable answers that a wording must list before its answers count as evidence
+VARIANTS = 4000  # of the labelled wordings in all
 MAX_WORDINGS = 20_000  # distinct labelled wordings that the parser learns from
 
 
@@ -55,10 +59,11 @@ def teach_parser(
 ) -> Taught:
     encoder = load_encoder(learning.encoder, device)
     lexicon = Lexicon(snapshot, roles, encoder, learning.synonyms)
-    count = int(np.clip(len(snapshot.triples), 600, max(4000, min(5 * roles.steps, 12_000))))
-    count = max(count, min(150 * roles.steps, 4000))
-    generated = Generator(snapshot.adjacency, roles, lexicon, rng).wordings(count, learning.max_hops)
-    vocabulary = {word for text, route in generated if route.steps for word in folded_words(text)}
+    generator = Generator(roles, lexicon, rng)
+    # Paths grow with the square of the steps. Real questions make up for many generated ones.
+    count = min(16 * roles.steps**2, 3000 if len(questions) >= 500 else 7000)
+    generated = generator.wordings(max(600, count, min(5 * roles.steps, 12_000)), learning.max_hops)
+    vocabulary = {word for text, _ in generated for word in folded_words(text)}
 
     wordings = group_wordings(snapshot, questions, vocabulary)
     linked = len({asked.origin for wording in wordings for asked in wording.asked})
@@ -71,26 +76,41 @@ def teach_parser(
         list(filter(None, labels)),
     )
 
-    texts = sorted({*(w.text for w in wordings), *(text for text, _ in generated)})
-    encoded = dict(zip(texts, encoder.encode(texts, progress.part(0.3, 0.45)), strict=True))
-    labelled = [Lesson(encoded[w.text], found) for w, found in zip(wordings, labels, strict=True)]
-    own = {w.text for w in wordings}  # a real example outranks a generated one
-    invented = [Lesson(encoded[text], [Label(route, 0)]) for text, route in generated if text not in own]
+    own = {w.text: found for w, found in zip(wordings, labels, strict=True)}
+    variants, invented = _invent(generator, own, generated, learning.max_hops)
+    texts = sorted({*own, *chain(*variants.values()), *(text for text, _ in invented)})
+    with mixed_precision(device):
+        encoded = dict(zip(texts, encoder.encode(texts, progress.part(0.3, 0.45)), strict=True))
+    labelled = [
+        Lesson(
+            encoded[w.text],
+            found,
+            [encoded[text] for text in variants[w.text]],
+            _starts(snapshot.adjacency, w),
+        )
+        for w, found in zip(wordings, labels, strict=True)
+    ]
     names = encoder.vectors([terms.name or "related" for terms in lexicon.relations]).repeat_interleave(
         2, dim=0
     )
     hops = max([learning.max_hops, *(len(w.given) for w in wordings)])
     parser = Parser(names, allowed_tokens(roles, labelled), hops).to(device)
-    syllabus = Syllabus(labelled, invented, rng)
+    syllabus = Syllabus(labelled, [Lesson(encoded[text], [Label(route, 0)]) for text, route in invented], rng)
     fit_parser(parser, syllabus, progress.part(0.45, 0.97))
 
     settled = settle_labels(parser, labelled)
     examples, sources = _examples(wordings, [label.route for label, _ in settled], questions, hops)
     revisits, examples = settle_revisits(snapshot.adjacency, examples)
-    reached, hits = (np.bincount(sources, n, len(wordings)) for n in agreement(snapshot.adjacency, examples))
+    counts = agreement(snapshot.adjacency, examples)
+    reached, hits = (np.bincount(sources, n, len(wordings)) for n in counts)
     listed = np.bincount(sources, np.diff(examples.indptr), len(wordings))
     sound = _sound(reached, hits, listed, np.array([len(label.route.steps) for label, _ in settled]))
-    trusted = (sound & (hits >= CHECKS) & np.array([p >= 0.95 for _, p in settled], bool))[sources]
+    chances = np.array([chance for _, chance in settled])
+    checked = sound & (hits >= CHECKS) & (chances >= 0.95)
+    # A wording with too few checks of its own may lean on others, if its words clearly mean their route.
+    backing = Counter(label.route for (label, _), ok in zip(settled, checked, strict=True) if ok)
+    backed = [backing[x.route] >= CHECKS and not w.given for w, (x, _) in zip(wordings, settled, strict=True)]
+    trusted = (checked | (np.array(backed, bool) & (hits == reached) & (chances >= 0.99)))[sources]
 
     uses = Counter(word for w in wordings for word in set(folded_words(w.text)))
     vocabulary.update(word for w in wordings if len(w.asked) > 1 for word in folded_words(w.text))
@@ -104,10 +124,10 @@ def teach_parser(
     plain.update(cue for terms in lexicon.relations for _, cue in cues(terms.name))
     known = {
         w.text: label.route
-        for w, (label, chance), ok, n in zip(wordings, settled, sound, hits, strict=True)
-        if (ok and n >= CHECKS and chance >= 0.95) or any(questions[a.origin].taught for a in w.asked)
+        for w, (label, _), ok in zip(wordings, settled, checked, strict=True)
+        if ok or any(questions[a.origin].taught for a in w.asked)
     }
-    empty = (np.sum(agreement(snapshot.adjacency, examples)[0] == 0) + 3) / (examples.size + 30)
+    empty = (np.sum(counts[0] == 0) + 9) / (examples.size + 30)
     language = Language(
         learning.encoder,
         hops,
@@ -122,6 +142,30 @@ def teach_parser(
         origin: labelled[i] for origin, i in zip(examples.origins.tolist(), sources.tolist(), strict=True)
     }
     return Taught(parser, language, syllabus, examples, trusted, lessons, linked)
+
+
+def _starts(graph: Adjacency, wording: Wording) -> list[int]:
+    topics = [asked.topic for asked in wording.asked] if len(wording.asked) < COMMON else []
+    return sorted(
+        {s for t in topics for s in np.unique(graph.steps[graph.indptr[t] : graph.indptr[t + 1]]).tolist()}
+    )
+
+
+def _invent(
+    generator: Generator, own: Mapping[str, list[Label]], generated: list[tuple[str, Route]], max_hops: int
+) -> tuple[dict[str, list[str]], list[tuple[str, Route]]]:
+    """Variants of each labelled wording, and every other wording that the parser learns from."""
+    rng = generator.rng
+    used = {word for text in (*own, *(text for text, _ in generated)) for word in folded_words(text)}
+    reword = Rewording(generator.lexicon, used, rng)
+    each = int(np.clip(VARIANTS // max(len(own), 1), 1, 8))
+    variants = {text: [reword(text) for _ in range(each)] for text in own}
+    settled = [(text, labels[0].route) for text, labels in own.items() if clear(labels)]
+    drawn = rng.integers(max(len(settled), 1), size=min(6 * len(settled), len(generated) // 2))
+    extended = filter(None, (generator.extended(*settled[i], max_hops) for i in drawn))
+    invented = [(reword(text) if rng.random() < 0.4 else text, r) for text, r in (*generated, *extended)]
+    invented += generator.declined(len(generated) // 4, used)
+    return variants, [(text, route) for text, route in invented if text not in own]  # a real example wins
 
 
 def _examples(

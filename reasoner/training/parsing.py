@@ -1,14 +1,14 @@
 """Fitting the parser on the marginal likelihood of each wording's candidate routes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import torch
 from torch import Tensor
 
 from kgstore.snapshot import Array
-from reasoner.device import send
+from reasoner.device import mixed_precision, send
 from reasoner.graph.roles import Roles
 from reasoner.progress import Progress
 from reasoner.questions.encoder import Encoded
@@ -19,6 +19,8 @@ BATCH = 64
 LEARNING_RATE = 3e-3
 MAX_STEPS = 1600
 WARM_UP = 0.25  # the share of training that uses only wordings whose answers leave no doubt
+ABSENT = -3.0  # nats against a first step that the topic lacks, much as in reading a question
+VARIED = 0.6  # how often a lesson is shown as one of its variants
 CLEAR = 5.0  # nats between such a wording's best route and its next
 
 
@@ -28,6 +30,12 @@ class Lesson:
 
     encoded: Encoded
     labels: Sequence[Label]
+    variants: Sequence[Encoded] = ()
+    starts: Sequence[int] = ()  # the steps that its topics have, where those are few
+
+
+def clear(labels: Sequence[Label]) -> bool:
+    return len(labels) == 1 or labels[0].likelihood - labels[1].likelihood > CLEAR
 
 
 def allowed_tokens(roles: Roles, lessons: Sequence[Lesson]) -> Tensor:
@@ -50,8 +58,15 @@ def joint_likelihoods(parser: Parser, lessons: Sequence[Lesson]) -> Tensor:
     device = parser.names.device
     owners, places = send([row[:2] for row in rows], device).T
     fit = send([label.likelihood - lessons[i].labels[0].likelihood for i, _, label in rows], device)
-    memory = parser.read([lesson.encoded for lesson in lessons])
-    scores = parser.log_probabilities(memory, owners, [label.route for *_, label in rows]) + fit.float()
+    # The words need not rule out what the topic does, which leaves more to learn the rest from.
+    starts = np.zeros((len(lessons), parser.steps), np.float32)
+    for row, lesson in zip(starts, lessons, strict=True):
+        if lesson.starts:
+            row[:], row[lesson.starts] = ABSENT, 0
+    routes = [label.route for *_, label in rows]
+    with mixed_precision(device):
+        memory = parser.read([lesson.encoded for lesson in lessons])
+        scores = parser.log_probabilities(memory, owners, routes, send(starts, device)) + fit.float()
     table = torch.full((len(lessons), max(len(lesson.labels) for lesson in lessons)), -1e4, device=device)
     return table.index_put((owners, places), scores)
 
@@ -72,13 +87,10 @@ class Syllabus:
             generated
         )
         self.weights, self.sizes = np.array(weights), np.array([len(x.encoded.states) for x in self.lessons])
-        self.steps = int(np.clip((25 * len(labelled) + 7 * len(generated)) / BATCH, 150, MAX_STEPS))
-        self._clear = np.array(
-            [
-                len(x.labels) == 1 or x.labels[0].likelihood - x.labels[1].likelihood > CLEAR
-                for x in self.lessons
-            ]
+        self.steps = int(
+            np.clip((25 * len(labelled) + (12 - 6 * share) * len(generated)) / BATCH, 150, MAX_STEPS)
         )
+        self._clear = np.array([clear(lesson.labels) for lesson in self.lessons])
         self._waiting: list[Array] = []
 
     def batch(self, *, warming: bool = False) -> list[Lesson]:
@@ -88,7 +100,12 @@ class Syllabus:
             drawn = self.rng.choice(len(self.lessons), 4 * BATCH, p=weights / weights.sum())
             noisy = self.sizes[drawn] + 3 * self.rng.standard_normal(len(drawn))
             self._waiting = list(self.rng.permutation(drawn[np.argsort(noisy)].reshape(4, BATCH)))
-        return [self.lessons[i] for i in self._waiting.pop()]
+        return [self._varied(self.lessons[i]) for i in self._waiting.pop()]
+
+    def _varied(self, lesson: Lesson) -> Lesson:
+        if not lesson.variants or (draw := self.rng.random()) >= VARIED:
+            return lesson
+        return replace(lesson, encoded=lesson.variants[int(draw / VARIED * len(lesson.variants))])
 
 
 def fit_parser(parser: Parser, syllabus: Syllabus, progress: Progress) -> None:

@@ -1,0 +1,131 @@
+"""Choosing ComplEx's rank, regularisation and epochs on hidden edges, and fitting it to each world."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+import torch
+
+from kgstore.snapshot import Adjacency, Array, directed
+from reasoner.edges.complex import Embeddings
+from reasoner.graph.walks import rows_of
+from reasoner.progress import Progress
+from reasoner.training.embeddings import Recipe, Shape, Trainer
+from reasoner.training.worlds import as_edges
+
+PROBE_RANK = 64
+MAX_RANK = 384
+LEARNABLE = 0.15  # below this MRR, embeddings add too little for a search to be worth its time
+MAX_EPOCHS = 24
+MAX_WORK = 2.6e9  # rows x epochs x rank in one fit: about four minutes on two cores
+MAX_PARAMETERS = 2.5e8
+ENOUGH_EDGES = 500
+
+
+class Validation:
+    """Filtered MRR on a sample of held-out edges."""
+
+    def __init__(self, held_out: Array, known: Array, shape: Shape) -> None:
+        rows, self.device = directed(held_out), shape.device
+        size = int(np.clip(6e7 // shape.entities, 256, 4000))
+        self.rows = np.random.default_rng(shape.seed).permutation(rows)[:size]
+        graph = Adjacency.of(np.concatenate([held_out, known]), shape.entities)
+        self.filters = [graph.targets[graph.span(source, step)] for source, step, _ in self.rows]
+
+    def mrr(self, embeddings: Embeddings) -> float:
+        entities = torch.from_numpy(embeddings.entities).to(self.device)
+        chunk, ranks = max(1, 20_000_000 // len(entities)), []
+        for i in range(0, len(self.rows), chunk):
+            rows, filters = self.rows[i : i + chunk], self.filters[i : i + chunk]
+            queries = torch.from_numpy(embeddings.queries(rows[:, 0], rows[:, 1])).to(self.device)
+            scores = queries @ entities.T  # (chunk, entities)
+            right = scores[np.arange(len(rows)), rows[:, 2]]
+            scores[np.repeat(np.arange(len(rows)), list(map(len, filters))), np.concatenate(filters)] = -1e30
+            ranks.append(1 + (scores >= right[:, None]).sum(dim=1))
+        return float((1 / torch.cat(ranks)).mean()) if ranks else 0.0
+
+
+def unjoined(held_out: Array, known: Array, entities: int) -> Array:
+    """The held-out edges whose ends no known edge joins, if there are enough.
+
+    Rules of one step find the others. Judging by them would favour embeddings that only memorise.
+    """
+    pairs = directed(known)
+    apart = ~np.isin(held_out[:, 0] * entities + held_out[:, 2], pairs[:, 0] * entities + pairs[:, 2])
+    return held_out[apart] if apart.sum() >= ENOUGH_EDGES else held_out
+
+
+class _Attempt(NamedTuple):
+    mrr: float
+    recipe: Recipe
+    embeddings: Embeddings
+    trainer: Trainer
+
+
+def fit_embeddings(
+    worlds: Sequence[Array], validation: Validation, shape: Shape, effort: float, progress: Progress
+) -> tuple[Recipe, list[Embeddings]]:
+    """The recipe is chosen on the first world's triples. The last world is the real one.
+
+    `effort` is the share of MAX_WORK that a higher rank may take. At 0 only the epochs are chosen.
+    """
+    first, *others = worlds
+    _, recipe, best, trainer = _choose(first, validation, shape, effort, progress.part(0, 0.7))
+    known = rows_of(Adjacency.of(others[-1], shape.entities), as_edges(first)) >= 0
+    # The real world takes up the first one's fit if it has all of that one's edges, and few more.
+    resume = known.all() and len(first) > 0.95 * len(others[-1])
+    fitted = [best]
+    for triples in reversed(others):
+        if resume and len(fitted) == 1:
+            trainer.turn_to(triples)
+            epochs = max(2, recipe.epochs // 3)
+        else:
+            trainer, epochs = Trainer(triples, shape, recipe), recipe.epochs
+        for epoch in range(epochs):
+            trainer.epoch()
+            progress(0.7 + 0.3 * (len(fitted) - 1 + epoch / epochs) / len(others))
+        fitted.insert(1, trainer.embeddings())
+    return recipe, fitted
+
+
+def _choose(
+    triples: Array, validation: Validation, shape: Shape, effort: float, progress: Progress
+) -> _Attempt:
+    """Search regularisation at a low rank, then try a high one."""
+
+    def attempt(recipe: Recipe, part: Progress) -> _Attempt:
+        trainer, best, stale = Trainer(triples, shape, recipe), None, 0
+        for epoch in range(2, recipe.epochs + 1, 2):
+            trainer.epoch()
+            trainer.epoch()
+            part(epoch / recipe.epochs)
+            score = validation.mrr(embeddings := trainer.embeddings())
+            stale = stale + 1 if best and score <= best.mrr + 0.002 else 0
+            if not best or score > best.mrr:
+                best = _Attempt(score, replace(recipe, epochs=epoch), embeddings, trainer)
+            if stale == (1 if recipe.rank <= PROBE_RANK else 2):
+                break
+        assert best is not None
+        return best
+
+    def affordable(rank: int, share: float) -> int:
+        return int(np.clip(share * MAX_WORK / (2 * len(triples) * rank), 2, MAX_EPOCHS))
+
+    rank = int(min(PROBE_RANK, max(16, MAX_PARAMETERS / (8 * shape.entities))))
+    probe = Recipe(rank, 0.05, affordable(rank, 0.09 if effort == 1 else 0.03))
+    best = attempt(probe, progress.part(0, 0.15))
+    if not effort or probe.epochs < 4 or best.mrr < LEARNABLE:
+        return best
+    for start, weights in ((0.15, (0.015, 0.005)), (0.3, (0.1, 0.2))):
+        for weight in weights if best.recipe.regularisation == probe.regularisation else ():
+            tried = attempt(replace(probe, regularisation=weight), progress.part(start, start + 0.15))
+            if tried.mrr <= best.mrr + 0.004:  # a few epochs at a low rank flatter a weak regulariser
+                break
+            best = tried
+    most = min(MAX_RANK, effort * MAX_WORK / (24 * len(triples)), MAX_PARAMETERS / (4 * shape.entities))
+    if (rank := int(most) // 64 * 64) > PROBE_RANK:
+        recipe = Recipe(rank, best.recipe.regularisation, affordable(rank, effort))
+        large = attempt(recipe, progress.part(0.45, 1))
+        best = large if large.mrr > best.mrr + 0.002 else best
+    return best
