@@ -123,7 +123,7 @@ class Generator:
             made += self._pair(first)
         return made
 
-    def extended(self, wording: str, route: Route, max_hops: int) -> tuple[str, Route] | None:
+    def extended(self, wording: str, route: Route, *, max_hops: int) -> tuple[str, Route] | None:
         """A labelled wording, asked of what another path reaches in place of its topic."""
         back = self._walk(self._onward(route.steps[0] ^ 1), self._pick([1, 2]))
         path = tuple(step ^ 1 for step in reversed(back))

@@ -10,13 +10,14 @@ _GRADABLE = (
 _ENTITY = r"\[(?:topic|other)\]"
 _CUES = {
     "a count": r"(?:how|as) (?:many|much|often)|number of|count|total|sum of|average|percentage|%",
-    "a superlative": rf"{_GRADABLE}est|most(?! of)|least|best|worst|top|first|last|maximum|minimum|debut"
+    "a superlative": rf"{_GRADABLE}est|most|least|best|worst|top|first|last|maximum|minimum|debut"
     r"|second|third|recent|recently|(?:sort|sorted|order|ordered|rank|ranked) by",
     "a comparison": rf"than|compare|compared|versus|vs|more|less|fewer|{_GRADABLE}er|better|worse|[<>]",
     "a negation": r"not|never|no|none|nobody|neither|nor|without|except|excluding|besides|apart from"
     r"|(?:is|are|was|were|do|does|did|has|have|had)(?:n t|nt)|cannot|non",
     "a date or number filter": r"before|after|since|until|prior to|between(?= )|during|ago|decade|century"
-    rf"|(?:over|under|above|below|exceeding) {_ENTITY}|(?:(?<!what )(?<!which )(?<!the )|(?=\d\d|\d[a-z]))\d+\w*"
+    rf"|(?:over|under|above|below|exceeding) {_ENTITY}"
+    r"|(?:(?<!what )(?<!which )(?<!the )|(?=\d\d|\d[a-z]))\d+\w*"
     r"|(?:twen|thir|for|fif|six|seven|eigh|nine)ties"
     r"|(?:this|next) (?:year|month|week)",
     "a choice between entities": rf"{_ENTITY} or|or (?:\w+ ){{0,2}}{_ENTITY}",

@@ -162,7 +162,7 @@ def _invent(
     variants = {text: [reword(text) for _ in range(each)] for text in own}
     settled = [(text, labels[0].route) for text, labels in own.items() if clear(labels)]
     drawn = rng.integers(max(len(settled), 1), size=min(6 * len(settled), len(generated) // 2))
-    extended = filter(None, (generator.extended(*settled[i], max_hops) for i in drawn))
+    extended = filter(None, (generator.extended(*settled[i], max_hops=max_hops) for i in drawn))
     invented = [(reword(text) if rng.random() < 0.4 else text, r) for text, r in (*generated, *extended)]
     invented += generator.declined(len(generated) // 4, used)
     return variants, [(text, route) for text, route in invented if text not in own]  # a real example wins
