@@ -62,10 +62,7 @@ class FromFiles:
         self.answerer = Answerer(self.model)
 
     def ask(self, questions: Sequence[Question], known_only: bool = False) -> list[Result]:
-        chunks = (questions[i : i + 2000] for i in range(0, len(questions), 2000))
-        return [
-            r for chunk in chunks for r in self.answerer.ask_many(self.snapshot, chunk, known_only=known_only)
-        ]
+        return self.answerer.ask_many(self.snapshot, questions, known_only=known_only)
 
     def rank(self, triples: Path, filters: Sequence[Path], tails_only: bool = False) -> RankMetrics:
         tested, true = read_graph(triples).triples, read_graph(*filters).triples

@@ -6,10 +6,10 @@ from contextlib import contextmanager
 
 
 @contextmanager
-def collector_paused() -> Iterator[None]:
+def collector_paused(wanted: bool = True) -> Iterator[None]:
     """Rows and triples hold no cycles, and looking for some doubles the time that it takes to make them."""
-    running = gc.isenabled()
-    gc.disable()
+    if running := wanted and gc.isenabled():
+        gc.disable()
     try:
         yield
     finally:

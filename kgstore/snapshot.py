@@ -29,8 +29,8 @@ class Adjacency(NamedTuple):
 
     @classmethod
     def of(cls, triples: Array, entities: int) -> "Adjacency":
-        sources, steps, targets = directed(triples).T
-        order = np.lexsort((targets, steps, sources))
+        sources, steps, targets = (rows := directed(triples)).T
+        order = np.argsort(_codes(rows))
         indptr = np.concatenate([[0], np.cumsum(np.bincount(sources, minlength=entities))])
         columns = (steps[order], targets[order], order % max(len(triples), 1))
         return cls(indptr, *(column.astype(np.int32) for column in columns))
@@ -46,6 +46,18 @@ def directed(triples: Array) -> Array:
     heads, relations, tails = triples.astype(np.int64).T
     forwards = np.stack([heads, 2 * relations, tails], axis=1)
     return np.concatenate([forwards, np.stack([tails, 2 * relations + 1, heads], axis=1)])
+
+
+def _codes(rows: Array) -> Array:
+    """One number for each row, in the rows' order. Sorting those is several times faster."""
+    return np.ravel_multi_index(tuple(rows.T), rows.max(axis=0, initial=0) + 1)
+
+
+def distinct_rows(rows: Array) -> Array:
+    """`np.unique(rows, axis=0)`, for integers from 0."""
+    codes = _codes(rows)
+    order = np.argsort(codes)
+    return rows[order[np.diff(codes[order], prepend=-1) > 0]]
 
 
 def stored(rows: Array) -> Array:
@@ -75,7 +87,7 @@ class Snapshot:
         numbered = ((entity_at[h], relation_at[r], entity_at[t]) for h, r, t in triples)
         rows = np.fromiter(numbered, np.dtype((np.int64, 3)), len(triples))
         nodes = [known.get(id_) or Entity(id_, id_) for id_ in ids]
-        return cls(nodes, relations, np.unique(rows, axis=0), frozenset(properties) & set(relations))
+        return cls(nodes, relations, distinct_rows(rows), frozenset(properties) & set(relations))
 
     @cached_property
     def adjacency(self) -> Adjacency:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from rapidfuzz import process
 
+from kgstore.bulk import collector_paused
 from kgstore.errors import InputError
 from kgstore.files.questions import Question
 from kgstore.graph import Entity, Graph, Path, Step, Triple
@@ -60,6 +61,17 @@ class Answerer:
         rejected: Collection[Triple] = (),
         known_only: bool = False,
         retrace: Retrace | None = None,
+    ) -> list[Result]:
+        with collector_paused(len(questions) > 1):
+            return self._ask(graph, questions, rejected, known_only, retrace)
+
+    def _ask(
+        self,
+        graph: Graph,
+        questions: Sequence[Question],
+        rejected: Collection[Triple],
+        known_only: bool,
+        retrace: Retrace | None,
     ) -> list[Result]:
         readings = self.reader.read(graph, questions)
         queries = [reading.query for reading in readings if reading.query]

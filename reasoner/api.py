@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, Self, TypeVar
 from neo4j import Driver
 
 from kgstore import loader
+from kgstore.bulk import collector_paused
 from kgstore.errors import InputError
 from kgstore.files.graphs import Source, read_graph
 from kgstore.files.questions import Question
@@ -39,7 +40,7 @@ if TYPE_CHECKING:
 P = ParamSpec("P")
 T = TypeVar("T")
 
-CHUNK = 2_000  # questions searched together
+CHUNK = 10_000  # questions searched together
 
 
 def _method(function: Callable[Concatenate[Workspace, P], T]) -> Callable[Concatenate[Reasoner, P], T]:
@@ -114,11 +115,12 @@ class Reasoner:
 
     def ask(self, question: str, *, topic: str | None = None, known_only: bool = False) -> Result:
         """`topic` is an entity's id or name. With `known_only`, no missing edge is predicted."""
-        return self.ask_many([Question(question, topic=topic)], known_only=known_only)[0]
+        return next(self.ask_each([Question(question, topic=topic)], known_only=known_only))
 
     def ask_many(self, questions: Iterable[str | Question], *, known_only: bool = False) -> list[Result]:
         """One result for each question, in order, and much sooner than from `ask` in a loop."""
-        return list(self.ask_each(questions, known_only=known_only))
+        with collector_paused():
+            return list(self.ask_each(questions, known_only=known_only))
 
     def ask_each(self, questions: Iterable[str | Question], *, known_only: bool = False) -> Iterator[Result]:
         """`ask_many` as a stream, for more results than memory holds."""

@@ -11,6 +11,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from kgstore.bulk import collector_paused
 from kgstore.errors import InputError, UnavailableError
 from kgstore.files.questions import Question, read_questions
 from kgstore.snapshot import Snapshot
@@ -25,6 +26,7 @@ Questions = File | Iterable[File | Mapping[str, Any]]
 """A file, several files, records with `question` and `answers`, or a pandas frame with those columns."""
 
 
+@collector_paused()
 def read_batches(given: Questions, *, dev: bool = False) -> list[Batch]:
     """Each file is a source under its full path, so that giving it again replaces its questions."""
     if isinstance(given, str | PathLike):

@@ -13,6 +13,7 @@ import numpy as np
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save_file
 
+from kgstore.bulk import collector_paused
 from kgstore.errors import InputError, UnavailableError
 from kgstore.graph import Entity
 from kgstore.snapshot import Array, Snapshot
@@ -97,6 +98,7 @@ class Model:
         return self.document("source")
 
     @cached_property
+    @collector_paused()
     def snapshot(self) -> Snapshot:
         words = self.document("vocabulary")
         nodes = [

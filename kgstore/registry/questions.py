@@ -8,6 +8,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from kgstore.bulk import collector_paused
 from kgstore.files.questions import Question
 from kgstore.registry.engine import execute
 from kgstore.registry.tables import questions
@@ -24,6 +25,7 @@ class Questions:
 
     engine: sa.Engine
 
+    @collector_paused()
     def store(self, batches: Sequence[Batch], *, forget: bool = False) -> None:
         """Store each batch in place of what came from its source before. `forget` drops all others."""
         rows = _rows(batches)
@@ -32,6 +34,7 @@ class Questions:
             if rows:
                 connection.execute(questions.insert(), rows)
 
+    @collector_paused()
     def preview(self, batches: Sequence[Batch], *, forget: bool = False, dev: bool = False) -> Stored:
         """What `all` would return after `store`."""
         new = [(row["source"], row["id"], row["record"]) for row in _rows(batches) if row["dev"] == dev]

@@ -8,8 +8,8 @@ from scipy import sparse
 
 from kgstore.errors import InputError
 from kgstore.graph import Step
-from kgstore.snapshot import Adjacency, Array, Snapshot, stored
-from reasoner.graph.walks import distinct_rows, kernel, length, rows_of, span, unpadded
+from kgstore.snapshot import Adjacency, Array, Snapshot, distinct_rows, stored
+from reasoner.graph.walks import kernel, length, rows_of, span, unpadded
 
 BODY = 3
 HUB = 200  # a slot with more edges says little about any one of them, and is not walked through

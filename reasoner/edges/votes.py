@@ -7,11 +7,10 @@ the topic to the walk back from the answer is an explanation.
 import numpy as np
 from scipy import sparse
 
-from kgstore.snapshot import Adjacency, Array, stored
+from kgstore.snapshot import Adjacency, Array, distinct_rows, stored
 from reasoner.graph.examples import MAX_WALK, Examples
 from reasoner.graph.walks import (
     advance,
-    distinct_rows,
     follow,
     kernel,
     length,

@@ -142,12 +142,6 @@ def unpadded(path: Array) -> tuple[int, ...]:
     return tuple(step for step in path.tolist() if step != NO_STEP)
 
 
-def distinct_rows(rows: Array) -> Array:
-    """`np.unique(rows, axis=0)`, several times faster on integers."""
-    rows = rows[np.lexsort(rows.T[::-1])]
-    return rows[np.concatenate([[True], (rows[1:] != rows[:-1]).any(axis=1)])[: len(rows)]]
-
-
 def ranks_within(groups: Array, scores: Array) -> Array:
     """Each row's rank in its group, from 0 for the highest score."""
     order = np.lexsort((-scores, groups))

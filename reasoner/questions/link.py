@@ -9,6 +9,7 @@ import numpy as np
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
 
+from kgstore.bulk import collector_paused
 from kgstore.graph import Entity
 from kgstore.snapshot import Snapshot
 from reasoner.questions.unsupported import cues
@@ -42,6 +43,7 @@ class Linker:
         self.degree = np.diff(snapshot.adjacency.indptr)
 
     @cached_property
+    @collector_paused()
     def _names(self) -> list[tuple[int, list[str]]]:
         """Every name and alias as words, the best connected entity first."""
         nodes = self.snapshot.nodes
@@ -49,6 +51,7 @@ class Linker:
         return [(i, folded_words(name)) for i in order for name in _spellings(nodes[i])]
 
     @cached_property
+    @collector_paused()
     def _by_key(self) -> dict[str, list[int]]:
         """A key is a name's words run together, so that spaces, hyphens and apostrophes do not matter."""
         found: dict[str, list[int]] = {}
@@ -65,6 +68,7 @@ class Linker:
         return found
 
     @cached_property
+    @collector_paused()
     def _by_part(self) -> dict[str, list[int]]:
         """The leading and trailing words of names, and their initials."""
         found: dict[str, list[int]] = {}

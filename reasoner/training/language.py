@@ -9,6 +9,7 @@ import numpy as np
 import torch
 from scipy.stats import binom
 
+from kgstore.bulk import collector_paused
 from kgstore.files.questions import Question
 from kgstore.graph import Graph
 from kgstore.snapshot import Adjacency, Array, Snapshot
@@ -168,6 +169,7 @@ def _invent(
     return variants, [(text, route) for text, route in invented if text not in own]  # a real example wins
 
 
+@collector_paused()
 def _examples(
     wordings: Sequence[Wording],
     routes: Sequence[Route],

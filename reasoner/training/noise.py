@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.stats import beta, binom
 
-from kgstore.snapshot import Adjacency, Array
+from kgstore.snapshot import Adjacency, Array, distinct_rows
 from reasoner.graph.examples import Examples, agreement, reach
 from reasoner.graph.roles import ONE_VALUE, Roles
-from reasoner.graph.walks import NO_STEP, distinct_rows
+from reasoner.graph.walks import NO_STEP
 
 MAX_MISSING = 0.8
 ENOUGH_SLOTS = 20

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import torch
 
+from kgstore.bulk import collector_paused
 from kgstore.errors import InputError
 from kgstore.files.questions import Question
 from kgstore.graph import Graph, Triple
@@ -118,6 +119,7 @@ def _held_out(taught: Taught, questions: Sequence[Question], seed: int) -> Array
     return (scatter(examples.origins, 10_000, seed) < 10_000 * share) & ~corrected
 
 
+@collector_paused()
 def _cases(answerer: Answerer, questions: Sequence[Question], rejected: Collection[Triple]) -> list[Case]:
     snapshot = answerer.model.snapshot
     readings = answerer.reader.read(snapshot, questions)

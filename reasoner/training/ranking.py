@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from kgstore.snapshot import Adjacency, Array, directed, stored
+from kgstore.snapshot import Adjacency, Array, directed, distinct_rows, stored
 from reasoner.edges import ranker
 from reasoner.edges.ranker import SHALLOW, Evidence, Ranker, base_logit
 from reasoner.graph.roles import Roles
-from reasoner.graph.walks import distinct_rows, ranks_within, rows_of
+from reasoner.graph.walks import ranks_within, rows_of
 from reasoner.progress import Progress
 from reasoner.training.boosting import fit_trees
 from reasoner.training.worlds import Priors, as_edges, lookup

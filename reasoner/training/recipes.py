@@ -104,7 +104,8 @@ def _choose(
             stale = stale + 1 if best and score <= best.mrr + 0.002 else 0
             if not best or score > best.mrr:
                 best = _Attempt(score, replace(recipe, epochs=epoch), embeddings, trainer)
-            if stale == (1 if recipe.rank <= PROBE_RANK else 2):
+            hopeless = effort < 1 and epoch >= 6 and best.mrr < LEARNABLE
+            if hopeless or stale == (1 if recipe.rank <= PROBE_RANK else 2):
                 break
         assert best is not None
         return best

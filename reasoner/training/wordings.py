@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from kgstore.bulk import collector_paused
 from kgstore.errors import InputError
 from kgstore.files.questions import Question
 from kgstore.graph import Entity, Step
@@ -29,6 +30,7 @@ class Wording:
     asked: list[Asked] = field(default_factory=list)
 
 
+@collector_paused()
 def group_wordings(
     snapshot: Snapshot, questions: Sequence[Question], vocabulary: Collection[str]
 ) -> list[Wording]:

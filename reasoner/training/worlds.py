@@ -4,12 +4,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from kgstore.snapshot import Adjacency, Array, Snapshot
+from kgstore.snapshot import Adjacency, Array, Snapshot, distinct_rows
 from reasoner.edges import votes
 from reasoner.edges.proposals import SURE, Proposals
 from reasoner.graph.examples import Examples
 from reasoner.graph.roles import Roles
-from reasoner.graph.walks import NO_STEP, degrees, distinct_rows, rows_of
+from reasoner.graph.walks import NO_STEP, degrees, rows_of
 
 _SIDE = (*votes.TALLIES, "vote_share", "vote_lead", "filled", "degree", "fit", "fan_out", "prior")
 FEATURES = (
