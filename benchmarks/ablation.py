@@ -12,8 +12,7 @@ import numpy as np
 from benchmarks.inputs import HOPS, Data
 from benchmarks.rows import Measures, Row, answers
 from benchmarks.subjects import Subject
-from reasoner.edges.rules import Rules, RuleTable
-from reasoner.training import edges, pipeline, stages
+from reasoner.training import edges, pipeline, rules, stages
 
 LADDER = (
     "embeddings",
@@ -39,10 +38,7 @@ def _once(function: Callable[..., Any]) -> Callable[..., Any]:
 
 @contextmanager
 def _up_to(rung: int, teach: Callable[..., Any], fit_edges: Callable[..., Any]) -> Iterator[None]:
-    mine, fit = edges.mine_rules, stages.fit_stage
-
-    def no_rules(*arguments: Any) -> Rules:
-        return Rules(RuleTable(*(column[:0] for column in mine(*arguments).table)))
+    fit = stages.fit_stage
 
     def no_answers(*arguments: Any) -> Any:
         taught = teach(*arguments)
@@ -55,7 +51,7 @@ def _up_to(rung: int, teach: Callable[..., Any], fit_edges: Callable[..., Any]) 
 
     with ExitStack() as stack:
         for owner, name, value in (
-            (edges, "mine_rules", mine if rung >= 1 else no_rules),
+            (rules, "KEPT", rules.KEPT if rung >= 1 else 0),
             (pipeline, "teach_parser", teach if rung >= 2 else no_answers),
             (edges, "JOINT_GAIN", 0 if rung >= 3 else np.inf),
             (pipeline, "fit_edges", fit_edges),

@@ -103,6 +103,7 @@ class Answerer:
         self, graph: Graph, walks: Sequence[Walk], rejected: Collection[Triple], *, known_only: bool = False
     ) -> list[tuple[Shortlist, bool]]:
         """Each walk's candidates, and whether its search was truncated."""
+        rejected = frozenset(rejected)
         found = search(graph, None if known_only else self._predicted, walks, rejected)
         guesses = [not known_only and self.closed.isdisjoint(step.relation for step in w.path) for w in walks]
         return [

@@ -17,7 +17,7 @@ from reasoner.evaluation import answer_metrics
 from reasoner.model import Model
 from reasoner.questions import pretrained
 from reasoner.questions.query import Walk
-from reasoner.training import edges, pipeline
+from reasoner.training import pipeline, rules
 
 
 @pytest.fixture(scope="module")
@@ -129,14 +129,9 @@ def unruled():
     for person in range(240):
         facts += [Triple(f"person{person}", "practises", f"craft{person % 12}-{k}") for k in range(3)]
         facts += [Triple(f"person{person}", "serves", f"lord{person % 12}")] * (person != 5)
-    graph, mine = Snapshot.of([Entity(f"person{i}", "Sam") for i in (1, 2)], facts), edges.mine_rules
-
-    def no_rules(*arguments):
-        rules = mine(*arguments)
-        return type(rules)(type(rules.table)(*(column[:0] for column in rules.table)))
-
+    graph = Snapshot.of([Entity(f"person{i}", "Sam") for i in (1, 2)], facts)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(edges, "mine_rules", no_rules)
+        patch.setattr(rules, "KEPT", 0)
         return Answerer(pipeline.train(graph, [], device="cpu"))
 
 

@@ -6,7 +6,7 @@ import torch
 
 from kgstore.errors import InputError
 from kgstore.graph import Triple
-from kgstore.snapshot import Adjacency, Snapshot
+from kgstore.snapshot import Adjacency, Snapshot, distinct_rows
 from reasoner.edges import votes
 from reasoner.edges.complex import Embeddings
 from reasoner.edges.index import approximate_index, recall
@@ -14,7 +14,7 @@ from reasoner.edges.rules import conclusions
 from reasoner.graph.examples import Examples
 from reasoner.graph.walks import padded
 from reasoner.progress import SILENT
-from reasoner.training import embeddings
+from reasoner.training import embeddings, recipes
 from reasoner.training.calibration import Calibration, lower_bound
 from reasoner.training.language import settle_revisits
 from reasoner.training.rules import mine_rules
@@ -50,14 +50,30 @@ def test_the_written_out_gradients_are_those_of_the_loss(monkeypatch):
     total = loss(((h * r) @ e.conj().T).real, tails) + 0.05 * sum((x.abs() ** 3).sum() for x in (h, r, t))
     (total + embeddings.RELATION_LOSS * loss(((h * t.conj()) @ s.T).real, relations)).backward()
     trainer.learn(trainer.rows, rate=1)
-    for before, after in ((entities, trainer.entities), (steps, trainer.steps)):
-        expected = before - before.grad / before.grad.square().mean(dim=1, keepdim=True).sqrt()
-        assert torch.allclose(after, expected, atol=1e-3)
+    for before, after, squares in (
+        (entities, trainer.entities, trainer.entity_sums),
+        (steps, trainer.steps, trainer.step_sums),
+    ):
+        assert torch.allclose((before - after) * squares.sqrt(), before.grad, atol=1e-3)
+
+
+def test_embeddings_are_judged_on_edges_that_no_known_edge_gives_away(monkeypatch):
+    known, held_out = np.array([[0, 0, 1], [2, 0, 3]]), np.array([[1, 0, 0], [2, 1, 3], [0, 1, 2]])
+    assert len(recipes.unjoined(held_out, known, 4)) == 3  # too few to choose among
+    monkeypatch.setattr(recipes, "ENOUGH_EDGES", 1)
+    assert recipes.unjoined(held_out, known, 4).tolist() == [[0, 1, 2]]
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_rows_are_made_distinct_and_sorted_as_numpy_would(seed):
+    rng = np.random.default_rng(seed)
+    rows = rng.integers([2_000_000, 3, 4], size=(20 * seed, 3)) // [500_000, 1, 1] * [500_000, 1, 1]
+    assert np.array_equal(distinct_rows(rows), np.unique(rows, axis=0))
 
 
 def test_a_tie_counts_against_the_model():
     shape = embeddings.Shape(10, 2, torch.device("cpu"), 0)
-    validation = embeddings.Validation(np.array([[0, 0, 1]]), np.zeros((0, 3), int), shape)
+    validation = recipes.Validation(np.array([[0, 0, 1]]), np.zeros((0, 3), int), shape)
     assert validation.mrr(
         Embeddings(np.ones((10, 4), np.float32), np.ones((2, 4), np.float32))
     ) == pytest.approx(0.1)

@@ -12,6 +12,8 @@ NAMES = [
     "john_f_kennedy",
     "Her",
     "Big",
+    "Don",
+    "Players",
     "東京",
     "Order 10248",
     "Help! (song)",
@@ -50,6 +52,21 @@ def test_an_unknown_name_is_not_taken_for_a_known_part_of_it(linker):
     assert linker.mentions("who directed Big Blorp") == []
 
 
+def test_the_start_of_a_negation_is_no_name(linker):
+    assert [m.entities[0].id for m in linker.mentions("which films don’t star Gert Fröbe")] == ["Gert Fröbe"]
+    assert linker.mentions("who directed don")[0].entities[0].id == "Don"
+
+
+def test_a_plain_word_among_capitalised_names_is_no_second_entity(linker):
+    def further(text):
+        return [m.entities[0].id for m in linker.further(text, [bracketed(text)[0][0]])]
+
+    assert further("who are the players in [Big]") == []
+    assert (
+        further("who directed [Big] and Players") == further("who directed [big] and players") == ["Players"]
+    )
+
+
 def test_another_number_is_no_typo(linker):
     assert linker.resembling("Ordr 10248")[0][0].id == "Order 10248"
     assert linker.resembling("Order 10249")[0] == ()
@@ -71,6 +88,9 @@ def test_a_bracketed_name_may_hold_brackets():
     ("wording", "kind"),
     [
         ("how many films did [topic] direct", "count"),
+        ("does [topic] have as many actors as [other]", "count"),
+        ("films with 4 actors by [topic]", "filter"),
+        ("the 2nd film of [topic]", "filter"),
         ("the oldest actor in [topic]", "superlative"),
         ("is [topic] longer than [other]", "comparison"),
         ("films that [topic] didn t direct", "negation"),
@@ -85,3 +105,4 @@ def test_a_constraint_beyond_paths_is_named(wording, kind):
 def test_a_cue_that_is_part_of_a_relation_is_no_constraint():
     assert unsupported("the first name of [topic]", {"first"}) is None
     assert unsupported("which forest is west of [topic]", ()) is None
+    assert unsupported("what are the 3 languages of [topic]", ()) is None

@@ -125,12 +125,14 @@ class Generator:
 
     def extended(self, wording: str, route: Route, *, max_hops: int) -> tuple[str, Route] | None:
         """A labelled wording, asked of what another path reaches in place of its topic."""
-        back = self._walk(self._onward(route.steps[0] ^ 1), self._pick([1, 2]))
-        path = tuple(step ^ 1 for step in reversed(back))
-        fits = len(path) + len(route.steps) <= max_hops and TOPIC in wording and OTHER not in wording
-        if not fits or self._spreads(route.steps[0]) or any(map(self._spreads, path[1:])):
+        path, added = route.steps, self._pick([1, 2])
+        for _ in range(added):
+            path = (self._onward(path[0] ^ 1) ^ 1, *path)
+        if len(path) > max_hops or TOPIC not in wording or OTHER in wording:
             return None
-        return wording.replace(TOPIC, self._phrase(path)), Route(path + route.steps, route.label)
+        if any(map(self._spreads, path[1 : added + 1])):
+            return None
+        return wording.replace(TOPIC, self._phrase(path[:added])), Route(path, route.label)
 
     def declined(self, count: int, used: Collection[str]) -> list[tuple[str, Route]]:
         """Idle talk, and proper questions about relations that the graph lacks."""

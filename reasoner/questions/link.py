@@ -127,7 +127,8 @@ class Linker:
         """Weightiest first; they may overlap. `loose` adds typos and partial names."""
         found = words(text)
         free = [not any(word.span.overlaps(span) for span in taken) for word in found]
-        strange = [self.strange(word) for word in found]
+        negated = [bool(_NEGATED.match(text, word.span.end - 1)) for word in found]
+        strange = [self.strange(word) and not no for word, no in zip(found, negated, strict=True)]
         weights = [
             (1.0 if odd else FAMILIAR) + 0.6 * w.capital for w, odd in zip(found, strange, strict=True)
         ]
@@ -142,7 +143,7 @@ class Linker:
         spans = [
             (i, j, key)
             for i, j, key in _spans(found, free)
-            if not _cuts_a_name(found, strange, i, j) and not _NEGATED.match(text, found[j - 1].span.end - 1)
+            if not _cuts_a_name(found, strange, i, j) and not negated[j - 1]
         ]
         mentions = [mention(i, j, self._by_key[key], EXACT) for i, j, key in spans if key in self._by_key]
         mentions += [mention(i, j, [self.nicknames[k]], EXACT) for i, j, k in spans if k in self.nicknames]
@@ -160,6 +161,15 @@ class Linker:
                 if place < MAX_TYPO_SPANS and (misspelt := self._misspelt(key)):
                     mentions.append(mention(i, j, misspelt, TYPO if len(key) > 6 else PARTIAL - 0.1))
         return sorted(mentions, key=lambda m: -m.weight)
+
+    def unexplained(self, text: str, mentions: Sequence[Mention]) -> dict[str, Span]:
+        """Runs of words that may be an unknown name, as the best mention leaves strange words over."""
+        found, best = words(text), mentions[0] if mentions and mentions[0].quality == EXACT else None
+        odd = [w for w in found if self.strange(w) and not (best and best.span.overlaps(w.span))]
+        if best and not any(word.capital for word in odd):
+            return {}
+        spans = [Span(a.span.start, b.span.end) for i, a in enumerate(found) for b in found[i : i + 6]]
+        return {text[slice(*s)]: s for s in [s for s in spans if any(s.overlaps(w.span) for w in odd)][:200]}
 
     def locate(self, text: str, entity: Entity) -> Span | None:
         """Where a question mentions an entity that is known to be its topic."""

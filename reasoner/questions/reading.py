@@ -66,7 +66,10 @@ class Reader:
         self._marks = new_marks(snapshot.adjacency)
 
     def read(self, graph: Graph, questions: Sequence[Question]) -> list[Reading]:
-        linked = [self._link(graph, question) for question in questions]
+        mentions = self._mentions(
+            graph, {q.text for q in questions if q.topic is None and not bracketed(q.text)}
+        )
+        linked = [self._link(graph, question, mentions.get(question.text, [])) for question in questions]
         layouts = [
             (question.text, layout)
             for question, found in zip(questions, linked, strict=True)
@@ -100,7 +103,9 @@ class Reader:
             found.update(parsed)
         return found
 
-    def _link(self, graph: Graph, question: Question) -> list[list[Mention]] | Reading:
+    def _link(
+        self, graph: Graph, question: Question, mentions: list[Mention]
+    ) -> list[list[Mention]] | Reading:
         """Layouts to choose among, each a topic and then any further entities."""
         text = question.text
         if len(text) > MAX_QUESTION:
@@ -116,7 +121,7 @@ class Reader:
                 return self._unknown(name, f"No entity is called {name!r}.")
         if named and named[0].span == NOWHERE:
             named[0] = named[0]._replace(span=self.linker.locate(text, named[0].entities[0]) or NOWHERE)
-        layouts = [named] if named else [[mention] for mention in self._mentions(graph, text)]
+        layouts = [named] if named else [[mention] for mention in mentions]
         if not layouts:
             odd = " ".join(text[slice(*word.span)] for word in words(text) if self.linker.strange(word))
             return self._unknown(
@@ -132,19 +137,24 @@ class Reader:
         exact = self.linker.called(name) or (*graph.entities([name]).values(),) or (*graph.named([name]),)
         return Mention(span, *((exact, EXACT) if exact else self.linker.resembling(name)), 10.0, True)
 
-    def _mentions(self, graph: Graph, text: str) -> list[Mention]:
-        mentions, found = self.linker.mentions(text), words(text)
-        best = mentions[0] if mentions and mentions[0].quality == EXACT else None
-        odd = [w.span for w in found if self.linker.strange(w) and not (best and best.span.overlaps(w.span))]
-        if odd and (not best or any(w.capital and w.span in odd for w in found)):
-            spans = [Span(a.span.start, b.span.end) for i, a in enumerate(found) for b in found[i : i + 6]]
-            names = {text[slice(*s)]: s for s in spans if any(s.overlaps(o) for o in odd)}
-            for entity in graph.named(list(names)[:200]):
-                if entity.id not in self.snapshot.index and entity.name in names:
-                    weight = 1.7 * len(entity.name.split())
-                    mentions.append(Mention(names[entity.name], (entity,), EXACT, weight, True))
-        mentions.sort(key=lambda mention: -mention.weight)
-        return [m for m in mentions if m.weight > mentions[0].weight - 2.5][: 2 * MENTIONS]
+    def _mentions(self, graph: Graph, texts: Iterable[str]) -> dict[str, list[Mention]]:
+        """Each text's likeliest topics. One query finds those that are newer than the model."""
+        found = {text: self.linker.mentions(text) for text in texts if len(text) <= MAX_QUESTION}
+        odd = {text: self.linker.unexplained(text, mentions) for text, mentions in found.items()}
+        new: dict[str, list[Entity]] = {}
+        names = {name for spans in odd.values() for name in spans}
+        for entity in graph.named(names) if names else ():
+            if entity.id not in self.snapshot.index:
+                new.setdefault(entity.name, []).append(entity)
+        for text, mentions in found.items():
+            mentions += [
+                Mention(span, tuple(sorted(new[name])), EXACT, 1.7 * len(name.split()), True)
+                for name, span in odd[text].items()
+                if name in new
+            ]
+            mentions.sort(key=lambda mention: -mention.weight)
+            mentions[:] = [m for m in mentions if m.weight > mentions[0].weight - 2.5][: 2 * MENTIONS]
+        return found
 
     def _unknown(self, name: str, message: str) -> Reading:
         near = self.linker.suggestions(name)

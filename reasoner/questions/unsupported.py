@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from functools import lru_cache
 
 _GRADABLE = (
     "(?:old|young|new|long|short|bigg|small|larg|high|low|tall|great|cheap|earli|lat|fast|slow|near|clos"
@@ -25,9 +26,10 @@ _CUES = {
 _PATTERNS = {kind: re.compile(rf"(?<!\S)(?:{cue})(?!\S)") for kind, cue in _CUES.items()}
 
 
-def cues(wording: str) -> list[tuple[str, str]]:
+@lru_cache(maxsize=50_000)
+def cues(wording: str) -> tuple[tuple[str, str], ...]:
     """The kind of each constraint in a wording, and the words that show it."""
-    return [(kind, m[0]) for kind, pattern in _PATTERNS.items() for m in pattern.finditer(wording)]
+    return tuple((kind, m[0]) for kind, pattern in _PATTERNS.items() for m in pattern.finditer(wording))
 
 
 def unsupported(wording: str, plain: Collection[str]) -> str | None:

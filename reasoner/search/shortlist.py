@@ -1,7 +1,8 @@
 """One walk's candidates, from the search, recalled answers and popularity, with their features."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -41,15 +42,23 @@ class Shortlist:
     numbers: Array
 
 
+@lru_cache(maxsize=4)
+def _rejected_ends(rejected: frozenset[Triple]) -> dict[str, dict[str, set[str]]]:
+    """For each relation and entity, the entities at the other end of its rejected edges."""
+    ends: dict[str, dict[str, set[str]]] = {}
+    for head, relation, tail in rejected:
+        for one, other in ((head, tail), (tail, head)):
+            ends.setdefault(relation, {}).setdefault(one, set()).add(other)
+    return ends
+
+
 class Shortlister:
     def __init__(self, snapshot: Snapshot, roles: Roles, recall: Recall) -> None:
         self.snapshot, self.roles, self.recall = snapshot, roles, recall
         self._degrees = dict(zip(snapshot.ids, np.diff(snapshot.adjacency.indptr).tolist(), strict=True))
         self._popular: dict[int, list[tuple[str, float]]] = {}
 
-    def __call__(
-        self, walk: Walk, found: Found, *, guess: bool, rejected: Collection[Triple] = ()
-    ) -> Shortlist:
+    def __call__(self, walk: Walk, found: Found, *, guess: bool, rejected: frozenset[Triple]) -> Shortlist:
         snapshot = self.snapshot
         topic, path = (
             snapshot.index.get(walk.start, -1),
@@ -57,18 +66,19 @@ class Shortlister:
         )
         recalled = {snapshot.ids[i]: p for i, p in self.recall.answers(topic, path).items()} if guess else {}
         popular = dict(self._most_common(path[-1])) if guess else {}
-        barred = set() if walk.revisit else {walk.start}
-        for triple in rejected:  # a recalled answer may rest on the rejected edge
-            if triple.relation == walk.path[-1].relation and (len(path) > 1 or walk.start in triple):
-                barred.update((triple.head, triple.tail))
-            elif triple.relation == walk.path[0].relation and walk.start in triple:
-                recalled = {}
+        # A recalled or popular answer may rest on a rejected edge.
+        first, last = (_rejected_ends(rejected).get(walk.path[i].relation, {}) for i in (0, -1))
+        barred = last if len(path) > 1 else last.get(walk.start, ())
+        avoid = None if walk.revisit else walk.start
+        if len(path) > 1 and walk.start in first:
+            recalled = {}
         everything = []
         for id_ in {**found.hits, **recalled, **popular}:
-            hit, memory = found.hits.get(id_, _NO_HIT), 0.0 if id_ in barred else recalled.get(id_, 0.0)
+            allowed = id_ != avoid and id_ not in barred
+            hit, memory = found.hits.get(id_, _NO_HIT), allowed * recalled.get(id_, 0.0)
             if hit.best == 1:
                 everything.append(Candidate(1.0, id_, hit, memory))
-            elif hit.branches or id_ not in barred:
+            elif hit.branches or allowed:
                 score = 1 - (1 - hit.probability) * (1 - memory) * (1 - 0.05 * popular.get(id_, 0.0))
                 everything.append(Candidate(min(score, MOST), id_, hit, memory))
         everything.sort(key=lambda c: (-c.score, -c.recalled, -self._degrees.get(c.id, 0), c.id))
