@@ -1,4 +1,7 @@
+import random
+
 import pytest
+from rapidfuzz.distance import OSA
 
 from kgstore.graph import Entity, Triple
 from kgstore.snapshot import Snapshot
@@ -65,6 +68,26 @@ def test_a_plain_word_among_capitalised_names_is_no_second_entity(linker):
     assert (
         further("who directed [Big] and Players") == further("who directed [big] and players") == ["Players"]
     )
+
+
+@pytest.mark.parametrize("size", [4, 5, 6, 13, 14, 15])
+def test_the_typo_index_finds_what_comparing_every_name_finds(size):
+    rng = random.Random(size)
+    names = sorted({"".join(rng.choices("abcdefgh", k=size + rng.randint(-2, 2))) for _ in range(200)})
+    linker = Linker(Snapshot.of([Entity(n, n) for n in names], [Triple(names[0], "r", names[1])]), ())
+    for name in names * 5:
+        for _ in range(rng.randint(1, 2)):
+            i = rng.randrange(max(len(name) - 1, 1))
+            pair = name[i : i + 2]
+            name = (
+                name[:i]
+                + rng.choice((pair[::-1], pair[1:], "z" + pair, pair + "z", pair[:1] + "z"))
+                + name[i + 2 :]
+            )
+        distances = {other: OSA.distance(name, other) for other in names}
+        if (fewest := min(distances.values())) <= (len(name) >= 4) + (len(name) >= 14):
+            expected = {other for other in names if distances[other] == fewest}
+            assert {entity.id for entity in linker.resembling(name)[0]} == expected
 
 
 def test_another_number_is_no_typo(linker):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +19,7 @@ from reasoner.questions.wording import FUNCTION_WORDS, Span, Word, folded_words,
 MAX_NAME_WORDS = 24
 MAX_TYPO_SPANS = 60
 MAX_NAMESAKES = 8
+LONG = 14  # letters from which a name may have two typos
 EXACT, TYPO, PARTIAL = 1.0, 0.85, 0.7
 CATEGORY = 20  # edges from which an entity may be named in lower case, as in "comedy films"
 _NEGATED = re.compile(r"n['’]t\b", re.IGNORECASE)  # the "don" of "don't" is no name
@@ -61,10 +63,13 @@ class Linker:
         return found
 
     @cached_property
-    def _by_length(self) -> dict[int, list[str]]:
-        found: dict[int, list[str]] = {}
+    @collector_paused()
+    def _by_anchor(self) -> dict[tuple[int, int, str], list[str]]:
+        """Keys by their length and two letters at their start, middle or end. Typos spare one of those."""
+        found: dict[tuple[int, int, str], list[str]] = {}
         for key in self._by_key:
-            found.setdefault(len(key), []).append(key)
+            for place, letters in enumerate((key[:2], key[-2:], key[5:7])[: 2 + (len(key) >= LONG - 2)]):
+                found.setdefault((len(key), place, letters), []).append(key)
         return found
 
     @cached_property
@@ -107,18 +112,22 @@ class Linker:
         return self._entities([self._by_key[key][0] for key, score, _ in found if score >= 55])
 
     def _misspelt(self, key: str) -> list[int]:
-        edits = 0 if len(key) < 4 or key.isdigit() else 1 if len(key) < 14 else 2
+        edits = 0 if len(key) < 4 or key.isdigit() else 1 if len(key) < LONG else 2
+        anchors = {(0, key[:2]), (1, key[-2:])}
+        if len(key) == 4:
+            anchors.add((0, key[::2]))  # swapping the middle letters changes both ends
+        if edits == 2:
+            anchors.update((2, key[i : i + 2]) for i in (4, 5, 6))  # a typo before it shifts the middle
+        sizes = range(len(key) - edits, len(key) + edits + 1)
+        near = [*chain.from_iterable(self._by_anchor.get((n, *a), ()) for n in sizes for a in anchors)]
         found = [
             match
-            for size in range(len(key) - edits, len(key) + edits + 1)
-            for match in process.extract(
-                key, self._by_length.get(size, ()), scorer=OSA.distance, score_cutoff=edits
-            )
+            for match in process.extract(key, near, scorer=OSA.distance, score_cutoff=edits, limit=None)
             if _digits(match[0]) == _digits(key)  # "Order 10249" is no typo of "Order 10248"
         ]
         fewest = min((distance for _, distance, _ in found), default=0)
-        numbers = [i for name, distance, _ in found if distance == fewest for i in self._by_key[name]]
-        return sorted(numbers, key=lambda i: -self.degree[i])
+        numbers = {i for name, distance, _ in found if distance == fewest for i in self._by_key[name]}
+        return sorted(numbers, key=lambda i: (-self.degree[i], i))
 
     def strange(self, word: Word) -> bool:
         return word.folded not in self.vocabulary and (word.folded.isdigit() or not cues(word.folded))
@@ -198,14 +207,18 @@ class Linker:
             inside = [word for word in found if word.span.overlaps(mention.span)]
             clear = mention.marked or (mention.quality == EXACT and any(map(self.strange, inside)))
             if clear and not mention.marked and len(inside) == 1 and text[1:] != text[1:].lower():
-                clear = any(map(self._goes_without_capitals, mention.entities))
+                clear = self.goes_without_capitals(mention)
             if clear and not any(mention.span.overlaps(span) for span in spans):
                 further.append(mention)
                 spans.append(mention.span)
         return further
 
-    def _goes_without_capitals(self, entity: Entity) -> bool:
-        return entity.name == entity.name.lower() or self.degree[self.snapshot.index[entity.id]] >= CATEGORY
+    def goes_without_capitals(self, mention: Mention) -> bool:
+        """Whether someone who capitalises names might still type this one in lower case."""
+        return mention.quality == EXACT and any(
+            entity.name == entity.name.lower() or self.degree[self.snapshot.index[entity.id]] >= CATEGORY
+            for entity in mention.entities
+        )
 
 
 def _spellings(entity: Entity) -> list[str]:

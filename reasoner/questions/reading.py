@@ -152,6 +152,8 @@ class Reader:
                 for name, span in odd[text].items()
                 if name in new
             ]
+            if any(m.marked and m.quality == EXACT for m in mentions):
+                mentions[:] = [m for m in mentions if m.marked or self.linker.goes_without_capitals(m)]
             mentions.sort(key=lambda mention: -mention.weight)
             mentions[:] = [m for m in mentions if m.weight > mentions[0].weight - 2.5][: 2 * MENTIONS]
         return found

@@ -10,6 +10,7 @@ from reasoner.questions.wording import FUNCTION_WORDS
 
 REPLACED = 0.3  # the chance for each word that has stand-ins
 SLIPPED = 0.05  # for each small word, of being dropped; of being changed; and of another one before it
+STRAY = 0.3  # for a wording, of a word that means nothing here; such a word alone is no reason to decline
 _SMALL = "a the is are was were has have been do does did that which what who of in on for to it some".split()  # noqa: SIM905
 _TELLING = frozenset({"by", "s", "with", "same", "also", "when", "where", "who", "whose"})
 
@@ -20,6 +21,7 @@ class Rewording:
     def __init__(self, lexicon: Lexicon, vocabulary: Collection[str], rng: np.random.Generator) -> None:
         words = sorted(set(vocabulary) - FUNCTION_WORDS)
         near, self.rng = lexicon.stand_ins(words), rng
+        self._strays = lexicon.foreign(words)[0]
         self._others = {
             word: [options for options in (near.get(word), lexicon.unclaimed(mates(word))) if options]
             for word in words
@@ -37,4 +39,9 @@ class Rewording:
                 words.append(word)
             elif draw > SLIPPED:
                 words.append(_SMALL[int(choice * len(_SMALL))])
+        if self.rng.random() < STRAY:
+            place, stray, small = self.rng.integers(
+                [len(words) + 1, len(self._strays), 2 * len(_SMALL)]
+            ).tolist()
+            words[place:place] = [*_SMALL[small : small + 1], self._strays[stray]]
         return " ".join(words) or wording
