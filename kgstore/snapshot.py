@@ -60,6 +60,11 @@ def distinct_rows(rows: Array) -> Array:
     return rows[order[np.diff(codes[order], prepend=-1) > 0]]
 
 
+def rows_among(rows: Array, others: Array) -> Array:
+    """Whether each row is one of `others`."""
+    return np.isin(*np.split(_codes(np.concatenate([rows, others])), [len(rows)]))
+
+
 def stored(rows: Array) -> Array:
     """(source, step, target) rows as (head, relation, tail)."""
     triples = np.where(rows[:, 1:2] & 1, rows[:, ::-1], rows).astype(np.int64)

@@ -6,18 +6,19 @@ import torch
 
 from kgstore.errors import InputError
 from kgstore.graph import Triple
-from kgstore.snapshot import Adjacency, Snapshot, distinct_rows
+from kgstore.snapshot import Adjacency, Snapshot, distinct_rows, rows_among
 from reasoner.edges import votes
 from reasoner.edges.complex import Embeddings
 from reasoner.edges.index import approximate_index, recall
+from reasoner.edges.precision import lower_bound
 from reasoner.edges.rules import conclusions
 from reasoner.graph.examples import Examples
 from reasoner.graph.walks import padded
 from reasoner.progress import SILENT
 from reasoner.training import embeddings, recipes
-from reasoner.training.calibration import Calibration, lower_bound
-from reasoner.training.language import settle_revisits
+from reasoner.training.calibration import Calibration
 from reasoner.training.rules import mine_rules
+from reasoner.training.trust import settle_revisits
 
 
 def snapshot(text):
@@ -59,16 +60,17 @@ def test_the_written_out_gradients_are_those_of_the_loss(monkeypatch):
 
 def test_embeddings_are_judged_on_edges_that_no_known_edge_gives_away(monkeypatch):
     known, held_out = np.array([[0, 0, 1], [2, 0, 3]]), np.array([[1, 0, 0], [2, 1, 3], [0, 1, 2]])
-    assert len(recipes.unjoined(held_out, known, 4)) == 3  # too few to choose among
+    assert len(recipes.unjoined(held_out, known)) == 3  # too few to choose among
     monkeypatch.setattr(recipes, "ENOUGH_EDGES", 1)
-    assert recipes.unjoined(held_out, known, 4).tolist() == [[0, 1, 2]]
+    assert recipes.unjoined(held_out, known).tolist() == [[0, 1, 2]]
 
 
 @pytest.mark.parametrize("seed", range(10))
-def test_rows_are_made_distinct_and_sorted_as_numpy_would(seed):
+def test_rows_are_sorted_and_found_by_their_codes(seed):
     rng = np.random.default_rng(seed)
     rows = rng.integers([2_000_000, 3, 4], size=(20 * seed, 3)) // [500_000, 1, 1] * [500_000, 1, 1]
     assert np.array_equal(distinct_rows(rows), np.unique(rows, axis=0))
+    assert rows_among(rows, rows[:7]).tolist() == [row in rows[:7].tolist() for row in rows.tolist()]
 
 
 def test_a_tie_counts_against_the_model():

@@ -8,7 +8,7 @@ from planted import DOUBTFUL, FILMS, SYMMETRY, A, B, C, dump, films, plant, writ
 
 from kgstore.errors import InputError
 from kgstore.graph import Triple
-from reasoner.completion.audits import lower_bound
+from reasoner.edges.precision import lower_bound
 from reasoner.workspace import Workspace
 
 

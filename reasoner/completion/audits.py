@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from itertools import islice
 
 import numpy as np
-from scipy.special import betaincinv
 
 from kgstore.errors import InputError
 from kgstore.inferred import inferred_edges
@@ -14,12 +13,12 @@ from kgstore.registry.verdicts import Subject, Tally
 from kgstore.snapshot import Snapshot
 from reasoner.completion.candidates import TrustedRule, concluded, rule_triples
 from reasoner.completion.checks import unobstructed
+from reasoner.edges.precision import lower_bound
 from reasoner.edges.proposals import MOST, SURE
 from reasoner.model import Model
 from reasoner.workspace import Workspace
 
-CONFIDENCE = 0.95
-SAMPLE = 299  # the fewest verdicts that can show 99% at that confidence
+SAMPLE = 299  # the fewest verdicts that can show 99% at 95% confidence
 RULES_WEIGHED = 100
 LIKELY = 0.5  # a rule with less confidence hardly ever passes an audit
 
@@ -45,11 +44,6 @@ class RuleStanding:
     confidence: float  # how often the asserted graph already has what the rule predicts
     conclusions: int  # the edges that it would add
     state: str  # declared, unlocked, audit begun or unaudited
-
-
-def lower_bound(accepted: int, drawn: int) -> float:
-    """One-sided Clopper-Pearson. An item with no verdict counts as false, so skipping cannot help."""
-    return float(betaincinv(accepted, drawn - accepted + 1, 1 - CONFIDENCE)) if accepted else 0.0
 
 
 def audit(
@@ -79,7 +73,8 @@ def audit(
         raise InputError(f"The {kind} {subject} has no edges to audit.")
     true, false = (sum(edge.triple in judged for edge in sample) for judged in (accepted, rejected))
     pending = [edge for edge in sample if edge.triple not in accepted and edge.triple not in rejected]
-    return Audit(kind, subject, len(sample), true, false, lower_bound(true, len(sample)), pending)
+    # An edge with no verdict counts as false, so skipping cannot help.
+    return Audit(kind, subject, len(sample), true, false, float(lower_bound(true, len(sample))), pending)
 
 
 def trusted_rules(workspace: Workspace, snapshot: Snapshot) -> list[TrustedRule]:
@@ -88,7 +83,7 @@ def trusted_rules(workspace: Workspace, snapshot: Snapshot) -> list[TrustedRule]
     for tally in workspace.registry.verdicts.tallies():
         if _unlocks(tally) and _yield(snapshot, tally.subject):
             basis = f"audit: {tally.accepted:,} of {tally.drawn:,} true"
-            trusted.append(TrustedRule(tally.subject, lower_bound(tally.accepted, tally.drawn), basis))
+            trusted.append(TrustedRule(tally.subject, float(lower_bound(tally.accepted, tally.drawn)), basis))
     return trusted
 
 
@@ -130,7 +125,7 @@ def _population(workspace: Workspace, kind: Subject, subject: str) -> list[Infer
 
 
 def _unlocks(tally: Tally) -> bool:
-    return tally.kind == "rule" and lower_bound(tally.accepted, tally.drawn) >= SURE
+    return tally.kind == "rule" and float(lower_bound(tally.accepted, tally.drawn)) >= SURE
 
 
 def _yield(snapshot: Snapshot, rule: str) -> int:

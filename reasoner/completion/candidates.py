@@ -8,7 +8,7 @@ import numpy as np
 
 from kgstore.graph import Triple
 from kgstore.provenance import InferredEdge
-from kgstore.snapshot import Array, Snapshot
+from kgstore.snapshot import Array, Snapshot, rows_among
 from reasoner.model import Model
 
 DIGITS = 4  # of a stored score, which Browser shows as a caption
@@ -46,10 +46,8 @@ def proposed(model_id: str, model: Model, rows: Array) -> Iterator[InferredEdge]
 
 
 def proposals_among(model_id: str, model: Model, triples: Iterable[Triple]) -> Iterator[InferredEdge]:
-    wanted, known = model.snapshot.numbered(triples), model.proposals.triples
-    shape = (len(model.snapshot.nodes), len(model.snapshot.relations), len(model.snapshot.nodes))
-    codes = [np.ravel_multi_index(tuple(rows.T), shape) for rows in (known, wanted)]
-    return proposed(model_id, model, np.flatnonzero(np.isin(*codes)))
+    wanted = rows_among(model.proposals.triples, model.snapshot.numbered(triples))
+    return proposed(model_id, model, np.flatnonzero(wanted))
 
 
 def rule_triples(snapshot: Snapshot, rule: str) -> Array:

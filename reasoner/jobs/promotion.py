@@ -9,7 +9,7 @@ import numpy as np
 
 from kgstore.files.questions import Question
 from kgstore.graph import Triple
-from kgstore.snapshot import Snapshot
+from kgstore.snapshot import Snapshot, rows_among
 from reasoner.model import Model
 from reasoner.progress import Progress
 from reasoner.workspace import Workspace
@@ -131,6 +131,5 @@ def _unseen_edges(graph: Snapshot, *models: Model) -> list[Triple]:
         relation = np.array([seen.relations.index(r) if r in seen.relations else -1 for r in graph.relations])
         heads, relations, tails = graph.triples.T
         rows = np.stack([entity[heads], relation[relations], entity[tails]], axis=1)
-        weights = np.array([len(seen.relations) * len(seen.ids), len(seen.ids), 1])
-        unseen &= (rows >= 0).all(axis=1) & ~np.isin(rows @ weights, seen.triples @ weights)
+        unseen &= (rows >= 0).all(axis=1) & ~rows_among(rows.clip(min=0), seen.triples)
     return [graph.named_triple(row) for row in graph.triples[unseen]]

@@ -1,8 +1,4 @@
-"""Training wordings for the paths that occur in a graph, from the names of its relations and labels.
-
-In a pattern, {x} is what the step starts from, {n} and {v} are a noun and a verb for its relation,
-and {t} is a noun for its targets. Grammar matters little: order and the small words carry the path.
-"""
+"""Training wordings for the paths that occur in a graph, from the names of its relations and labels."""
 
 from collections.abc import Collection, Sequence
 from typing import TypeVar
@@ -11,94 +7,12 @@ import numpy as np
 
 from kgstore.snapshot import Array
 from reasoner.graph.roles import Roles
+from reasoner.questions import english
 from reasoner.questions.lexicon import Lexicon
 from reasoner.questions.query import ANY_LABEL, NOT_UNDERSTOOD, Route
 from reasoner.questions.wording import OTHER, TOPIC
 
 T = TypeVar("T")
-
-
-def _patterns(text: str) -> list[str]:
-    return [pattern.strip() for pattern in text.split("|")]
-
-
-# Noun phrases for a step's targets, going to the relation's agent and coming from it.
-_TO = _patterns(
-    "the {n} of {x} | the {n} of {x} | {n} of {x} | the {n} in {x} | the {n} for {x} | {x} s {n} | {x} {n}"
-    " | the {t} who {v} {x} | {t} that {v} {x}"
-)
-_FROM = _patterns(
-    "the {t} {v} by {x} | {t} {v} by {x} | the {t} {v} by {x} | the {t} that {x} {v} | the {t} {x} {v}"
-    " | {t} with {n} {x} | the {t} whose {n} is {x} | {x} {v} {t} | {t} {v} {x}"
-)
-_VAGUE = _patterns(
-    "{x} s {t} | {x} {t} | {t} with {x} | {t} of {x} | {t} in {x} | {t} from {x} | {t} about {x}"
-    " | the {t} {x} was in"
-)
-# The same for a step and its way back: things with the same agent, and agents of the same things.
-_SAME = _patterns(
-    "the {t} that share {n} with {x} | {t} that share the same {n} with {x} | {t} with the same {n} as {x}"
-    " | the {t} whose {n} also {v} {x} | other {t} by the {n} of {x} | {t} that have the same {n} of {x}"
-)
-_FELLOW = _patterns(
-    "the co {n} of {x} | {x} s co {n} | {t} who {v} with {x} | {n} who {v} the same {u} as {x}"
-)
-# Whole questions for a last step.
-_ASK_TO = _patterns(
-    "who {v} {x} | who {v} {x} | which {t} {v} {x} | what {n} is {x} | what {n} is {x} in"
-    " | {x} is in which {n} | {x} was {v} by who | what {n} does {x} have | which {n} was {x} {v} in"
-    " | who is the {n} that {v} {x} | what is {x} {v} | {x} {v} which {n} | who {v} in {x}"
-    " | what kind of {n} is {x} | where is {x} {v} | what {n} of {u} is {x} | what {n} {v} {x}"
-    " | {x} falls under which {n} | how {v} is {x} | {x} {v} who | {v} {x} in a few {n}"
-    " | who has {v} {x} | {x} is {v} by whom | who is in the {n} of {x}"
-)
-_ASK_FROM = _patterns(
-    "what did {x} {v} | what does {x} {v} in | which {t} did {x} {v} | what {t} does {x} {v} in"
-    " | {x} {v} which {t} | what {t} were {v} by {x} | which {t} have the {n} {x}"
-    " | {x} is the {n} of which {t} | who does {x} {v} | what {t} was {x} the {n} of"
-    " | what was {x} a {n} on | which {t} has {x} {v} | where does {x} {v} | what has {x} {v}"
-)
-_ASK_WHEN = _patterns(
-    "when was {x} {v} | when did {x} {v} | what year was {x} {v} | in which year did {x} {v}"
-    " | when is {x} from"
-)
-_ASK_SAME = _patterns(
-    "which {t} share the same {n} of {x} | the {n} of {x} also {v} which {t}"
-    " | what else did the {n} of {x} {v} | which {t} have the same {n} as {x}"
-    " | the {n} of {x} is also the {n} of which {t}"
-)
-_ASK_HOLDER = _patterns(
-    "who was {v} in {x} | what was {v} in {x} | which {t} were {v} in {x} | {t} {v} in {x} | {t} from {x}"
-    " | which {t} has the {n} {x} | who has the {n} {x} | {t} with the {n} {x} | {t} in {x}"
-)
-_ASK_FELLOW = _patterns(
-    "who {v} with {x} | who co {v} {u} with {x} | who {v} together with {x}"
-    " | which {n} {v} the same {u} as {x} | who has {v} alongside {x} | who was in the same {u} as {x}"
-)
-_FRAMES = _patterns(
-    "what is {x} | what are {x} | who is {x} | who are {x} | what was {x} | which are {x} | {x} | list {x}"
-    " | show me {x} | name {x} | can you tell me {x} | give me all {x} | find {x} | who is listed as {x}"
-)
-_CLAUSE_FROM = _patterns(
-    "{v} by {x} | that {x} {v} | with {n} {x} | whose {n} is {x} | {v} {x} | were {v} by {x} | did {x} {v}"
-    " | that {x} {v} in | did {x} {v} | did {x} {v} in"
-)
-_CLAUSE_VAGUE = _patterns("with {x} | that {x} was in | that have {x}")
-_CLAUSE_TO = _patterns("who {v} {x} | {v} {x} | that are {n} of {x}")
-_BOTH = _patterns(
-    "{t} {a} {b} | which {t} {a} and {b} | what {t} {a} {b} | list the {t} {a} and also {b} | what {a} {b}"
-)
-_BOTH_SHORT = _patterns("{x} {t} {b} | which {x} {t} {b} | which of {x} s {t} {b} | what {x} {t} {b}")
-_PAIR = _patterns("{x} and {y} | both {x} and {y}")
-_OFF_TOPIC = _patterns(
-    "what is the {w} of {x} | what is {x} s {w} | who {w} {x} | what {w} does {x} {w} | how do i {w} {x}"
-    " | why is {x} {w} | why did {x} {w} | is {x} {w} | how {w} is {x} | {w} {x} {w} | where can i {w} {x}"
-    " | can you {w} a {w} about {x} | how does {x} {w} | what is the {w} {w} in {x} | {x} | what is {x}"
-    " | does {x} {w} {w} | please {w} my {x} | i {w} {x} | should i {w} {x} | how do you {w} a {x}"
-    " | tell me a {x} | write a {w} for {x} | will it {w} {x} | what is the {x} of {w}"
-    " | who {w} the {w} {x} | how are you {x} | what {x} is it | explain {x} {w} | what does {x} mean"
-    " | when is the {w} {x} | who is {x} {w} to"
-)
 
 
 class Generator:
@@ -139,12 +53,14 @@ class Generator:
         (words, ideas), made = self.lexicon.foreign(used), []
         for i in range(count):
             if i % 2:
-                pattern = self._pick(_OFF_TOPIC).replace("{w}", self._pick(words), 1)
+                pattern = self._pick(english.OFF_TOPIC).replace("{w}", self._pick(words), 1)
                 made.append(pattern.format(x=TOPIC, w=self._pick(words)))
                 continue
             nouns, verbs = self._pick(ideas) if ideas and i % 4 else (words, words)
-            framed = self._pick(_FRAMES).format(x=self._pick(_TO))
-            pattern = self._pick([p for p in (framed, self._pick(_ASK_TO)) if verbs or "{v}" not in p] or _TO)
+            framed = self._pick(english.FRAMES).format(x=self._pick(english.TO))
+            pattern = self._pick(
+                [p for p in (framed, self._pick(english.ASK_TO)) if verbs or "{v}" not in p] or english.TO
+            )
             n, v, t = map(self._pick, (nouns, verbs or nouns, nouns))
             made.append(pattern.format(x=TOPIC, n=n, v=v, t=t, u=self._pick(self._pick(self.lexicon.types))))
         return [(text, NOT_UNDERSTOOD) for text in made]
@@ -197,8 +113,12 @@ class Generator:
             return TOPIC
         step = path[-1]
         if len(path) > 1 and path[-2] == step ^ 1 and self.rng.random() < 0.55:
-            return self._fill(_FELLOW if self._to_agent(step) else _SAME, step, self._start(path, 2))
-        patterns = _TO if self._to_agent(step) else _VAGUE if self._vague(step, 0.25) else _FROM
+            return self._fill(
+                english.FELLOW if self._to_agent(step) else english.SAME, step, self._start(path, 2)
+            )
+        patterns = (
+            english.TO if self._to_agent(step) else english.VAGUE if self._vague(step, 0.25) else english.FROM
+        )
         return self._fill(patterns, step, self._start(path, 1))
 
     def _start(self, path: tuple[int, ...], back: int) -> str:
@@ -212,44 +132,53 @@ class Generator:
         to_agent, labels = self._to_agent(step), self.roles.narrowing_labels(step)
         if labels and self.rng.random() < 0.6:
             label = self._pick(labels)
-            patterns = [p for p in (_ASK_TO + _TO if to_agent else _ASK_FROM + _FROM) + _VAGUE if "{t}" in p]
+            patterns = [
+                p
+                for p in (english.ASK_TO + english.TO if to_agent else english.ASK_FROM + english.FROM)
+                + english.VAGUE
+                if "{t}" in p
+            ]
             patterns += ["which {t} is {x} in", "what {t} are in {x}"]
             noun = self._pick(self.lexicon.labels[label])
             return self._fill(patterns, step, self._start(path, 1), noun), Route(path, label)
         if draw < 0.4:
-            return self._pick(_FRAMES).format(x=self._phrase(path)), Route(path)
+            return self._pick(english.FRAMES).format(x=self._phrase(path)), Route(path)
         if len(path) > 1 and path[-2] == step ^ 1 and draw < 0.85:
-            patterns, back = _ASK_FELLOW if to_agent else _ASK_SAME, 2
+            patterns, back = english.ASK_FELLOW if to_agent else english.ASK_SAME, 2
         elif self._to_holder(step):
-            patterns, back = _ASK_HOLDER, 1
+            patterns, back = english.ASK_HOLDER, 1
         elif self.lexicon.temporal[step] and draw < 0.8:
-            patterns, back = _ASK_WHEN, 1
+            patterns, back = english.ASK_WHEN, 1
         else:
-            patterns, back = _ASK_TO if to_agent else _ASK_FROM, 1
+            patterns, back = english.ASK_TO if to_agent else english.ASK_FROM, 1
         return self._fill(patterns, step, self._start(path, back)), Route(path)
 
     def _clauses(self, step: int) -> list[str]:
         if self._to_holder(step):
             return ["{v} in {x}", "from {x}", "in {x}", "with {n} {x}"]
         return (
-            _CLAUSE_TO if self._to_agent(step) else _CLAUSE_VAGUE if self._vague(step, 0.3) else _CLAUSE_FROM
+            english.CLAUSE_TO
+            if self._to_agent(step)
+            else english.CLAUSE_VAGUE
+            if self._vague(step, 0.3)
+            else english.CLAUSE_FROM
         )
 
     def _pair(self, first: int) -> list[tuple[str, Route]]:
         """One question about two entities, once with each as the topic."""
         steps = (first, self._onward(first) ^ 1)
         if steps[0] == steps[1] or self.rng.random() < 0.15:
-            steps, patterns = (first, first), _ASK_TO if self._to_agent(first) else _ASK_FROM
+            steps, patterns = (first, first), english.ASK_TO if self._to_agent(first) else english.ASK_FROM
             patterns = (
-                [*_VAGUE, "which {t} have {x}", "what {t} was {x} in"]
+                [*english.VAGUE, "which {t} have {x}", "what {t} was {x} in"]
                 if self._vague(first, 0.4)
                 else patterns
             )
-            text = self._fill(patterns, first, self._pick(_PAIR).format(x="\1", y="\2"))
+            text = self._fill(patterns, first, self._pick(english.PAIR).format(x="\1", y="\2"))
         else:
             a, b = (self._fill(self._clauses(s), s, x) for s, x in zip(steps, "\1\2", strict=True))
             noun = self._pick(self.lexicon.types[first])
-            frames = _BOTH_SHORT if self._vague(first, 0.4) else _BOTH
+            frames = english.BOTH_SHORT if self._vague(first, 0.4) else english.BOTH
             text = self._pick(frames).format(t=noun, a=a, b=b, x="\1")
         return [
             (text.replace("\1", one).replace("\2", two), Route((step,), ANY_LABEL))

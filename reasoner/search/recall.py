@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from kgstore.snapshot import Adjacency, Array
+from kgstore.snapshot import Adjacency, Array, rows_among
 from reasoner.graph.examples import Examples, reach
 from reasoner.graph.walks import unpadded
 
@@ -19,9 +19,10 @@ class Recall:
     @classmethod
     def of(cls, graph: Adjacency, examples: Examples, scores: Array) -> "Recall":
         """`scores` says how far each example is to be believed."""
-        entities, owners = len(graph.indptr) - 1, examples.owners
-        reached_owners, reached = reach(graph, examples)
-        new = ~np.isin(owners * entities + examples.answers, reached_owners * entities + reached)
+        owners = examples.owners
+        new = ~rows_among(
+            np.column_stack([owners, examples.answers]), np.column_stack(reach(graph, examples))
+        )
         owners = owners[new]
         paths, kinds = np.unique(examples.paths[owners], axis=0, return_inverse=True)
         triples = np.stack([examples.topics[owners], kinds.ravel(), examples.answers[new]], axis=1)

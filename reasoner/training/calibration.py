@@ -4,19 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.optimize import isotonic_regression
-from scipy.stats import beta, binom
+from scipy.stats import binom
 
 from kgstore.snapshot import Array
+from reasoner.edges.precision import lower_bound
 from reasoner.edges.proposals import MOST, SURE, UNPROVEN
 
 MARGIN = 0.995  # the rehearsed precision asked for, as the real task is never quite the rehearsed one
 LEAST = 0.97  # and asked of the least likely of the sure edges
 RELATION_SUPPORT = 10  # sure edges that a relation needs in rehearsal before any of its own are trusted
-
-
-def lower_bound(true: Array | float, total: Array | float) -> Array:
-    """One-sided 95% Clopper-Pearson: 299 of 299 show 0.99."""
-    return np.nan_to_num(beta.ppf(0.05, true, np.asarray(total) - true + 1))
 
 
 @dataclass(frozen=True)

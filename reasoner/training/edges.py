@@ -118,7 +118,7 @@ def fit_edges(
     # Embeddings and rules learn from the sure edges too: this is how questions help completion.
     first, base = rehearsed[0], real[0].sure.triples
     lacking = whole[rows_of(first.graph, as_edges(whole)) < 0]
-    validation = Validation(unjoined(lacking, first.triples, shape.entities), whole, shape)
+    validation = Validation(unjoined(lacking, first.triples), whole, shape)
     worlds, effort = [*rehearsed, real[0]], 0 if seen.size >= PLENTY else 0.2 if noise else 1
     part = progress.part(0.3, 0.6, "Fitting embeddings")
     recipe, fitted = fit_embeddings([w.triples for w in worlds], validation, shape, effort, part)

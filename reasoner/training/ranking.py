@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from kgstore.snapshot import Adjacency, Array, directed, distinct_rows, stored
+from kgstore.snapshot import Adjacency, Array, directed, distinct_rows, rows_among, stored
 from reasoner.edges import ranker
 from reasoner.edges.ranker import SHALLOW, Evidence, Ranker, base_logit
 from reasoner.graph.roles import Roles
@@ -42,10 +42,9 @@ def fit_ranker(
         hidden = directed(triples[rows_of(evidence.graph, as_edges(triples)) < 0])
         lacking = distinct_rows(hidden[:, :2])
         others, share = plausible_slots(evidence.roles, budget // 2, rng)
-        keys = [slots[:, 0] * evidence.roles.steps + slots[:, 1] for slots in (others, lacking)]
         samples = (
             (rng.permutation(lacking)[:budget], max(1.0, len(lacking) / budget)),
-            (others[~np.isin(keys[0], keys[1])], 1 / max(share, 1e-9)),
+            (others[~rows_among(others, lacking)], 1 / max(share, 1e-9)),
         )
         for slots, weight in samples:
             for candidates in evidence.candidates(slots, TRAINING_DEPTH):

@@ -7,12 +7,10 @@ from typing import NamedTuple
 import numpy as np
 import torch
 
-from kgstore.snapshot import Adjacency, Array, directed
+from kgstore.snapshot import Adjacency, Array, directed, rows_among
 from reasoner.edges.complex import Embeddings
-from reasoner.graph.walks import rows_of
 from reasoner.progress import Progress
 from reasoner.training.embeddings import Recipe, Shape, Trainer
-from reasoner.training.worlds import as_edges
 
 PROBE_RANK = 64
 MAX_RANK = 384
@@ -46,13 +44,12 @@ class Validation:
         return float((1 / torch.cat(ranks)).mean()) if ranks else 0.0
 
 
-def unjoined(held_out: Array, known: Array, entities: int) -> Array:
+def unjoined(held_out: Array, known: Array) -> Array:
     """The held-out edges whose ends no known edge joins, if there are enough.
 
     Rules of one step find the others. Judging by them would favour embeddings that only memorise.
     """
-    pairs = directed(known)
-    apart = ~np.isin(held_out[:, 0] * entities + held_out[:, 2], pairs[:, 0] * entities + pairs[:, 2])
+    apart = ~rows_among(held_out[:, ::2], directed(known)[:, ::2])
     return held_out[apart] if apart.sum() >= ENOUGH_EDGES else held_out
 
 
@@ -72,9 +69,8 @@ def fit_embeddings(
     """
     first, *others = worlds
     _, recipe, best, trainer = _choose(first, validation, shape, effort, progress.part(0, 0.7))
-    known = rows_of(Adjacency.of(others[-1], shape.entities), as_edges(first)) >= 0
     # The real world takes up the first one's fit if it has all of that one's edges, and few more.
-    resume = known.all() and len(first) > 0.95 * len(others[-1])
+    resume = len(first) > 0.95 * len(others[-1]) and rows_among(first, others[-1]).all()
     fitted = [best]
     for triples in reversed(others):
         if resume and len(fitted) == 1:

@@ -8,12 +8,13 @@ from lightgbm import Booster
 from scipy.special import expit, logit
 
 from kgstore.snapshot import Adjacency, Array
+from reasoner.edges.precision import lower_bound
 from reasoner.edges.proposals import SURE, UNPROVEN
 from reasoner.graph.walks import rows_of
 from reasoner.progress import Progress
 from reasoner.training import worlds
 from reasoner.training.boosting import fit_trees, scatter
-from reasoner.training.calibration import MARGIN, Calibration, lower_bound
+from reasoner.training.calibration import MARGIN, Calibration
 from reasoner.training.worlds import Priors, Round, World, as_edges
 
 MAX_ROUNDS = 5
