@@ -80,6 +80,8 @@ def test_a_second_entity_narrows_the_answer(answerer, world):
     [
         ("who wrote [Boook of Kells]", "no_entity"),
         ("what is the weather like", "no_entity"),
+        ("which books did Author 3 write with Blorp Zorgon", "no_entity"),
+        ("which illustrated books did Author 3 write", "no_entity"),
         ("how do I cook [Book 3]", "not_understood"),
         ("how many books did Author 3 write", "unsupported"),
         ("which books did Author 3 not write", "unsupported"),

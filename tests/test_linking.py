@@ -5,6 +5,7 @@ from rapidfuzz.distance import OSA
 
 from kgstore.graph import Entity, Triple
 from kgstore.snapshot import Snapshot
+from reasoner.questions.leftovers import left_out
 from reasoner.questions.link import Linker
 from reasoner.questions.unsupported import unsupported
 from reasoner.questions.wording import bracketed, mask
@@ -99,6 +100,20 @@ def test_a_number_that_several_names_hold_is_no_name():
     names = ["Town 12", "Press 12", "Book 13"]
     linker = Linker(Snapshot.of([Entity(n, n) for n in names], [Triple("Town 12", "r", "Book 13")]), ["book"])
     assert linker.mentions("who is in book 12") == []
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("who directed [Big] with Blorp Zorgon and Her", "Blorp Zorgon"),
+        ("which animated films are like [Big]", "animated"),
+        ("which rusty widgets are in [Big]", "rusty"),
+        ("who directed [Big]? Thanks", None),
+        ("who actually directed the film [Big]", None),
+    ],
+)
+def test_a_word_that_narrows_the_question_is_not_read_past(linker, question, expected):
+    assert left_out(question, [bracketed(question)[0][0]], linker.strange, {"widget"}) == expected
 
 
 def test_a_bracketed_name_may_hold_brackets():

@@ -15,10 +15,11 @@ from kgstore.snapshot import Snapshot
 from reasoner.graph.roles import Roles
 from reasoner.graph.walks import NOBODY, follow, new_marks
 from reasoner.questions.language import Language
+from reasoner.questions.leftovers import left_out
 from reasoner.questions.link import EXACT, Linker, Mention
 from reasoner.questions.query import ANY_LABEL, Query, Route, Walk
 from reasoner.questions.unsupported import unsupported
-from reasoner.questions.wording import MAX_QUESTION, Span, bracketed, mask, words
+from reasoner.questions.wording import MAX_QUESTION, Span, bracketed, fold, mask, words
 from reasoner.results import Link, Status
 
 Routes = list[tuple[Route, float]]
@@ -61,6 +62,7 @@ class Reader:
         )
         # Squared, as a wrong route leads nowhere more often still. The floor leaves the words the last say.
         self._emptiness = max(language.empty_rate**2, 0.02)
+        self._labels = frozenset(map(fold, roles.labels))
         self._parsed: dict[str, Routes] = {}
         self._lock = threading.Lock()
         self._marks = new_marks(snapshot.adjacency)
@@ -225,7 +227,8 @@ class Reader:
                 score, options, layout = next(item for item in weighed if item[2] is longer)
                 break
         wording = _wordings(text, layout)[0]
-        if wording not in self.language.known and (reason := unsupported(wording, self._plain)):
+        known = wording in self.language.known
+        if not known and (reason := unsupported(wording, self._plain)):
             return Reading("unsupported", reason)
         least = UNDERSTOOD if layout[0].marked or layout[0].quality == EXACT else GUESSED
         if score == -math.inf or (confidence := min(found[0].confidence for found in options)) < least:
@@ -233,6 +236,10 @@ class Reader:
                 "The question matches no relation of the graph. Reword it, or add it with `reasoner teach`."
             )
             return Reading("not_understood", message)
+        spans = [mention.span for mention in layout]
+        if not known and (name := left_out(text, spans, self.linker.strange, self._labels)):
+            advice = "Put the name of its entity in [brackets], or leave it out."
+            return self._unknown(name, f"{name!r} narrows the question, and could not be linked. {advice}")
         best = [found[0] for found in options]
         others = [option for _, found, _ in weighed for listed in found for option in listed]
         reading = Reading(
