@@ -1,17 +1,19 @@
 """The graph as Neo4j holds it now. Each read is one query, and nothing read is kept."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cached_property
-from typing import Any
+from itertools import chain, islice
+from typing import Any, NamedTuple
 
 from neo4j import Record
 
 from kgstore.bulk import collector_paused
 from kgstore.connection import Database, QueryTimeoutError
 from kgstore.cypher import literal, quote
-from kgstore.graph import VALUE_PREFIX, Entity, Path, Step, Triple, value_entity
+from kgstore.graph import VALUE_PREFIX, Entity, Graph, Path, Step, Triple, value_entity
 from kgstore.mapping import INFERRED, MAX_ID, STATE_LABEL, Kind, Mapping
 from kgstore.matching import id_of, keys_of, match_kind, match_node, own_id, readings, texts_of, value_ids
+from kgstore.read_ahead import ReadAhead
 from kgstore.retrace import retrace
 from kgstore.snapshot import Snapshot
 
@@ -20,16 +22,19 @@ PATH_SECONDS = 2  # two hubs have more paths between them than anyone can wait f
 Part = tuple[str, list[Any]]  # a subquery, and the list that it reads as `wanted`
 
 
+class Read(NamedTuple):
+    """Subqueries, and what makes a result of their rows. Several reads can share one query."""
+
+    parts: list[Part]
+    decode: Callable[[list[list[Any]]], Any]
+
+
 class LiveGraph:
     def __init__(self, database: Database, mapping: Mapping) -> None:
         self.database, self.mapping = database, mapping
 
     def entities(self, ids: Collection[str]) -> dict[str, Entity]:
-        values, nodes = _split(ids)
-        found = self._entities((kind, kind.key, keys_of(kind, nodes)) for kind in self.mapping.kinds)
-        found += map(value_entity, values)
-        wanted = set(ids)
-        return {entity.id: entity for entity in found if entity.id in wanted}
+        return self._gather([self._entities(ids)])[0]
 
     def named(self, names: Collection[str]) -> list[Entity]:
         lookups = []
@@ -42,22 +47,15 @@ class LiveGraph:
             unnamed = (kind.prefix + name.removeprefix(label) for name in names if name.startswith(label))
             lookups.append((kind, kind.key, keys_of(kind, unnamed)))
         wanted = set(names)
-        return list({entity for entity in self._entities(lookups) if entity.name in wanted})
+        return list({entity for entity in self._gather([self._nodes(lookups)])[0] if entity.name in wanted})
 
     def neighbours(self, ids: Collection[str], step: Step, limit: int) -> dict[str, list[str]]:
-        values, nodes = _split(ids)
-        found: dict[str, list[str]] = {VALUE_PREFIX + text: [] for text in values}
-        parts = [
-            (self._step_query(kind, step), keys)
-            for kind in self.mapping.kinds
-            if (keys := keys_of(kind, nodes))
-        ]
-        if values and step.reverse and (key := self.mapping.properties.get(step.relation)):
-            parts += [self._holders(k, key, values) for k in self.mapping.kinds if key in k.properties]
-        for rows in self._gather(parts, limit=limit):
-            for id_, targets in rows:
-                found[id_] = (found[id_] + targets)[:limit] if id_ in found else targets
-        return {id_: found[id_] for id_ in ids if id_ in found}
+        return self._gather([self._neighbours(ids, step, limit)], limit=limit)[0]
+
+    def read_ahead(self, slots: dict[Step, set[str]], ids: set[str], limit: int) -> Graph:
+        reads = [self._entities(ids), *(self._neighbours(own, step, limit) for step, own in slots.items())]
+        entities, *hops = self._gather(reads, limit=limit)
+        return ReadAhead(self, ids, entities, slots, dict(zip(slots, hops, strict=True)), limit)
 
     def shortest_paths(self, source: str, target: str, k: int, max_hops: int) -> set[Path]:
         start, end = self.mapping.locate(source), self.mapping.locate(target)
@@ -129,23 +127,56 @@ class LiveGraph:
     def _far_id(self) -> str:
         return id_of(self.mapping, "m")
 
-    def _gather(self, parts: Sequence[Part], **parameters: Any) -> list[list[Any]]:
-        """The rows of each part, all in one record: the driver's cost is per query and per record."""
-        if not parts:
-            return []
+    def _gather(self, reads: Sequence[Read], **parameters: Any) -> list[Any]:
+        """The result of each read, all from one record: the driver's cost is per query and per record."""
+        parts = [part for read in reads for part in read.parts]
         lists = (f"COLLECT {{ WITH $part{i} AS wanted {query} }}" for i, (query, _) in enumerate(parts))
         parameters |= {f"part{i}": wanted for i, (_, wanted) in enumerate(parts)}
-        return self.database.read(f"RETURN [{', '.join(lists)}] AS parts", **parameters)[0][0]
+        query = f"RETURN [{', '.join(lists)}] AS parts"
+        rows = iter(self.database.read(query, **parameters)[0][0] if parts else ())
+        return [read.decode(list(islice(rows, len(read.parts)))) for read in reads]
 
-    def _entities(self, lookups: Iterable[tuple[Kind, str, list[Any]]]) -> list[Entity]:
+    def _entities(self, ids: Collection[str]) -> Read:
+        (values, keys), wanted = _split(ids), set(ids)
+        nodes = self._nodes((kind, kind.key, keys_of(kind, keys)) for kind in self.mapping.kinds)
+        return Read(
+            nodes.parts,
+            lambda rows: {
+                e.id: e for e in (*nodes.decode(rows), *map(value_entity, values)) if e.id in wanted
+            },
+        )
+
+    def _nodes(self, lookups: Iterable[tuple[Kind, str, list[Any]]]) -> Read:
         """The nodes in which a property has one of some values."""
         asked = [lookup for lookup in lookups if lookup[2]]
         parts = []
         for kind, key, values in asked:
             match = match_kind(self.mapping, kind, "n", f"n.{quote(key)} IN wanted")
             parts.append((f"{match} RETURN {self._fields(kind)} AS row", values))
-        found = zip(asked, self._gather(parts), strict=True)
-        return [_entity(kind, *row) for (kind, *_), rows in found for row in rows if row[0] is not None]
+
+        def decode(lists: list[list[Any]]) -> list[Entity]:
+            found = zip(asked, lists, strict=True)
+            return [_entity(kind, *row) for (kind, *_), rows in found for row in rows if row[0] is not None]
+
+        return Read(parts, decode)
+
+    def _neighbours(self, ids: Collection[str], step: Step, limit: int) -> Read:
+        values, nodes = _split(ids)
+        parts = [
+            (self._step_query(kind, step), keys)
+            for kind in self.mapping.kinds
+            if (keys := keys_of(kind, nodes))
+        ]
+        if values and step.reverse and (key := self.mapping.properties.get(step.relation)):
+            parts += [self._holders(k, key, values) for k in self.mapping.kinds if key in k.properties]
+
+        def decode(lists: list[list[Any]]) -> dict[str, list[str]]:
+            found: dict[str, list[str]] = {VALUE_PREFIX + text: [] for text in values}
+            for id_, targets in chain.from_iterable(lists):
+                found[id_] = (found[id_] + targets)[:limit] if id_ in found else targets
+            return {id_: found[id_] for id_ in ids if id_ in found}
+
+        return Read(parts, decode)
 
     def _fields(self, kind: Kind) -> str:
         name = ", ".join(f"n.{quote(key)}" for key in kind.name)

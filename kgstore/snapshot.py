@@ -62,7 +62,8 @@ def distinct_rows(rows: Array) -> Array:
 
 def rows_among(rows: Array, others: Array) -> Array:
     """Whether each row is one of `others`."""
-    return np.isin(*np.split(_codes(np.concatenate([rows, others])), [len(rows)]))
+    codes = _codes(np.concatenate([rows, others]))
+    return np.isin(codes[: len(rows)], codes[len(rows) :])
 
 
 def stored(rows: Array) -> Array:
@@ -158,6 +159,9 @@ class Snapshot:
             for id_ in ids
             if id_ in self.index
         }
+
+    def read_ahead(self, slots: dict[Step, set[str]], ids: set[str], limit: int) -> "Snapshot":
+        return self
 
     def shortest_paths(self, source: str, target: str, k: int, max_hops: int) -> set[Path]:
         if source not in self.index or target not in self.index:

@@ -18,7 +18,8 @@ from reasoner.model import Model
 from reasoner.questions.query import Query, Walk
 from reasoner.questions.reading import Reader, Reading
 from reasoner.results import Answer, Edge, Result
-from reasoner.search.beam import MAX_ANSWERS, search
+from reasoner.search.beam import MAX_ANSWERS, Predict, search
+from reasoner.search.foresee import foresee
 from reasoner.search.recall import Recall
 from reasoner.search.shortlist import Candidate, Shortlist, Shortlister
 
@@ -30,6 +31,7 @@ SELECTED = 0.5
 CANDIDATES = 10
 RANKED = 100  # candidates from each source when one slot is ranked in full
 
+_Searched = list[tuple[Shortlist, bool]]  # each walk's candidates, and whether its search was truncated
 _Joined = list[tuple[float, str, list[Candidate]]]  # score, entity, and how each walk reaches it; best first
 
 
@@ -76,9 +78,10 @@ class Answerer:
         readings = self.reader.read(graph, questions)
         queries = [reading.query for reading in readings if reading.query]
         walks = list(dict.fromkeys(walk for query in queries for walk in query.walks))
-        searched = dict(
-            zip(walks, self.shortlists(graph, walks, rejected, known_only=known_only), strict=True)
-        )
+        predict: Predict | None = None if known_only else self._predicted
+        if len(questions) == 1 and walks:
+            graph, predict = foresee(graph, self.model.snapshot, predict, walks, self.shortlister.guesses)
+        searched = dict(zip(walks, self._shortlists(graph, predict, walks, rejected), strict=True))
         plain = [] if known_only else list(dict.fromkeys(query.walks[0] for query in queries if query.plain))
         refined = dict(
             zip(plain, self._refine_and_select([searched[walk][0] for walk in plain]), strict=True)
@@ -99,13 +102,15 @@ class Answerer:
             for question, reading in zip(questions, readings, strict=True)
         ]
 
-    def shortlists(
-        self, graph: Graph, walks: Sequence[Walk], rejected: Collection[Triple], *, known_only: bool = False
-    ) -> list[tuple[Shortlist, bool]]:
-        """Each walk's candidates, and whether its search was truncated."""
+    def shortlists(self, graph: Graph, walks: Sequence[Walk], rejected: Collection[Triple]) -> _Searched:
+        return self._shortlists(graph, self._predicted, walks, rejected)
+
+    def _shortlists(
+        self, graph: Graph, predict: Predict | None, walks: Sequence[Walk], rejected: Collection[Triple]
+    ) -> _Searched:
         rejected = frozenset(rejected)
-        found = search(graph, None if known_only else self._predicted, walks, rejected)
-        guesses = [not known_only and self.closed.isdisjoint(step.relation for step in w.path) for w in walks]
+        found = search(graph, predict, walks, rejected)
+        guesses = [bool(predict) and self.closed.isdisjoint(step.relation for step in w.path) for w in walks]
         return [
             (self.shortlister(walk, result, guess=guess, rejected=rejected), result.truncated)
             for walk, result, guess in zip(walks, found, guesses, strict=True)

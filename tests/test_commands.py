@@ -62,6 +62,22 @@ def test_evidence_shares_branches_and_shows_names_as_text():
     ]  # fmt: skip
 
 
+def test_one_question_takes_one_query_and_sees_an_edge_that_is_newer_than_the_model(
+    trained, world, monkeypatch
+):
+    book = first(world.asserted, "written_by").head
+    question, database, queries = f"where was the author of [{book}] born", trained.workspace.database, []
+    read = database.read
+    monkeypatch.setattr(
+        database, "read", lambda query, **given: queries.append(query) or read(query, **given)
+    )
+    alone = trained.ask(question)
+    assert len(queries) == 1
+    assert alone == trained.ask_many([question, question])[0]
+    trained.load([(book, "written_by", "Newcomer"), ("Newcomer", "born_in", "Newtown")])
+    assert "Newtown" in [answer.id for answer in trained.ask(question).answers]
+
+
 def test_the_graph_may_change_under_the_model(trained, world, database):
     book, _, author = first(world.asserted, "written_by")
     assert trained.status()["stale"] is False

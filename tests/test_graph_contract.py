@@ -94,6 +94,16 @@ def test_the_limit_is_for_each_source(graph):
     assert [len(targets) for targets in found.values()] == [1, 1, 1]
 
 
+@pytest.mark.parametrize("foreseen", [{"big", "tom", "value:comedy", "nobody"}, {"splash"}])
+def test_reading_ahead_changes_no_result_whether_or_not_the_guess_was_right(graph, foreseen):
+    asked, steps = ["big", "value:comedy", "nobody"], path("starred,~genre,year")
+    ahead = graph.read_ahead(dict.fromkeys(steps[:2], foreseen), foreseen, 10)
+    assert ahead.entities(asked) == graph.entities(asked)
+    for step in steps:
+        for limit in (1, 10):
+            assert ahead.neighbours(asked, step, limit) == graph.neighbours(asked, step, limit)
+
+
 def test_shortest_paths_cross_neither_inferred_edges_nor_values(graph):
     assert graph.shortest_paths("splash", "penny", 5, 3) == {path(f"starred,~starred,{ODD}")}
     assert graph.shortest_paths("splash", "penny", 5, 2) == set()

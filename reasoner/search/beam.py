@@ -11,6 +11,7 @@ BEAM = 24  # unlikely predicted branches kept after a hop
 LIKELY = 0.5
 FLOOR = 1e-4
 MAX_ANSWERS = 10_000  # entities after any hop; beyond it the result is marked truncated
+LIMIT = MAX_ANSWERS + 1  # neighbours read for one entity: one more, to show that there are more
 
 Predict = Callable[[Collection[str], Step], Mapping[str, Sequence[tuple[str, float]]]]
 Chain = tuple[tuple[str, float], ...]  # each entity after the start, and the score of the edge into it
@@ -51,9 +52,7 @@ def search(
             if hop < len(walk.path) and frontiers[i]:
                 moving.setdefault(walk.path[hop], []).append(i)
         for step, group in moving.items():
-            asserted = graph.neighbours(
-                {entity for i in group for entity, _ in frontiers[i]}, step, MAX_ANSWERS + 1
-            )
+            asserted = graph.neighbours({entity for i in group for entity, _ in frontiers[i]}, step, LIMIT)
             predicted = predict(asserted.keys(), step) if predict else {}
             if rejected:
                 predicted = {

@@ -89,6 +89,13 @@ class Shortlister:
             topic, path, listed, rest, np.array([snapshot.index.get(c.id, -1) for c in listed], np.int64)
         )
 
+    def guesses(self, walk: Walk) -> list[str]:
+        """The entities that may be listed though the search does not reach them."""
+        snapshot = self.snapshot
+        path = tuple(snapshot.step_index[step] for step in walk.path)
+        recalled = self.recall.answers(snapshot.index.get(walk.start, -1), path)
+        return [*(snapshot.ids[i] for i in recalled), *(id_ for id_, _ in self._most_common(path[-1]))]
+
     def _most_common(self, step: int) -> list[tuple[str, float]]:
         if step not in self._popular:
             counts = self.roles.degree[:, [step ^ 1]].toarray().ravel()

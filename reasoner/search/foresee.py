@@ -1,0 +1,38 @@
+"""One round trip for a question in place of one for each hop.
+
+The search is first run on the model's snapshot, only to learn what it will read. The answer still
+comes from the live graph alone.
+"""
+
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from functools import cache
+
+from kgstore.graph import Graph, Step
+from reasoner.questions.query import Walk
+from reasoner.search.beam import LIMIT, Predict, search
+
+MOST = 300  # entities and slots; beyond that, round trips are not what takes the time
+
+
+def foresee(
+    graph: Graph,
+    snapshot: Graph,
+    predict: Predict | None,
+    walks: Sequence[Walk],
+    guesses: Callable[[Walk], Iterable[str]],
+) -> tuple[Graph, Predict | None]:
+    """The graph with the likely reads done, and a `predict` that repeats none of its work."""
+    slots: dict[Step, set[str]] = {}
+    remembered = cache(predict or (lambda ids, step: {}))
+
+    def noting(ids: Collection[str], step: Step) -> Mapping[str, Sequence[tuple[str, float]]]:
+        slots.setdefault(step, set()).update(ids)
+        return remembered(frozenset(ids), step)
+
+    found = search(snapshot, noting, walks)
+    ids = {
+        id_ for walk, own in zip(walks, found, strict=True) for id_ in (walk.start, *own.hits, *guesses(walk))
+    }
+    if len(ids) + sum(map(len, slots.values())) <= MOST:
+        graph = graph.read_ahead({step: set(own) for step, own in slots.items()}, ids, LIMIT)
+    return graph, predict and noting
