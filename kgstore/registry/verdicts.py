@@ -31,6 +31,7 @@ samples = sa.Table(
     sa.Column("edge", sa.JSON, nullable=False),
     sa.UniqueConstraint("kind", "subject", "key"),
 )
+_LATEST = sa.select(sa.func.max(verdicts.c.position))
 
 
 class Tally(NamedTuple):
@@ -73,7 +74,7 @@ class Verdicts:
 
     def fingerprint(self) -> str:
         with self._engine.connect() as connection:
-            return str(connection.scalar(sa.select(sa.func.max(verdicts.c.position))) or 0)
+            return str(connection.scalar(_LATEST) or 0)
 
     def draw(self, kind: Subject, subject: str, edges: Sequence[InferredEdge]) -> None:
         """Add to an audit's sample. Nothing ever leaves it."""

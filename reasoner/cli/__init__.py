@@ -1,5 +1,6 @@
 """The `reasoner` command. Commands import the rest of the product when they run, so help is instant."""
 
+import atexit
 import gc
 import io
 import logging
@@ -29,6 +30,7 @@ class _Notes(logging.Handler):
 
 def main() -> None:
     gc.set_threshold(200_000)  # or importing PyTorch spends a second searching its objects for cycles
+    atexit.register(gc.freeze)  # and so does the exit
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a name that the terminal cannot show is no reason to stop
     for package in ("kgstore", "reasoner"):

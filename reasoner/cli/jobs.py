@@ -10,7 +10,6 @@ from zoneinfo import ZoneInfo
 import typer
 
 from reasoner.cli.output import Json, open_workspace, print_json, progress_bar, say, show
-from reasoner.jobs import add_schedule, follow, prune_models, use_model
 
 if TYPE_CHECKING:
     from kgstore.registry.jobs import Job
@@ -43,6 +42,8 @@ def list_jobs(
 @jobs.command("follow")
 def follow_job(id_: Id, as_json: Json = False) -> None:
     """Show a job's progress until it ends. The exit status is 1 unless it ends done."""
+    from reasoner.jobs import follow
+
     with open_workspace() as workspace, progress_bar() as progress:
         job = follow(workspace, id_, progress)
     _show_jobs([job], as_json)
@@ -81,6 +82,8 @@ def add(
     as_json: Json = False,
 ) -> None:
     """Add a schedule. It fires while `reasoner-worker` or a beat is running."""
+    from reasoner.jobs import add_schedule
+
     with open_workspace() as workspace:
         new = add_schedule(
             workspace, cron, timezone=timezone, retrain=retrain, seed=seed, threshold=threshold
@@ -108,6 +111,8 @@ def list_models(context: typer.Context, as_json: Json = False) -> None:
 @models.command()
 def use(id_: Id, as_json: Json = False) -> None:
     """Make a model current."""
+    from reasoner.jobs import use_model
+
     with open_workspace() as workspace:
         use_model(workspace, id_)
     _report({"current": id_}, f"Model {id_} is now current.", as_json)
@@ -118,6 +123,8 @@ def prune(
     keep: Annotated[int, typer.Option(min=0, help="Keep this many of the newest.")] = 3, as_json: Json = False
 ) -> None:
     """Delete old models. The current one always stays."""
+    from reasoner.jobs import prune_models
+
     with open_workspace() as workspace:
         deleted = prune_models(workspace, keep)
     _report({"deleted": deleted}, f"Deleted: {', '.join(deleted) or 'nothing'}.", as_json)

@@ -110,6 +110,12 @@ def open_workspace() -> Iterator["Workspace"]:
 
 
 def open_reasoner() -> "Reasoner":
-    from reasoner.api import Reasoner
-
+    # The driver imports these if they are installed, which takes half a second and serves no command.
+    hidden = {"pandas", "pyarrow"} - sys.modules.keys()
+    sys.modules.update(dict.fromkeys(hidden))  # type: ignore[arg-type]
+    try:
+        from reasoner.api import Reasoner
+    finally:
+        for name in hidden:
+            del sys.modules[name]
     return Reasoner()

@@ -1,6 +1,7 @@
 """ComplEx (Trouillon et al. 2016) with reciprocal relations. Vectors are laid out as [Re, Im]."""
 
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 import torch
@@ -9,11 +10,14 @@ from torch import Tensor
 from kgstore.snapshot import Array
 from reasoner.graph.walks import NO_STEP, kernel
 
+Vectors = TypeVar("Vectors", Tensor, Array)  # (vectors, 2 * rank)
 
-def product(a: Tensor, b: Tensor) -> Tensor:
+
+def product(a: Vectors, b: Vectors) -> Vectors:
     """The element-wise complex product, which also composes relations (BiNet eq. 5)."""
-    (a_re, a_im), (b_re, b_im) = a.chunk(2, dim=-1), b.chunk(2, dim=-1)
-    return torch.cat([a_re * b_re - a_im * b_im, a_re * b_im + a_im * b_re], dim=-1)
+    rank, join = a.shape[1] // 2, torch.cat if isinstance(a, Tensor) else np.concatenate
+    a_re, a_im, b_re, b_im = a[:, :rank], a[:, rank:], b[:, :rank], b[:, rank:]
+    return join([a_re * b_re - a_im * b_im, a_re * b_im + a_im * b_re], 1)
 
 
 @dataclass(frozen=True)
@@ -24,15 +28,14 @@ class Embeddings:
     steps: Array  # (steps, 2 * rank)
 
     def queries(self, sources: Array, steps: Array) -> Array:
-        return product(torch.from_numpy(self.entities[sources]), torch.from_numpy(self.steps[steps])).numpy()
+        return product(self.entities[sources], self.steps[steps])
 
     def composed(self, sources: Array, paths: Array) -> Array:
         """The query for a whole path, from its source's vector."""
-        queries = torch.from_numpy(sources)
+        queries = sources
         for steps in paths.T:
-            moved = product(queries, torch.from_numpy(self.steps[steps]))
-            queries = torch.where(torch.from_numpy(steps != NO_STEP)[:, None], moved, queries)
-        return queries.numpy()
+            queries = np.where((steps != NO_STEP)[:, None], product(queries, self.steps[steps]), queries)
+        return queries
 
     def scores(self, edges: Array) -> Array:
         """The score of each (source, step, target), without gathering a matrix of vectors."""

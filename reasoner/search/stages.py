@@ -20,7 +20,7 @@ class Stages:
     refiner: Refiner | None = None
     selector: Selector | None = None
 
-    @torch.no_grad()
+    @torch.inference_mode()
     def logits(self, batch: Batch, shortlister: Shortlister) -> torch.Tensor:
         logits = self.refiner(batch, batch.logits) if self.refiner else batch.logits
         return (
