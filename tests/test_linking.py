@@ -3,10 +3,15 @@ import random
 import pytest
 from rapidfuzz.distance import OSA
 
-from kgstore.graph import Entity, Triple
+from kgstore.files.questions import Question
+from kgstore.graph import Entity, Triple, value_entity
 from kgstore.snapshot import Snapshot
+from reasoner.graph.roles import Roles
+from reasoner.questions.language import Language, Revisits
 from reasoner.questions.leftovers import left_out
 from reasoner.questions.link import Linker
+from reasoner.questions.query import Route
+from reasoner.questions.reading import Reader
 from reasoner.questions.unsupported import unsupported
 from reasoner.questions.wording import bracketed, mask
 
@@ -144,3 +149,20 @@ def test_a_cue_that_is_part_of_a_relation_is_no_constraint():
     assert unsupported("the first name of [topic]", {"first"}) is None
     assert unsupported("which forest is west of [topic]", ()) is None
     assert unsupported("what are the 3 languages of [topic]", ()) is None
+
+
+def test_a_code_that_one_node_has_names_that_node_or_itself_as_the_path_requires():
+    airports = {"a1": ("ATL", "Atlanta"), "a2": ("THE", "Teresina"), "a3": ("PDK", "Atlanta")}
+    facts = [
+        Triple(id_, key, f"value:{text}")
+        for id_, texts in airports.items()
+        for key, text in zip(("code", "city"), texts, strict=True)
+    ]
+    graph = Snapshot.of(
+        [value_entity(t) for texts in airports.values() for t in texts], facts, ["code", "city"]
+    )
+    known = {"which city is [topic] in": Route((0,)), "what has the code [topic]": Route((3,))}
+    language = Language("", 1, [], {}, [], known, Revisits(False, frozenset()), 0.3)
+    reader = Reader(graph, Roles(graph, graph.triples), language, lambda wordings: [])
+    readings = reader.read(graph, [Question("which city is THE in"), Question("what has the code [THE]")])
+    assert [reading.query.walks[0].start for reading in readings] == ["a2", "value:THE"]

@@ -10,9 +10,9 @@ import numpy as np
 
 from kgstore.errors import InputError
 from kgstore.files.questions import Question
-from kgstore.graph import Entity, Graph
+from kgstore.graph import Entity, Graph, Step
 from kgstore.snapshot import Snapshot
-from reasoner.graph.roles import Roles
+from reasoner.graph.roles import ONE_VALUE, Roles
 from reasoner.graph.walks import NOBODY, follow, new_marks
 from reasoner.questions.language import Language
 from reasoner.questions.leftovers import left_out
@@ -63,6 +63,8 @@ class Reader:
         # Squared, as a wrong route leads nowhere more often still. The floor leaves the words the last say.
         self._emptiness = max(language.empty_rate**2, 0.02)
         self._labels = frozenset(map(fold, roles.labels))
+        backwards = (snapshot.step_index[Step(name, reverse=True)] for name in sorted(snapshot.properties))
+        self._identifying = [step for step in backwards if roles.one_value[step] >= ONE_VALUE]
         self._parsed: dict[str, Routes] = {}
         self._lock = threading.Lock()
         self._marks = new_marks(snapshot.adjacency)
@@ -170,19 +172,30 @@ class Reader:
     def _options(self, text: str, mention: Mention, routes: Routes) -> list[_Option]:
         """Best first. A route suits an entity of the right type, and better still if it leads anywhere."""
         real, options = [(route, p) for route, p in routes if route.steps], []
-        typed = text[slice(*mention.span)]
-        for entity in mention.entities if real else ():
+        typed, entities = text[slice(*mention.span)], self._with_holders(mention.entities)
+        for entity in entities if real else ():
             number, weights = self.snapshot.index.get(entity.id), np.array([p for _, p in real])
-            if number is not None and (len(real) > 1 or not mention.marked or len(mention.entities) > 1):
+            if number is not None and (len(real) > 1 or not mention.marked or len(entities) > 1):
                 fits = self.roles.fit(np.full(len(real), number), np.array([r.steps[0] for r, _ in real]))
                 empty = [self._leads_nowhere(number, route) for route, _ in real]
                 weights *= (np.sqrt(fits) + 0.003) * np.where(empty, self._emptiness, 1)
-            if typed != entity.name and typed != typed.lower():
+            if typed != entity.name and entity in mention.entities and typed != typed.lower():
                 weights *= 0.7  # the asker uses capitals, and this name has others
             best, declined = int(weights.argmax()), sum(p for route, p in routes if not route.steps)
             confidence = weights[best] / (weights.sum() + 0.3 * declined + 0.002 * (len(real) > 1))
             options.append(_Option(mention, entity, real[best][0], float(weights[best]), float(confidence)))
         return sorted(options, key=lambda option: -option.support * self._fame(option.entity) ** 0.1)
+
+    def _with_holders(self, entities: Sequence[Entity]) -> list[Entity]:
+        """A value that identifies its node, as an airport's code does, may stand for that node."""
+        snapshot, graph = self.snapshot, self.snapshot.adjacency
+        values = [e for e in entities if e.id in snapshot.index and any(map(str.isalpha, e.name))]
+        holders = (
+            graph.targets[graph.span(snapshot.index[value.id], step)]
+            for step in self._identifying
+            for value in values
+        )
+        return list(dict.fromkeys([*entities, *(snapshot.nodes[own[0]] for own in holders if len(own) == 1)]))
 
     def _leads_nowhere(self, entity: int, route: Route) -> bool:
         with self._lock:
