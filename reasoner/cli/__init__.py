@@ -28,9 +28,15 @@ class _Notes(logging.Handler):
         note(record.getMessage(), "dim")
 
 
+def _skip_last_collection() -> None:
+    """It takes most of a second. Triton, which training imports, would report a leak without it."""
+    if "triton" not in sys.modules:
+        gc.freeze()
+
+
 def main() -> None:
     gc.set_threshold(200_000)  # or importing PyTorch spends a second searching its objects for cycles
-    atexit.register(gc.freeze)  # and so does the exit
+    atexit.register(_skip_last_collection)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a name that the terminal cannot show is no reason to stop
     for package in ("kgstore", "reasoner"):
