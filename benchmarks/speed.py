@@ -61,7 +61,7 @@ def complex_(options: Options) -> Lines:
         spent += seconds(trainer.epoch)
         if (mrr := validation.mrr(trainer.embeddings())) >= MRR:
             break
-    work = f"ComplEx to MRR {MRR}, {torch.get_num_threads()} threads"
+    work = f"ComplEx to MRR {MRR}, threads: {torch.get_num_threads()}"
     for name, sampled in (("1-vs-all", False), ("sampled", True)):
         peer, best = pykeen(train, shape, validation, RATIO * spent, sampled=sampled)
         ratio = f"{'over ' * (best < MRR)}{peer / spent:.1f}x faster" if mrr >= MRR else "MRR not reached"
