@@ -130,7 +130,8 @@ class Database:
         return self.driver.session(
             database=self.name,
             default_access_mode=mode,
-            bookmark_manager=self.driver.execute_query_bookmark_manager,  # a cluster reads our own writes
+            # So that a cluster reads our own writes.
+            bookmark_manager=None if self.server else self.driver.execute_query_bookmark_manager,
             fetch_size=20_000,
             notifications_min_severity="OFF",
         )

@@ -1,4 +1,4 @@
-"""Java and Neo4j's jars, fetched once into the user's cache. Neo4j is GPL-3.0, so no wheel carries it."""
+"""Running Neo4j's Java programs, which are fetched once: Neo4j is GPL-3.0, so no wheel carries it."""
 
 import json
 import logging
@@ -6,6 +6,7 @@ import os
 import re
 import shutil
 import subprocess
+import tempfile
 from pathlib import Path
 
 from filelock import FileLock
@@ -16,8 +17,37 @@ from kgstore.errors import UnavailableError
 NEO4J = "org.neo4j:neo4j:5.26.30"
 BROWSER = "org.neo4j.client:neo4j-browser:5.24.0"
 JAVA_VERSIONS = {"17", "21"}
+JVM_OPTIONS = (
+    *(f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in ("java.nio", "java.io", "sun.nio.ch")),
+    "-XX:MaxRAMPercentage=15",  # training shares the machine
+    "-XX:+UseParallelGC",
+    "-XX:MetaspaceSize=256m",  # spares a start its full collections
+    "-XX:+ExitOnOutOfMemoryError",
+    "-Dfile.encoding=UTF-8",
+)
+BRIEF_RUN = ("-XX:TieredStopAtLevel=1", "-Xmn64m")  # little compiling, and little memory to touch
 
 log = logging.getLogger(__name__)
+
+
+def administer(home: Path, *arguments: str, secret: str = "") -> None:
+    """Run `neo4j-admin`. A last argument that is `secret` stays out of the process list and of errors."""
+    with tempfile.NamedTemporaryFile("w", dir=home) as file:
+        print("org.neo4j.cli.AdminTool", *arguments, secret, file=file, flush=True)
+        command = [find_java(), *JVM_OPTIONS, *BRIEF_RUN, f"@{file.name}"]
+        done = subprocess.run(command, env=environment(home), cwd=home, capture_output=True, text=True)
+    if done.returncode:
+        reason = done.stderr.replace(secret, "***") if secret else done.stderr
+        raise UnavailableError(f"Cannot set up Neo4j in {home}: {reason.strip()[-500:]}")
+
+
+def environment(home: Path) -> dict[str, str]:
+    return {
+        **os.environ,
+        "CLASSPATH": _class_path(),
+        "NEO4J_HOME": str(home),
+        "NEO4J_CONF": str(home / "conf"),
+    }
 
 
 def find_java() -> str:
@@ -44,7 +74,7 @@ def _version(java: str) -> str | None:
     return found[1] if found else None
 
 
-def class_path() -> str:
+def _class_path() -> str:
     try:
         jars = _jars(NEO4J)
     except Exception as error:  # the resolver's errors have no common root

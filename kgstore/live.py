@@ -130,8 +130,9 @@ class LiveGraph:
     def _gather(self, reads: Sequence[Read], **parameters: Any) -> list[Any]:
         """The result of each read, all from one record: the driver's cost is per query and per record."""
         parts = [part for read in reads for part in read.parts]
-        lists = (f"COLLECT {{ WITH $part{i} AS wanted {query} }}" for i, (query, _) in enumerate(parts))
-        parameters |= {f"part{i}": wanted for i, (_, wanted) in enumerate(parts)}
+        lists = (f"COLLECT {{ WITH $parts[{i}] AS wanted {query} }}" for i, (query, _) in enumerate(parts))
+        # One parameter, since Neo4j plans a query again for each size of each list that it is given.
+        parameters["parts"] = [wanted for _, wanted in parts]
         query = f"RETURN [{', '.join(lists)}] AS parts"
         rows = iter(self.database.read(query, **parameters)[0][0] if parts else ())
         return [read.decode(list(islice(rows, len(read.parts)))) for read in reads]

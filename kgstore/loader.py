@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from operator import itemgetter
 from typing import Any, TypeVar
 
-from kgstore.bulk import collector_paused
 from kgstore.connection import Database
 from kgstore.cypher import quote
 from kgstore.errors import InputError, UnavailableError
@@ -31,15 +30,22 @@ class Loaded:
     new_triples: int
 
 
-@collector_paused()
-def load(database: Database, dataset: Dataset, progress: Callable[[float], None] = lambda _: None) -> Loaded:
-    """The caller keeps other loads out: CREATE is much faster than MERGE, but does not look first."""
-    _check_label_is_ours(database)
-    migrate(database, "load")
+def load(
+    database: Database, dataset: Dataset, progress: Callable[[float], None], *, imported: bool
+) -> Loaded:
+    """The caller keeps other loads out: CREATE is much faster than MERGE, but does not look first.
+
+    If the dataset was just `imported`, only its nodes' labels and properties are left to write.
+    """
+    _claim_label(database)
     ids = sorted(dataset.ids)
-    places, stored = _existing(database, ids)
-    new = dataset.triples - stored if stored else dataset.triples
-    loaded = Loaded(len(ids), len(dataset.triples), len(ids) - len(places), len(new))
+    new: set[Triple] = set()
+    if imported:
+        places, added = dict.fromkeys(ids, -1), (len(ids), len(dataset.triples))
+    else:
+        places, stored = _existing(database, ids)
+        new = dataset.triples - stored if stored else dataset.triples
+        added = len(ids) - len(places), len(new)
     total, done = len(new) + len(ids), len(places.keys() - dataset.nodes.keys())
     for found in _write(database, _node_batches(dataset, ids, set(places))):
         places.update(found)
@@ -49,7 +55,7 @@ def load(database: Database, dataset: Dataset, progress: Callable[[float], None]
     if done < total:
         raise UnavailableError("Nodes were deleted while the load ran. Run it again to finish it.")
     migrate(database, "loaded")  # an index is built faster at once than node by node
-    return loaded
+    return Loaded(len(ids), len(dataset.triples), *added)
 
 
 def _write(database: Database, batches: Iterable[Batch]) -> Iterator[Any]:
@@ -65,13 +71,18 @@ def _write(database: Database, batches: Iterable[Batch]) -> Iterator[Any]:
         pool.shutdown(cancel_futures=True)
 
 
-def _check_label_is_ours(database: Database) -> None:
-    ours = LOADED_CONSTRAINT in schema_names(database)
+def _claim_label(database: Database) -> None:
+    """The constraint shows that the label's nodes are from a load."""
+    store = database.server and database.server.store
+    ours = (store and store.unclaimed) or LOADED_CONSTRAINT in schema_names(database)
     if not ours and database.read(f"MATCH (n:{LOADED_LABEL}) RETURN 1 LIMIT 1"):
         raise InputError(
             f"This database has {LOADED_LABEL} nodes that `load` did not write, and it would change them. "
             "Load into another database, or train on this one as it is."
         )
+    migrate(database, "load")
+    if store:
+        store.claim()
 
 
 def _existing(database: Database, ids: list[str]) -> tuple[dict[str, int], set[Triple]]:

@@ -2,12 +2,12 @@
 
 import json
 import logging
-import os
 import secrets
 import socket
 import subprocess
 import time
-from contextlib import ExitStack, suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from threading import Thread
@@ -16,17 +16,11 @@ import psutil
 from filelock import FileLock
 
 from kgstore.errors import UnavailableError
-from kgstore.java import class_path, find_java
+from kgstore.java import JVM_OPTIONS, administer, environment, find_java
+from kgstore.store import Store
 
 START_SECONDS = 300
 STOP_SECONDS = 60
-JVM_OPTIONS = (
-    *(f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in ("java.nio", "java.io", "sun.nio.ch")),
-    "-XX:MaxRAMPercentage=15",  # training shares the machine
-    "-XX:+UseParallelGC",
-    "-XX:+ExitOnOutOfMemoryError",
-    "-Dfile.encoding=UTF-8",
-)
 CONFIG = """\
 server.default_listen_address=127.0.0.1
 server.default_advertised_address=127.0.0.1
@@ -68,6 +62,7 @@ class LocalServer:
     def __init__(self, folder: Path) -> None:
         self.folder = folder.resolve()
         self.credentials = self.folder / "server.json"  # readable by its owner alone
+        self.store = Store(self.folder)
         self._output = self.folder / "output.log"
         self._home_option = f"--home-dir={self.folder}"
 
@@ -77,35 +72,45 @@ class LocalServer:
 
     def start(self) -> ServerInfo:
         """The running server, started first if need be. Commands that race get the same one."""
-        try:
-            with self._lock():
-                info = self.running() or self._launch()
-                self._await_ready(info)
-                return info
-        except OSError as error:
-            raise UnavailableError(
-                f"Cannot run Neo4j in {self.folder}: {error}. Set REASONER_HOME to a folder you can write."
-            ) from None
+        with self.writing(), self._lock():
+            info = self.running() or self._launch()
+            self._await_ready(info)
+            return info
 
     def stop(self) -> bool:
         """Whether there was a server to stop."""
         if not self.credentials.exists():
             return False
+        with self.stopped() as was_running:
+            return was_running
+
+    @contextmanager
+    def stopped(self) -> Iterator[bool]:
+        """Stop the server, and let no command start it meanwhile. Yields whether it was running."""
         with self._lock():
             info = self._read()
-            if not info or not (process := self._process(info)):
-                return False
-            deadline = time.monotonic() + STOP_SECONDS
-            with suppress(psutil.NoSuchProcess):
-                process.terminate()
-                while self._process(info):
-                    if time.monotonic() > deadline:
-                        process.kill()
-                    time.sleep(0.05)
-            return True
+            if process := info and self._process(info):
+                deadline = time.monotonic() + STOP_SECONDS
+                with suppress(psutil.NoSuchProcess):
+                    process.terminate()
+                    while self.running():
+                        if time.monotonic() > deadline:
+                            process.kill()
+                        time.sleep(0.05)
+            yield bool(process)
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """For work in the server's folder."""
+        try:
+            self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            yield
+        except OSError as error:
+            raise UnavailableError(
+                f"Cannot run Neo4j in {self.folder}: {error}. Set REASONER_HOME to a folder you can write."
+            ) from None
 
     def _lock(self) -> FileLock:
-        self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         return FileLock(self.folder / "server.lock")
 
     def _read(self) -> ServerInfo | None:
@@ -120,9 +125,7 @@ class LocalServer:
         return None
 
     def _launch(self) -> ServerInfo:
-        java = [find_java(), *JVM_OPTIONS]
-        environment = {**os.environ, "CLASSPATH": class_path(), "NEO4J_HOME": str(self.folder)}
-        environment["NEO4J_CONF"] = str(self.folder / "conf")
+        java, variables = [find_java(), *JVM_OPTIONS], environment(self.folder)
         log.info("Starting Neo4j in %s.", self.folder)
         for name in ("conf", "import", "web"):
             (self.folder / name).mkdir(exist_ok=True)
@@ -131,12 +134,13 @@ class LocalServer:
         page_cache = f"{psutil.virtual_memory().total // 10 >> 20}m"
         (self.folder / "conf/neo4j.conf").write_text(CONFIG.format(**asdict(info), page_cache=page_cache))
         if not known:
-            self._set_password(java, environment, info.password)
+            administer(self.folder, "dbms", "set-initial-password", secret=info.password)
+        self.store.settle()
         main = ["org.neo4j.server.CommunityEntryPoint", self._home_option, "--console-mode"]
         with self._output.open("wb") as output:
             process = subprocess.Popen(
                 [*java, *main, f"--config-dir={self.folder / 'conf'}"],
-                env=environment,
+                env=variables,
                 cwd=self.folder,
                 stdin=subprocess.DEVNULL,
                 stdout=output,
@@ -145,21 +149,11 @@ class LocalServer:
             )
         Thread(target=process.wait, daemon=True).start()  # reaps it if it ends before we do
         info = replace(info, pid=process.pid)
-        _write_private(self.credentials, json.dumps(asdict(info)))
+        draft = self.credentials.with_suffix(".draft")
+        draft.touch(mode=0o600)
+        draft.write_text(json.dumps(asdict(info)))
+        draft.replace(self.credentials)
         return info
-
-    def _set_password(self, java: list[str], environment: dict[str, str], password: str) -> None:
-        # An argument file keeps the password out of the process list.
-        arguments = self.folder / "password.args"
-        _write_private(arguments, f"org.neo4j.cli.AdminTool dbms set-initial-password {password}")
-        try:
-            command = [*java, "-XX:TieredStopAtLevel=1", f"@{arguments}"]
-            done = subprocess.run(command, env=environment, capture_output=True, text=True)
-        finally:
-            arguments.unlink()
-        if done.returncode:
-            reason = done.stderr.replace(password, "***").strip()[-500:]
-            raise UnavailableError(f"Cannot set up Neo4j in {self.folder}: {reason}")
 
     def _await_ready(self, info: ServerInfo) -> None:
         deadline = time.monotonic() + START_SECONDS
@@ -182,10 +176,3 @@ def _with_free_ports(info: ServerInfo) -> ServerInfo:
                 listener = socket.create_server(("127.0.0.1", 0))
             ports.append(held.enter_context(listener).getsockname()[1])
     return replace(info, bolt_port=ports[0], http_port=ports[1])
-
-
-def _write_private(path: Path, text: str) -> None:
-    draft = path.with_suffix(".draft")
-    draft.touch(mode=0o600)
-    draft.write_text(text)
-    draft.replace(path)

@@ -1,6 +1,7 @@
 """The graph as integer arrays, for training and for work with no server."""
 
 import hashlib
+from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -36,9 +37,9 @@ class Adjacency(NamedTuple):
         return cls(indptr, *(column.astype(np.int32) for column in columns))
 
     def span(self, source: int, step: int) -> slice:
-        start, end = self.indptr[source : source + 2]
-        low, high = self.steps[start:end].searchsorted((step, step + 1))
-        return slice(start + low, start + high)
+        steps, end = self.steps.data, self.indptr[source + 1]
+        start = bisect_left(steps, step, self.indptr[source], end)
+        return slice(start, bisect_right(steps, step, start, end))
 
 
 def directed(triples: Array) -> Array:
@@ -98,6 +99,10 @@ class Snapshot:
     @cached_property
     def adjacency(self) -> Adjacency:
         return Adjacency.of(self.triples, len(self.nodes))
+
+    @cached_property
+    def degree(self) -> Array:
+        return np.diff(self.adjacency.indptr)
 
     @cached_property
     def ids(self) -> list[str]:
@@ -181,7 +186,7 @@ class Snapshot:
         distance = np.full(len(self.nodes), depth + 1, dtype=np.int8)
         distance[target] = 0
         for hops in range(depth):
-            entries = np.repeat(distance == hops, np.diff(graph.indptr)) & self._is_relationship
+            entries = np.repeat(distance == hops, self.degree) & self._is_relationship
             reached = graph.targets[entries]
             distance[reached] = np.minimum(distance[reached], hops + 1)
         return distance

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 from rapidfuzz import process
 
-from kgstore.bulk import collector_paused
 from kgstore.errors import InputError
 from kgstore.files.questions import Question
 from kgstore.graph import Entity, Graph, Path, Step, Triple
@@ -16,12 +15,12 @@ from reasoner.edges.proposals import MOST
 from reasoner.graph.roles import Roles
 from reasoner.model import Model
 from reasoner.questions.query import Query, Walk
-from reasoner.questions.reading import Reader, Reading
+from reasoner.questions.reading import MAX_ENTITIES, Reader, Reading
 from reasoner.results import Answer, Edge, Result
 from reasoner.search.beam import MAX_ANSWERS, Predict, search
 from reasoner.search.foresee import foresee
 from reasoner.search.recall import Recall
-from reasoner.search.shortlist import Candidate, Shortlist, Shortlister
+from reasoner.search.shortlist import Candidate, Guesses, Shortlist, Shortlister
 
 if TYPE_CHECKING:
     from reasoner.runtime import Runtime
@@ -64,24 +63,11 @@ class Answerer:
         known_only: bool = False,
         retrace: Retrace | None = None,
     ) -> list[Result]:
-        with collector_paused(len(questions) > 1):
-            return self._ask(graph, questions, rejected, known_only, retrace)
-
-    def _ask(
-        self,
-        graph: Graph,
-        questions: Sequence[Question],
-        rejected: Collection[Triple],
-        known_only: bool,
-        retrace: Retrace | None,
-    ) -> list[Result]:
         readings = self.reader.read(graph, questions)
         queries = [reading.query for reading in readings if reading.query]
         walks = list(dict.fromkeys(walk for query in queries for walk in query.walks))
-        predict: Predict | None = None if known_only else self._predicted
-        if len(questions) == 1 and walks:
-            graph, predict = foresee(graph, self.model.snapshot, predict, walks, self.shortlister.guesses)
-        searched = dict(zip(walks, self._shortlists(graph, predict, walks, rejected), strict=True))
+        graph, shortlists = self.shortlists(graph, walks, rejected, known_only=known_only)
+        searched = dict(zip(walks, shortlists, strict=True))
         plain = [] if known_only else list(dict.fromkeys(query.walks[0] for query in queries if query.plain))
         refined = dict(
             zip(plain, self._refine_and_select([searched[walk][0] for walk in plain]), strict=True)
@@ -102,18 +88,24 @@ class Answerer:
             for question, reading in zip(questions, readings, strict=True)
         ]
 
-    def shortlists(self, graph: Graph, walks: Sequence[Walk], rejected: Collection[Triple]) -> _Searched:
-        return self._shortlists(graph, self._predicted, walks, rejected)
-
-    def _shortlists(
-        self, graph: Graph, predict: Predict | None, walks: Sequence[Walk], rejected: Collection[Triple]
-    ) -> _Searched:
+    def shortlists(
+        self, graph: Graph, walks: Sequence[Walk], rejected: Collection[Triple], *, known_only: bool = False
+    ) -> tuple[Graph, _Searched]:
+        """The graph comes back with what was read ahead for a single question."""
         rejected = frozenset(rejected)
-        found = search(graph, predict, walks, rejected)
-        guesses = [bool(predict) and self.closed.isdisjoint(step.relation for step in w.path) for w in walks]
-        return [
-            (self.shortlister(walk, result, guess=guess, rejected=rejected), result.truncated)
-            for walk, result, guess in zip(walks, found, guesses, strict=True)
+        predict: Predict | None = None if known_only else self._predicted
+        guesses = [
+            self.shortlister.guesses(walk)
+            if predict and self.closed.isdisjoint(step.relation for step in walk.path)
+            else Guesses()
+            for walk in walks
+        ]
+        if 0 < len(walks) <= MAX_ENTITIES:
+            guessed = (id_ for own in guesses for id_ in (*own.recalled, *own.popular))
+            graph, predict = foresee(graph, self.model.snapshot, predict, walks, guessed)
+        return graph, [
+            (self.shortlister(walk, found, own, rejected), found.truncated)
+            for walk, found, own in zip(walks, search(graph, predict, walks, rejected), guesses, strict=True)
         ]
 
     def _predicted(self, ids: Collection[str], step: Step) -> Predictions:
@@ -127,8 +119,7 @@ class Answerer:
         )
         refined = []
         for shortlist in shortlists:
-            own = next(scores).clip(max=MOST).tolist() if shortlist.candidates else []
-            listed = [Candidate(score, *c[1:]) for score, c in zip(own, shortlist.candidates, strict=True)]
+            listed = [Candidate(min(next(scores), MOST), *c[1:]) for c in shortlist.candidates]
             least = {
                 known: min((c.score for c in listed if c.known == known), default=1.0)
                 for known in (False, True)

@@ -16,6 +16,7 @@ from kgstore.bulk import collector_paused
 from kgstore.errors import InputError
 from kgstore.files.graphs import Source, read_graph
 from kgstore.files.questions import Question
+from kgstore.importer import import_graph
 from kgstore.live import LiveGraph
 from kgstore.mapping import Mapping as GraphMapping
 from kgstore.registry.jobs import Job
@@ -74,6 +75,7 @@ class Reasoner:
     def close(self) -> None:
         self.workspace.close()
 
+    @collector_paused()
     def load(
         self,
         *sources: Source,
@@ -84,9 +86,10 @@ class Reasoner:
         """Check files, pandas frames or iterables of triples, then add what the graph lacks."""
         progress.part(0, 0.15, "Reading")
         dataset = read_graph(*sources, entities=entities, columns=columns)
-        database = self.workspace.database
-        with self.workspace.registry.leases.hold("load", wait=True):
-            return loader.load(database, dataset, progress.part(0.15, 1, "Writing"))
+        workspace, part = self.workspace, progress.part(0.15, 1, "Writing")
+        with workspace.registry.leases.hold("load", wait=True):
+            imported = workspace.private and import_graph(workspace.server, dataset)
+            return loader.load(workspace.database, dataset, part, imported=imported)
 
     def train(
         self,
@@ -119,8 +122,7 @@ class Reasoner:
 
     def ask_many(self, questions: Iterable[str | Question], *, known_only: bool = False) -> list[Result]:
         """One result for each question, in order, and much sooner than from `ask` in a loop."""
-        with collector_paused():
-            return list(self.ask_each(questions, known_only=known_only))
+        return list(self.ask_each(questions, known_only=known_only))
 
     def ask_each(self, questions: Iterable[str | Question], *, known_only: bool = False) -> Iterator[Result]:
         """`ask_many` as a stream, for more results than memory holds."""
@@ -132,9 +134,11 @@ class Reasoner:
                 raise InputError("A question must be text.")
             answerer, graph = self._answerer()
             rejected = self.workspace.registry.verdicts.rejected()
-            yield from answerer.ask_many(
-                graph, chunk, rejected=rejected, known_only=known_only, retrace=graph.retrace
-            )
+            with collector_paused(len(chunk) > 1):
+                results = answerer.ask_many(
+                    graph, chunk, rejected=rejected, known_only=known_only, retrace=graph.retrace
+                )
+            yield from results
 
     def predict(self, head: str, relation: str, *, limit: int = 10) -> list[Answer]:
         """The likeliest tails, or with `~relation` the likeliest heads."""

@@ -140,7 +140,7 @@ def unruled():
 def test_an_answer_is_reached_through_a_middle_hop_that_only_faiss_proposes(unruled):
     assert len(unruled.model.rules) == 0
     walk = Walk("person5", (Step("serves"), Step("resides_in")))
-    ((shortlist, _),) = unruled.shortlists(unruled.model.snapshot, [walk], ())
+    _, ((shortlist, _),) = unruled.shortlists(unruled.model.snapshot, [walk], ())
     best = shortlist.candidates[0]
     (middle, guessed), (end, asserted) = best.hit.chain
     assert (middle, end, asserted) == ("lord5", "castle5", 1)

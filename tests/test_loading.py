@@ -2,9 +2,11 @@
 
 import pytest
 
-from kgstore import loader
+from kgstore import importer, loader
+from kgstore.files.graphs import read_graph
+from kgstore.graph_migrations import schema_names
 from kgstore.mapping import LOADED_CONSTRAINT
-from reasoner import InputError, UnavailableError
+from reasoner import InputError, Reasoner, UnavailableError
 from reasoner.progress import Progress
 
 CHAIN = [(f"e{i}", f"r{i % 2}", f"e{i + 1}") for i in range(40)]
@@ -65,3 +67,57 @@ def test_an_owners_entity_nodes_are_left_alone(reasoner, database):
 def test_an_empty_database_has_an_empty_snapshot(reasoner):
     snapshot = reasoner.workspace.graph(reasoner.schema()).snapshot()
     assert (snapshot.ids, snapshot.triples.shape) == ([], (0, 3))
+
+
+ODD = [
+    '"Weird Al"',
+    "a,b",
+    "back\\slash\\",
+    '\\"',
+    " padded ",
+    "two\nlines",
+    "cr\r\nlf",
+    "007",
+    "東京🙂",
+    "a;b",
+    "\t",
+]
+
+
+@pytest.fixture
+def fresh(tmp_path, monkeypatch):
+    """A home with a server of its own, in which every first load is large enough for the importer."""
+    monkeypatch.setattr(importer, "WORTH_A_RESTART", 0)
+    with Reasoner(tmp_path / "a, b (c)") as reasoner:
+        yield reasoner
+        reasoner.workspace.server.stop()
+
+
+def test_an_import_that_is_cut_short_is_finished_by_the_next_load(fresh, monkeypatch):
+    triples = [(text, f"{text}!", other) for text, other in zip(ODD, reversed(ODD), strict=True)]
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr(loader, "load", lambda *_, **__: 1 / 0)
+        fresh.load(triples)
+    assert fresh.load(triples + CHAIN) == loader.Loaded(len(ODD) + 41, len(ODD) + 40, 41, 40)
+    assert edges(fresh.workspace.database) == sorted(triples + CHAIN)
+
+
+def test_an_import_replaces_only_a_database_that_is_still_empty(fresh, monkeypatch):
+    database, administer = fresh.workspace.database, importer.administer
+
+    def write_meanwhile(*arguments):
+        administer(*arguments)
+        database.execute("CREATE (:Late)")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(importer, "administer", write_meanwhile)
+        assert not importer.import_graph(fresh.workspace.server, read_graph(CHAIN))
+    assert database.execute("MATCH (n:Late) DELETE n RETURN count(*)")[0][0] == 1
+
+    before = database.identity()
+    assert fresh.load(CHAIN, entities=[("e0", "Start"), "alone"]) == loader.Loaded(42, 40, 42, 40)
+    assert database.identity() != before
+    assert edges(database) == sorted(CHAIN)
+    names = dict(database.read("MATCH (n:Entity) RETURN n.id, n.name"))
+    assert (names["e0"], names["e1"], names["alone"]) == ("Start", "e1", "alone")
+    assert {LOADED_CONSTRAINT, "reasoner_entity_name"} <= schema_names(database)

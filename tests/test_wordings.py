@@ -31,7 +31,8 @@ def generator(world):
 
 def test_variants_keep_the_entities_and_name_no_other_relation(generator):
     wording = "which books by the author of [topic] did [other] write"
-    reword = Rewording(generator.lexicon, [*wording.split(), "published", "born"], generator.rng)
+    used = [*wording.split(), "published", "born"]
+    reword = Rewording(generator.lexicon, used, generator.lexicon.foreign(used).words, generator.rng)
     variants = {reword(wording) for _ in range(300)}
     assert len(variants) > 100
     for variant in variants:
@@ -50,7 +51,9 @@ def test_an_extended_wording_ends_in_the_labelled_path_and_fits_the_graph(genera
 
 def test_no_wording_to_decline_speaks_of_a_relation_in_use(generator):
     used = {"author", "wrote", "publisher", "born", "spouse"}
-    words = {word for text, _ in generator.declined(1000, used) for word in text.split()}
+    words = {
+        word for text, _ in generator.declined(1000, generator.lexicon.foreign(used)) for word in text.split()
+    }
     assert words.isdisjoint({*used, "writer", "wife"}) and "religion" in words
 
 

@@ -6,6 +6,7 @@ import logging
 import zlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -28,7 +29,7 @@ def lines(path: Path) -> Iterator[str]:
     opener = gzip.open if path.suffix.lower() == ".gz" else open
     try:
         with opener(path, "rt", encoding="utf-8-sig") as stream:
-            for number, line in enumerate(iter(lambda: stream.readline(MAX_LINE + 1), ""), 1):
+            for number, line in enumerate(iter(partial(stream.readline, MAX_LINE + 1), ""), 1):
                 if len(line) > MAX_LINE:
                     raise InputError(f"{path}, line {number}: longer than {MAX_LINE:,} characters.")
                 if "\0" in line:
@@ -64,9 +65,9 @@ def rows(path: Path, delimiter: str | None) -> Iterator[Row]:
     elif delimiter in ",;":
         split = _quoted_rows(path, delimiter)
     else:
-        split = ((n, _split_line(line, delimiter)) for n, line in filled_lines(path))
+        split = ((n, _split_line(line, delimiter)) for n, line in enumerate(lines(path), 1))
     for number, cells in split:
-        stripped = [cell.strip() for cell in cells]
+        stripped = list(map(str.strip, cells))
         if any(stripped):
             yield number, stripped
 

@@ -74,7 +74,7 @@ def audit(
     true, false = (sum(edge.triple in judged for edge in sample) for judged in (accepted, rejected))
     pending = [edge for edge in sample if edge.triple not in accepted and edge.triple not in rejected]
     # An edge with no verdict counts as false, so skipping cannot help.
-    return Audit(kind, subject, len(sample), true, false, float(lower_bound(true, len(sample))), pending)
+    return Audit(kind, subject, len(sample), true, false, lower_bound(true, len(sample)), pending)
 
 
 def trusted_rules(workspace: Workspace, snapshot: Snapshot) -> list[TrustedRule]:
@@ -83,7 +83,7 @@ def trusted_rules(workspace: Workspace, snapshot: Snapshot) -> list[TrustedRule]
     for tally in workspace.registry.verdicts.tallies():
         if _unlocks(tally) and _yield(snapshot, tally.subject):
             basis = f"audit: {tally.accepted:,} of {tally.drawn:,} true"
-            trusted.append(TrustedRule(tally.subject, float(lower_bound(tally.accepted, tally.drawn)), basis))
+            trusted.append(TrustedRule(tally.subject, lower_bound(tally.accepted, tally.drawn), basis))
     return trusted
 
 
@@ -125,7 +125,7 @@ def _population(workspace: Workspace, kind: Subject, subject: str) -> list[Infer
 
 
 def _unlocks(tally: Tally) -> bool:
-    return tally.kind == "rule" and float(lower_bound(tally.accepted, tally.drawn)) >= SURE
+    return tally.kind == "rule" and lower_bound(tally.accepted, tally.drawn) >= SURE
 
 
 def _yield(snapshot: Snapshot, rule: str) -> int:

@@ -1,6 +1,6 @@
 """Training wordings for the paths that occur in a graph, from the names of its relations and labels."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from typing import TypeVar
 
 import numpy as np
@@ -8,7 +8,7 @@ import numpy as np
 from kgstore.snapshot import Array
 from reasoner.graph.roles import Roles
 from reasoner.questions import english
-from reasoner.questions.lexicon import Lexicon
+from reasoner.questions.lexicon import Foreign, Lexicon
 from reasoner.questions.query import ANY_LABEL, NOT_UNDERSTOOD, Route
 from reasoner.questions.wording import OTHER, TOPIC
 
@@ -48,9 +48,9 @@ class Generator:
             return None
         return wording.replace(TOPIC, self._phrase(path[:added])), Route(path, route.label)
 
-    def declined(self, count: int, used: Collection[str]) -> list[tuple[str, Route]]:
+    def declined(self, count: int, foreign: Foreign) -> list[tuple[str, Route]]:
         """Idle talk, and proper questions about relations that the graph lacks."""
-        (words, ideas), made = self.lexicon.foreign(used), []
+        (words, ideas), made = foreign, []
         for i in range(count):
             if i % 2:
                 pattern = self._pick(english.OFF_TOPIC).replace("{w}", self._pick(words), 1)
@@ -58,9 +58,7 @@ class Generator:
                 continue
             nouns, verbs = self._pick(ideas) if ideas and i % 4 else (words, words)
             framed = self._pick(english.FRAMES).format(x=self._pick(english.TO))
-            pattern = self._pick(
-                [p for p in (framed, self._pick(english.ASK_TO)) if verbs or "{v}" not in p] or english.TO
-            )
+            pattern = self._pick(_fillable((framed, self._pick(english.ASK_TO)), verbs) or english.TO)
             n, v, t = map(self._pick, (nouns, verbs or nouns, nouns))
             made.append(pattern.format(x=TOPIC, n=n, v=v, t=t, u=self._pick(self._pick(self.lexicon.types))))
         return [(text, NOT_UNDERSTOOD) for text in made]
@@ -103,7 +101,7 @@ class Generator:
 
     def _fill(self, patterns: Sequence[str], step: int, x: str, noun: str | None = None) -> str:
         terms, types = self.lexicon.relations[step >> 1], self.lexicon.types
-        pattern = self._pick([p for p in patterns if terms.verbs or "{v}" not in p] or patterns)
+        pattern = self._pick(_fillable(patterns, terms.verbs) or patterns)
         n, v, t, u = map(self._pick, (terms.nouns, terms.verbs or terms.nouns, types[step], types[step ^ 1]))
         return pattern.format(x=x, n=n, v=v, t=noun or t, u=u)
 
@@ -156,13 +154,9 @@ class Generator:
     def _clauses(self, step: int) -> list[str]:
         if self._to_holder(step):
             return ["{v} in {x}", "from {x}", "in {x}", "with {n} {x}"]
-        return (
-            english.CLAUSE_TO
-            if self._to_agent(step)
-            else english.CLAUSE_VAGUE
-            if self._vague(step, 0.3)
-            else english.CLAUSE_FROM
-        )
+        if self._to_agent(step):
+            return english.CLAUSE_TO
+        return english.CLAUSE_VAGUE if self._vague(step, 0.3) else english.CLAUSE_FROM
 
     def _pair(self, first: int) -> list[tuple[str, Route]]:
         """One question about two entities, once with each as the topic."""
@@ -184,3 +178,7 @@ class Generator:
             (text.replace("\1", one).replace("\2", two), Route((step,), ANY_LABEL))
             for step, (one, two) in zip(steps, ((TOPIC, OTHER), (OTHER, TOPIC)), strict=True)
         ]
+
+
+def _fillable(patterns: Sequence[str], verbs: Sequence[str]) -> list[str]:
+    return [pattern for pattern in patterns if verbs or "{v}" not in pattern]

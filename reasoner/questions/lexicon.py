@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -32,6 +33,11 @@ class Terms:
     verbs: tuple[str, ...]  # may be empty
     agent_is_tail: bool
     is_property: bool
+
+
+class Foreign(NamedTuple):
+    words: list[str]
+    ideas: list[tuple[list[str], list[str]]]  # the nouns and the verbs of each
 
 
 def split_name(name: str) -> list[str]:
@@ -151,7 +157,7 @@ class Lexicon:
             )
         return types
 
-    def foreign(self, used: Collection[str]) -> tuple[list[str], list[tuple[list[str], list[str]]]]:
+    def foreign(self, used: Collection[str]) -> Foreign:
         """Common words, and the thesaurus's nouns and verbs for ideas, that resemble no word in use."""
         used = set(used) - FUNCTION_WORDS
         known = self._vectors[[self._at[w] for w in sorted(used) if w in self._at] or [0]]
@@ -166,4 +172,4 @@ class Lexicon:
             for nouns, verbs in IDEAS
             if used.isdisjoint(nouns + verbs)
         ]
-        return words or ["weather"], [idea for idea in ideas if idea[0]]
+        return Foreign(words or ["weather"], [idea for idea in ideas if idea[0]])

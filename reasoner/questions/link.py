@@ -42,14 +42,13 @@ class Linker:
     ) -> None:
         self.nicknames = nicknames or {}
         self.snapshot, self.vocabulary = snapshot, FUNCTION_WORDS.union(vocabulary)
-        self.degree = np.diff(snapshot.adjacency.indptr)
 
     @cached_property
     @collector_paused()
     def _names(self) -> list[tuple[int, list[str]]]:
         """Every name and alias as words, the best connected entity first."""
         nodes = self.snapshot.nodes
-        order = np.argsort(-self.degree, kind="stable").tolist()
+        order = np.argsort(-self.snapshot.degree, kind="stable").tolist()
         return [(i, folded_words(name)) for i in order for name in _spellings(nodes[i])]
 
     @cached_property
@@ -82,7 +81,7 @@ class Linker:
             parts = {"".join(part) for n in range(1, min(len(name), 4)) for part in (name[:n], name[-n:])}
             if len(name) > 2:
                 parts.add(name[0] + name[-1])  # without the middle names
-            if len(telling) > 1 and self.degree[i] > 100:
+            if len(telling) > 1 and self.snapshot.degree[i] > 100:
                 parts.update("".join(word[0] for word in telling[:n]) for n in (2, 3, 4))
             for part in parts:
                 if len(found.setdefault(part, [])) < MAX_NAMESAKES:
@@ -127,7 +126,7 @@ class Linker:
         ]
         fewest = min((distance for _, distance, _ in found), default=0)
         numbers = {i for name, distance, _ in found if distance == fewest for i in self._by_key[name]}
-        return sorted(numbers, key=lambda i: (-self.degree[i], i))
+        return sorted(numbers, key=lambda i: (-self.snapshot.degree[i], i))
 
     def strange(self, word: Word) -> bool:
         return word.folded not in self.vocabulary and (word.folded.isdigit() or not cues(word.folded))
@@ -216,7 +215,8 @@ class Linker:
     def goes_without_capitals(self, mention: Mention) -> bool:
         """Whether someone who capitalises names might still type this one in lower case."""
         return mention.quality == EXACT and any(
-            entity.name == entity.name.lower() or self.degree[self.snapshot.index[entity.id]] >= CATEGORY
+            entity.name == entity.name.lower()
+            or self.snapshot.degree[self.snapshot.index[entity.id]] >= CATEGORY
             for entity in mention.entities
         )
 

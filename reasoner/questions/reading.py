@@ -205,7 +205,7 @@ class Reader:
 
     def _fame(self, entity: Entity) -> int:
         number = self.snapshot.index.get(entity.id)
-        return 1 if number is None else 1 + int(self.linker.degree[number])
+        return 1 if number is None else 1 + int(self.snapshot.degree[number])
 
     def _weigh(
         self, text: str, layout: list[Mention], routes: dict[str, Routes]

@@ -16,12 +16,14 @@ _TELLING = frozenset({"by", "s", "with", "same", "also", "when", "where", "who",
 
 
 class Rewording:
-    """`vocabulary` holds the words that wordings use already."""
+    """`vocabulary` holds the words that wordings use already, and `strays` some that are like none."""
 
-    def __init__(self, lexicon: Lexicon, vocabulary: Collection[str], rng: np.random.Generator) -> None:
+    def __init__(
+        self, lexicon: Lexicon, vocabulary: Collection[str], strays: list[str], rng: np.random.Generator
+    ) -> None:
         words = sorted(set(vocabulary) - FUNCTION_WORDS)
         near, self.rng = lexicon.stand_ins(words), rng
-        self._strays = lexicon.foreign(words)[0]
+        self._strays = strays
         self._others = {
             word: [options for options in (near.get(word), lexicon.unclaimed(mates(word))) if options]
             for word in words

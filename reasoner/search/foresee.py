@@ -4,7 +4,7 @@ The search is first run on the model's snapshot, only to learn what it will read
 comes from the live graph alone.
 """
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cache
 
 from kgstore.graph import Graph, Step
@@ -19,7 +19,7 @@ def foresee(
     snapshot: Graph,
     predict: Predict | None,
     walks: Sequence[Walk],
-    guesses: Callable[[Walk], Iterable[str]],
+    guessed: Iterable[str],
 ) -> tuple[Graph, Predict | None]:
     """The graph with the likely reads done, and a `predict` that repeats none of its work."""
     slots: dict[Step, set[str]] = {}
@@ -30,9 +30,7 @@ def foresee(
         return remembered(frozenset(ids), step)
 
     found = search(snapshot, noting, walks)
-    ids = {
-        id_ for walk, own in zip(walks, found, strict=True) for id_ in (walk.start, *own.hits, *guesses(walk))
-    }
+    ids = {walk.start for walk in walks}.union(guessed, *(own.hits for own in found))
     if len(ids) + sum(map(len, slots.values())) <= MOST:
         graph = graph.read_ahead({step: set(own) for step, own in slots.items()}, ids, LIMIT)
     return graph, predict and noting

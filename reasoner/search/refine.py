@@ -1,59 +1,18 @@
 """Answer refinement (BiNet 3.4): a Transformer over [topic | relations | candidate] corrects the search."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
-from kgstore.snapshot import Array
-from reasoner.edges.complex import Embeddings
-from reasoner.graph.walks import padded
-from reasoner.search.shortlist import FEATURES, Shortlist, Shortlister
+from reasoner.search import layers
+from reasoner.search.batch import A, Batch
+from reasoner.search.shortlist import FEATURES
 
-WIDTH = 32
-
-
-@dataclass(frozen=True)
-class Batch:
-    """Shortlists as tensors. Entity vectors are the shared ComplEx embeddings."""
-
-    shortlists: Sequence[Shortlist]
-    owners: Tensor  # (candidates,) the shortlist of each
-    paths: Tensor  # (shortlists, hops), padded
-    topics: Tensor  # (shortlists, 2 * rank)
-    candidates: Tensor  # (candidates, 2 * rank)
-    features: Tensor  # (candidates, FEATURES + 1): the search's evidence, and the composed path's score
-
-    @classmethod
-    def of(
-        cls,
-        shortlists: Sequence[Shortlist],
-        shortlister: Shortlister,
-        embeddings: Embeddings,
-        device: torch.device,
-    ) -> "Batch":
-        def vectors(numbers: Array) -> Array:
-            return embeddings.entities[numbers] * (numbers >= 0)[:, None]
-
-        owners = np.repeat(np.arange(len(shortlists)), [len(s.candidates) for s in shortlists])
-        paths = padded([s.path for s in shortlists], max(len(s.path) for s in shortlists))
-        topics = vectors(np.array([s.topic for s in shortlists]))
-        candidates = vectors(np.concatenate([s.numbers for s in shortlists]))
-        queries, candidates = _unit(embeddings.composed(topics, paths)), _unit(candidates)
-        composed = 3 * np.einsum("ij,ij->i", queries[owners], candidates)
-        features = np.column_stack([shortlister.features(shortlists), composed])
-        arrays = (owners, paths, _unit(topics), candidates, features)
-        return cls(shortlists, *(torch.from_numpy(array).to(device) for array in arrays))
-
-    @property
-    def logits(self) -> Tensor:
-        return 4 * self.features[:, 0]
-
-
-def _unit(vectors: Array) -> Array:
-    return vectors / (np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-6)
+WIDTH, HEADS = 32, 4
 
 
 class Refiner(nn.Module):
@@ -75,20 +34,31 @@ class Refiner(nn.Module):
         nn.init.normal_(self.step.weight, std=0.1)
         nn.init.zeros_(self.output.weight)
 
-    def forward(self, batch: Batch, logits: Tensor) -> Tensor:
-        hops = (batch.paths >= 0).sum(dim=1, keepdim=True)
-        from_end = (hops - torch.arange(batch.paths.shape[1], device=hops.device)).clamp(min=0)
-        steps = self.step(batch.paths + 1) + self.place[from_end]
-        context = torch.cat(
-            [0.3 * self.entity(batch.topics)[:, None], steps], dim=1
-        )  # (shortlists, 1 + hops, WIDTH)
-        candidate = 0.3 * self.entity(batch.candidates) + self.evidence(batch.features)  # (candidates, WIDTH)
-        query, own = self.own(candidate).split([WIDTH, 2 * WIDTH], dim=1)
-        tokens = torch.cat([self.keys(context)[batch.owners], own[:, None]], dim=1)
-        keys, values = tokens.unflatten(2, (2, 4, -1)).unbind(2)  # each (candidates, 2 + hops, heads, -1)
-        absent = nn.functional.pad(batch.paths < 0, (1, 1))[batch.owners, :, None]
-        attention = (
-            ((query.unflatten(1, (4, -1))[:, None] * keys).sum(-1) / 3).masked_fill(absent, -30).softmax(1)
-        )
-        state = candidate + (attention[..., None] * values).sum(1).flatten(1)
-        return logits + self.output(state + self.feed(state))[:, 0]
+    def forward(self, batch: Batch[Tensor], logits: Tensor) -> Tensor:
+        dropout = self.entity[0]
+        batch = replace(batch, topics=dropout(batch.topics), candidates=dropout(batch.candidates))
+        return logits + correction(dict(self.named_parameters()), batch)
+
+
+def correction(weights: Mapping[str, A], batch: Batch[A]) -> A:
+    """What a refiner with these weights adds to each logit, in PyTorch or in NumPy."""
+    xp: Any
+    f: Any
+    xp, f = (torch, nn.functional) if isinstance(batch.paths, Tensor) else (np, layers)
+
+    def linear(name: str, x: A) -> A:
+        return f.linear(x, weights[f"{name}.weight"], weights.get(f"{name}.bias"))
+
+    steps = f.embedding(batch.paths + 1, weights["step.weight"]) + weights["place"][batch.from_end]
+    context = xp.concatenate([0.3 * linear("entity.1", batch.topics)[:, None], steps], 1)
+    candidate = 0.3 * linear("entity.1", batch.candidates)  # (candidates, WIDTH)
+    candidate = candidate + linear("evidence.2", f.gelu(linear("evidence.0", batch.features)))
+    own, count = linear("own", candidate), len(candidate)
+    query = own[:, :WIDTH].reshape(count, 1, HEADS, -1)
+    tokens = xp.concatenate([linear("keys", context)[batch.owners], own[:, None, WIDTH:]], 1)
+    tokens = tokens.reshape(count, -1, 2, HEADS, WIDTH // HEADS)  # (candidates, 2 + hops, key and value, ...)
+    likeness = (query * tokens[:, :, 0]).sum(-1) / 3
+    attention = f.softmax(xp.where(batch.absent[:, :, None], -30, likeness), 1)
+    state = candidate + (attention[..., None] * tokens[:, :, 1]).sum(1).reshape(count, WIDTH)
+    normal = f.layer_norm(state, (WIDTH,), weights["feed.0.weight"], weights["feed.0.bias"])
+    return linear("output", state + linear("feed.3", f.gelu(linear("feed.1", normal))))[:, 0]

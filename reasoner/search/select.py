@@ -5,7 +5,7 @@ import torch
 from torch import Tensor, nn
 
 from kgstore.snapshot import Snapshot
-from reasoner.search.refine import Batch
+from reasoner.search.batch import Batch
 from reasoner.search.shortlist import FEATURES
 from reasoner.search.subgraph import subgraphs
 
@@ -16,7 +16,7 @@ LAYERS = 2
 class Subgraph:
     """A batch's subgraphs as tensors, with one node for each relation in each of them (eq. 1)."""
 
-    def __init__(self, snapshot: Snapshot, batch: Batch) -> None:
+    def __init__(self, snapshot: Snapshot, batch: Batch[Tensor]) -> None:
         found, steps = subgraphs(snapshot, batch.shortlists), len(snapshot.steps)
         keys, hubs = np.unique(found.owners[found.sources] * steps + found.steps, return_inverse=True)
         slots = np.unique(found.targets * steps + found.steps, return_inverse=True, return_counts=True)
@@ -67,7 +67,7 @@ class Selector(nn.Module):
         nn.init.normal_(self.step.weight[1:], std=0.1)
         nn.init.zeros_(self.output.weight)
 
-    def forward(self, batch: Batch, logits: Tensor, graph: Subgraph) -> Tensor:
+    def forward(self, batch: Batch[Tensor], logits: Tensor, graph: Subgraph) -> Tensor:
         question = (self.step(batch.paths + 1) * self.place[: batch.paths.shape[1]]).sum(
             dim=1
         )  # (shortlists, WIDTH)

@@ -1,6 +1,6 @@
 """One walk's candidates, from the search, recalled answers and popularity, with their features."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
@@ -33,6 +33,13 @@ class Candidate(NamedTuple):
         return self.hit.best == 1
 
 
+class Guesses(NamedTuple):
+    """The entities that may be listed though the search does not reach them, with a share for each."""
+
+    recalled: Mapping[str, float] = {}
+    popular: Mapping[str, float] = {}
+
+
 @dataclass(frozen=True)
 class Shortlist:
     topic: int  # -1 for an entity that is newer than the model, here and in `numbers`
@@ -55,17 +62,10 @@ def _rejected_ends(rejected: frozenset[Triple]) -> dict[str, dict[str, set[str]]
 class Shortlister:
     def __init__(self, snapshot: Snapshot, roles: Roles, recall: Recall) -> None:
         self.snapshot, self.roles, self.recall = snapshot, roles, recall
-        self._degrees = dict(zip(snapshot.ids, np.diff(snapshot.adjacency.indptr).tolist(), strict=True))
-        self._popular: dict[int, list[tuple[str, float]]] = {}
+        self._popular: dict[int, dict[str, float]] = {}
 
-    def __call__(self, walk: Walk, found: Found, *, guess: bool, rejected: frozenset[Triple]) -> Shortlist:
-        snapshot = self.snapshot
-        topic, path = (
-            snapshot.index.get(walk.start, -1),
-            tuple(snapshot.step_index[step] for step in walk.path),
-        )
-        recalled = {snapshot.ids[i]: p for i, p in self.recall.answers(topic, path).items()} if guess else {}
-        popular = dict(self._most_common(path[-1])) if guess else {}
+    def __call__(self, walk: Walk, found: Found, guesses: Guesses, rejected: frozenset[Triple]) -> Shortlist:
+        (topic, path), (recalled, popular) = self._numbered(walk), guesses
         # A recalled or popular answer may rest on a rejected edge.
         first, last = (_rejected_ends(rejected).get(walk.path[i].relation, {}) for i in (0, -1))
         barred = last if len(path) > 1 else last.get(walk.start, ())
@@ -81,28 +81,31 @@ class Shortlister:
             elif hit.branches or allowed:
                 score = 1 - (1 - hit.probability) * (1 - memory) * (1 - 0.05 * popular.get(id_, 0.0))
                 everything.append(Candidate(min(score, MOST), id_, hit, memory))
-        everything.sort(key=lambda c: (-c.score, -c.recalled, -self._degrees.get(c.id, 0), c.id))
+        index, degree = self.snapshot.index, self.snapshot.degree.data
+        everything.sort(
+            key=lambda c: (-c.score, -c.recalled, -degree[index[c.id]] if c.id in index else 0, c.id)
+        )
         known = sum(c.known for c in everything)
         listed = everything[: min(known, KNOWN)] + everything[known : known + UNKNOWN]
         rest = everything[KNOWN:known] + [c for c in everything[known + UNKNOWN :] if c.score >= 0.3]
-        return Shortlist(
-            topic, path, listed, rest, np.array([snapshot.index.get(c.id, -1) for c in listed], np.int64)
-        )
+        return Shortlist(topic, path, listed, rest, np.array([index.get(c.id, -1) for c in listed], np.int64))
 
-    def guesses(self, walk: Walk) -> list[str]:
-        """The entities that may be listed though the search does not reach them."""
+    def guesses(self, walk: Walk) -> Guesses:
+        topic, path = self._numbered(walk)
+        recalled = {self.snapshot.ids[i]: p for i, p in self.recall.answers(topic, path).items()}
+        return Guesses(recalled, self._most_common(path[-1]))
+
+    def _numbered(self, walk: Walk) -> tuple[int, tuple[int, ...]]:
         snapshot = self.snapshot
-        path = tuple(snapshot.step_index[step] for step in walk.path)
-        recalled = self.recall.answers(snapshot.index.get(walk.start, -1), path)
-        return [*(snapshot.ids[i] for i in recalled), *(id_ for id_, _ in self._most_common(path[-1]))]
+        return snapshot.index.get(walk.start, -1), tuple(snapshot.step_index[step] for step in walk.path)
 
-    def _most_common(self, step: int) -> list[tuple[str, float]]:
+    def _most_common(self, step: int) -> dict[str, float]:
         if step not in self._popular:
             counts = self.roles.degree[:, [step ^ 1]].toarray().ravel()
             best = np.argsort(-counts, kind="stable")[:POPULAR]
-            self._popular[step] = [
-                (self.snapshot.ids[i], counts[i] / counts.sum()) for i in best if counts[i] > 1
-            ]
+            self._popular[step] = {
+                self.snapshot.ids[i]: float(counts[i] / counts.sum()) for i in best if counts[i] > 1
+            }
         return self._popular[step]
 
     def features(self, shortlists: Sequence[Shortlist]) -> Array:
@@ -146,7 +149,7 @@ class Shortlister:
             np.log(top + 1e-4) / 4,
             np.log1p(uses) / 3,
             np.log((uses + 0.3) / self.roles.edges[last]) / 4 + 1,
-            np.log1p((graph.indptr[safe + 1] - graph.indptr[safe]) * seen) / 3,
+            np.log1p(self.snapshot.degree[safe] * seen) / 3,
             score / (top + 1e-4) * (best < 1),
         ]
-        return np.stack(columns, axis=1, dtype=np.float32)
+        return np.array(columns, np.float32).T

@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
-import numpy as np
 import torch
+from scipy.special import expit
 
 from kgstore.snapshot import Array
 from reasoner.edges.complex import Embeddings
-from reasoner.search.refine import Batch, Refiner
+from reasoner.search.batch import Batch
+from reasoner.search.refine import Refiner, correction
 from reasoner.search.select import Selector, Subgraph
 from reasoner.search.shortlist import Shortlist, Shortlister
 
@@ -20,20 +22,25 @@ class Stages:
     refiner: Refiner | None = None
     selector: Selector | None = None
 
-    @torch.inference_mode()
-    def logits(self, batch: Batch, shortlister: Shortlister) -> torch.Tensor:
-        logits = self.refiner(batch, batch.logits) if self.refiner else batch.logits
-        return (
-            self.selector(batch, logits, Subgraph(shortlister.snapshot, batch)) if self.selector else logits
-        )
-
-    def probabilities(self, shortlists: Sequence[Shortlist], shortlister: Shortlister) -> list[Array]:
-        """For the candidates of each shortlist, none of which is empty."""
+    def probabilities(self, shortlists: Sequence[Shortlist], shortlister: Shortlister) -> list[float]:
+        """For the candidates of each shortlist in turn, none of which is empty."""
         found = []
         for start in range(0, len(shortlists), 256):
-            chunk = shortlists[start : start + 256]
-            logits = self.logits(Batch.of(chunk, shortlister, self.embeddings, self.device), shortlister)
-            found += np.split(
-                logits.double().sigmoid().cpu().numpy(), np.cumsum([len(s.candidates) for s in chunk])[:-1]
-            )
+            batch = Batch.of(shortlists[start : start + 256], shortlister, self.embeddings)
+            found += expit(self._logits(batch, shortlister), dtype=float).tolist()
         return found
+
+    def _logits(self, batch: Batch[Array], shortlister: Shortlister) -> Array:
+        if len(batch.shortlists) == 1 and self.refiner and not self.selector:
+            return batch.logits + correction(self._weights, batch)
+        with torch.inference_mode():
+            sent = batch.to(self.device)
+            logits = self.refiner(sent, sent.logits) if self.refiner else sent.logits
+            if self.selector:
+                logits = self.selector(sent, logits, Subgraph(shortlister.snapshot, sent))
+            return logits.cpu().numpy()
+
+    @cached_property
+    def _weights(self) -> dict[str, Array]:
+        assert self.refiner is not None
+        return {name: value.cpu().numpy() for name, value in self.refiner.state_dict().items()}

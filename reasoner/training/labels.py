@@ -31,11 +31,8 @@ SAMPLE = 80  # questions of a wording that its paths are weighed on
 PROPOSING = 8  # and that paths are proposed from
 SHORTEST, SHORTEST_WORDINGS = 5, 150
 SHORTEST_SECONDS = 30  # in all, which only a graph with huge hubs uses up
-OWN, SHARED, KEPT = (
-    24,
-    60,
-    8,
-)  # candidates from a wording's own questions, from other wordings, and in the end
+# Candidates from a wording's own questions, from other wordings, and in the end.
+OWN, SHARED, KEPT = 24, 60, 8
 MAX_EDGES = 200_000  # crossed in proposing paths for one question
 MAX_REACH = 3000
 PLAUSIBLE = 0.3  # the edges that an entity of the right type counts as, though it has none

@@ -140,12 +140,13 @@ def _invent(
     """Variants of each labelled wording, and every other wording that the parser learns from."""
     rng = generator.rng
     used = {word for text in (*own, *(text for text, _ in generated)) for word in folded_words(text)}
-    reword = Rewording(generator.lexicon, used, rng)
+    foreign = generator.lexicon.foreign(used)
+    reword = Rewording(generator.lexicon, used, foreign.words, rng)
     each = int(np.clip(VARIANTS // max(len(own), 1), 1, 8))
     variants = {text: [reword(text) for _ in range(each)] for text in own}
     settled = [(text, labels[0].route) for text, labels in own.items() if clear(labels)]
     drawn = rng.integers(max(len(settled), 1), size=min(6 * len(settled), len(generated) // 2))
     extended = filter(None, (generator.extended(*settled[i], max_hops=max_hops) for i in drawn))
     invented = [(reword(text) if rng.random() < 0.4 else text, r) for text, r in (*generated, *extended)]
-    invented += generator.declined(len(generated) // 4, used)
+    invented += generator.declined(len(generated) // 4, foreign)
     return variants, [(text, route) for text, route in invented if text not in own]  # a real example wins

@@ -126,7 +126,7 @@ def _cases(answerer: Answerer, questions: Sequence[Question], rejected: Collecti
     asked = [
         (r.query.walks[0], q) for r, q in zip(readings, questions, strict=True) if r.query and r.query.plain
     ]
-    shortlists = answerer.shortlists(snapshot, [walk for walk, _ in asked], rejected)
+    _, shortlists = answerer.shortlists(snapshot, [walk for walk, _ in asked], rejected)
     return [
         (
             shortlist,

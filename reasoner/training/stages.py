@@ -9,7 +9,8 @@ import torch
 from torch import Tensor, nn
 
 from reasoner.progress import Progress
-from reasoner.search.refine import Batch, Refiner
+from reasoner.search.batch import Batch
+from reasoner.search.refine import Refiner
 from reasoner.search.select import Selector, Subgraph
 from reasoner.search.shortlist import Shortlist, Shortlister
 from reasoner.search.stages import Stages
@@ -25,7 +26,7 @@ Case = tuple[Shortlist, frozenset[int]]  # with the right answers
 
 @dataclass(frozen=True)
 class _Prepared:
-    batch: Batch
+    batch: Batch[Tensor]
     graph: Subgraph
     right: Tensor  # (candidates,)
     answers: Tensor  # (shortlists,) how many are right, whether on the shortlist or not
@@ -109,7 +110,7 @@ def fit_stages(
         return stages
 
     def prepare(cases: Sequence[Case]) -> _Prepared:
-        batch = Batch.of([s for s, _ in cases], shortlister, stages.embeddings, stages.device)
+        batch = Batch.of([s for s, _ in cases], shortlister, stages.embeddings).to(stages.device)
         right = [float(n in answers) for s, answers in cases for n in s.numbers.tolist()]
         index = shortlister.snapshot.index
         counts = [max(1.0, len(answers - {index.get(c.id) for c in s.rest})) for s, answers in cases]

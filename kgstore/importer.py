@@ -1,0 +1,55 @@
+"""A large first load, by Neo4j's offline importer, which writes a store without transactions."""
+
+import csv
+from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from pathlib import Path
+
+from kgstore.connection import Database
+from kgstore.files.dataset import Dataset
+from kgstore.java import administer
+from kgstore.mapping import LOADED_LABEL
+from kgstore.server import LocalServer
+
+WORTH_A_RESTART = 200_000  # triples
+QUERY_PLAN = 2_000  # triples that a transaction writes while the query for one more relation is planned
+COMMAND = (
+    *("database", "import", "full", f"--nodes={LOADED_LABEL}=nodes.csv", "--relationships=edges.csv"),
+    *("--id-type=actual", "--multiline-fields=true", "--legacy-style-quoting=false"),
+)
+
+
+def import_graph(server: LocalServer, dataset: Dataset) -> bool:
+    """Give an empty private database the dataset's ids and edges, if that pays. Returns whether it did."""
+    if len(dataset.triples) + QUERY_PLAN * len(dataset.relations) < WORTH_A_RESTART:
+        return False
+    if server.store.version() or server.store.unclaimed:
+        server.start()
+    version = server.store.version()  # before the look, so that no write falls between the two
+    with server.writing(), server.store.draft() as folder, ThreadPoolExecutor(1) as pool:
+        empty = pool.submit(lambda: not version or _empty(server))  # a new server takes a second to say
+        places = {id_: place for place, id_ in enumerate(sorted(dataset.ids))}
+        nodes = ((place, id_, id_) for id_, place in places.items())
+        _write(folder / "nodes.csv", (":ID", "id", "name"), nodes)
+        edges = ((places[head], relation, places[tail]) for head, relation, tail in dataset.triples)
+        _write(folder / "edges.csv", (":START_ID", ":TYPE", ":END_ID"), edges)
+        if not empty.result():
+            return False
+        administer(folder, *COMMAND)
+        with server.stopped():
+            if untouched := server.store.version() == version:
+                server.store.adopt_draft()
+    return untouched
+
+
+def _empty(server: LocalServer) -> bool:
+    with closing(Database.local(server)) as database:
+        indexes = database.read("SHOW INDEXES YIELD type WHERE type <> 'LOOKUP'")
+        return not indexes and not database.read("MATCH (n) RETURN 1 LIMIT 1")
+
+
+def _write(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    with path.open("w", encoding="utf-8", newline="") as file:
+        file.write(",".join(header) + "\n")
+        csv.writer(file, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n").writerows(rows)
