@@ -12,6 +12,7 @@ import numpy as np
 from benchmarks.inputs import HOPS, Data
 from benchmarks.rows import Measures, Row, answers
 from benchmarks.subjects import Subject
+from reasoner.edges import constants
 from reasoner.training import edges, pipeline, rules, stages
 
 LADDER = (
@@ -52,6 +53,7 @@ def _up_to(rung: int, teach: Callable[..., Any], fit_edges: Callable[..., Any]) 
     with ExitStack() as stack:
         for owner, name, value in (
             (rules, "KEPT", rules.KEPT if rung >= 1 else 0),
+            (constants, "TRAITS", constants.TRAITS if rung >= 1 else 0),
             (pipeline, "teach_parser", teach if rung >= 2 else no_answers),
             (edges, "JOINT_GAIN", 0 if rung >= 3 else np.inf),
             (pipeline, "fit_edges", fit_edges),

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from reasoner.edges.rules import Rules
     from reasoner.search.recall import Recall
 
-FORMAT = 1
+FORMAT = 2
 DOCUMENTS = ("summary", "source", "vocabulary", "language", "ranker")
 
 
@@ -43,9 +43,9 @@ class Model:
     @classmethod
     def open(cls, folder: Path) -> "Model":
         model = cls(folder)
-        if (version := model.summary.get("format")) != FORMAT:
+        if (version := model.summary.get("format")) not in range(1, FORMAT + 1):
             raise InputError(
-                f"The model in {folder} has format {version}, and this release reads {FORMAT}. Upgrade."
+                f"The model in {folder} has format {version}, and this release reads up to {FORMAT}. Upgrade."
             )
         return model
 

@@ -6,8 +6,8 @@ import torch
 
 from kgstore.errors import InputError
 from kgstore.graph import Triple
-from kgstore.snapshot import Adjacency, Snapshot, distinct_rows, rows_among
-from reasoner.edges import votes
+from kgstore.snapshot import Adjacency, Snapshot, directed, distinct_rows, rows_among
+from reasoner.edges import constants, votes
 from reasoner.edges.complex import Embeddings
 from reasoner.edges.index import approximate_index, recall
 from reasoner.edges.precision import lower_bound
@@ -100,6 +100,30 @@ def test_a_planted_rule_is_mined_and_concludes_the_missing_edge():
     ]
     with pytest.raises(InputError, match="'born'"):
         conclusions(graph, "citizen <- born, in")
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_rules_with_constants_agree_with_counting(seed):
+    rng = np.random.default_rng(seed)
+    triples = np.unique(rng.integers([30, 2, 6], size=(120, 3)), axis=0)
+    holders = {}
+    for source, step, target in directed(triples).tolist():
+        holders.setdefault((step, target), set()).add(source)
+    holders = {trait: own for trait, own in holders.items() if len(own) >= constants.LEAST}
+
+    def support(source, step, target):
+        shares = [
+            len(own & holders.get((step, target), set())) / (len(own) + constants.PSEUDO_COUNT)
+            for own in holders.values()
+            if source in own
+        ]
+        return [max(shares), np.mean(shares)] if shares else [0, 0]
+
+    edges = rng.integers([30, 4, 8], size=(200, 3))
+    edges = edges[~rows_among(edges, directed(triples))]
+    expected = [support(h, step, t) + support(t, step ^ 1, h) for h, step, t in edges.tolist()]
+    assert np.any(expected)
+    assert np.allclose(constants.Constants.of(Adjacency.of(triples, 30)).features(edges), expected)
 
 
 def test_an_unreachable_answer_votes_for_its_explanations_and_a_non_answer_against():

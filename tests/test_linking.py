@@ -113,6 +113,8 @@ def test_a_number_that_several_names_hold_is_no_name():
         ("who directed [Big] with Blorp Zorgon and Her", "Blorp Zorgon"),
         ("which animated films are like [Big]", "animated"),
         ("which rusty widgets are in [Big]", "rusty"),
+        ("which three films are like [Big]", None),
+        ("list three films like [Big]", "three"),
         ("who directed [Big]? Thanks", None),
         ("who actually directed the film [Big]", None),
     ],

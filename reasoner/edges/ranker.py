@@ -8,6 +8,7 @@ from lightgbm import Booster
 from scipy.special import expit, logsumexp
 
 from kgstore.snapshot import Adjacency, Array
+from reasoner.edges import constants
 from reasoner.edges import rules as rule_features
 from reasoner.edges.complex import Embeddings
 from reasoner.edges.index import Neighbours
@@ -17,9 +18,10 @@ from reasoner.graph.walks import degrees, entry, kernel, mark, new_marks, rows_o
 
 SHALLOW = 12  # candidates from each source, where the search is all they are for
 NORMALISER = 12  # neighbours that the softmax is taken over, whatever the depth
-RISING = ("log_share", "score", "reverse_score", *rule_features.FEATURES)
-FEATURES = (
-    *RISING,
+_SCORES = ("log_share", "score", "reverse_score", *rule_features.FEATURES)
+RISING = (*_SCORES, *constants.FEATURES)
+FEATURES = (  # a stored ranker reads as many as it was fitted on, so new ones go last
+    *_SCORES,
     "behind_best",
     "step",
     "filled",
@@ -34,6 +36,7 @@ FEATURES = (
     "loop",
     "rule_behind_best",
     "walk_share",
+    *constants.FEATURES,
 )
 
 
@@ -52,6 +55,7 @@ class Evidence:
     ) -> None:
         self.graph, self.roles, self.embeddings, self.rules = graph, roles, embeddings, rules
         self.neighbours = Neighbours(embeddings, roles, device)
+        self._constants = constants.Constants.of(graph)
         self._degree = np.diff(graph.indptr)
 
     def candidates(self, slots: Array, depth: int) -> Iterator[Candidates]:
@@ -104,6 +108,7 @@ class Evidence:
             edges[:, 0] == targets,
             by_rules[:, 0] - best_rule[slot],
             by_rules[:, 4] / (np.bincount(slot, by_rules[:, 4], len(sources))[slot] + 1e-6),
+            *self._constants.features(edges).T,
         ]
         return Candidates(edges, np.stack(columns, axis=1, dtype=np.float32), rule)
 
@@ -121,7 +126,8 @@ class Ranker:
     def probabilities(self, features: Array) -> Array:
         if not len(features):
             return np.zeros(0)
-        return expit(self.booster.predict(features, raw_score=True) + base_logit(features) + self.offset)
+        trees = self.booster.predict(features[:, : self.booster.num_feature()], raw_score=True)
+        return expit(trees + base_logit(features) + self.offset)
 
 
 def labels(candidates: Candidates, truth: Adjacency) -> Array:

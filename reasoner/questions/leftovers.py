@@ -6,6 +6,8 @@ from reasoner.questions.thesaurus import kind_words
 from reasoner.questions.wording import Span, Word, words
 
 _OPENERS = frozenset({"which", "what", "list", "the", "all", "any"})
+# "Which three countries" says how many answers there are, and excludes none.
+_FEW = frozenset("two three four five six seven eight nine ten 2 3 4 5 6 7 8 9".split())  # noqa: SIM905
 
 
 def left_out(
@@ -22,6 +24,8 @@ def left_out(
             return text[word.span.start : found[last].span.end]
         if odd[i] and 0 < i < len(found) - 1 and found[i - 1].folded in _OPENERS:
             noun = found[i + 1].folded
+            if word.folded in _FEW and found[i - 1].folded not in {"list", "any"}:
+                continue
             if kind_words(noun) or noun in labels or noun.removesuffix("s") in labels:
                 return text[slice(*word.span)]
     return None

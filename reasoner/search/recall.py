@@ -1,6 +1,6 @@
 """Training answers that no sure edge explains. Each also shows that the reversed path leads back."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -8,6 +8,7 @@ import numpy as np
 from kgstore.snapshot import Adjacency, Array, rows_among
 from reasoner.graph.examples import Examples, reach
 from reasoner.graph.walks import unpadded
+from reasoner.search.analogy import lend
 
 
 @dataclass(frozen=True)
@@ -15,18 +16,25 @@ class Recall:
     paths: Array  # (kinds, hops), padded
     triples: Array  # (answers, 3) of topic, kind, answer: a graph whose relations are paths
     scores: Array
+    borrowed: Array = field(default_factory=lambda: np.zeros(0, int))  # kinds that do not lead back
 
     @classmethod
     def of(cls, graph: Adjacency, examples: Examples, scores: Array) -> "Recall":
         """`scores` says how far each example is to be believed."""
         owners = examples.owners
-        new = ~rows_among(
-            np.column_stack([owners, examples.answers]), np.column_stack(reach(graph, examples))
+        listed = np.column_stack([owners, examples.answers])
+        unreached = np.flatnonzero(~rows_among(listed, np.column_stack(reach(graph, examples))))
+        lent, borrowers, rates = lend(examples, unreached)
+        # A path that borrows answers is a kind of its own.
+        places, count = np.concatenate([unreached, lent]), int(examples.kinds.max(initial=0)) + 1
+        used, kinds = np.unique(
+            np.concatenate([examples.kinds[owners[unreached]], count + borrowers]), return_inverse=True
         )
-        owners = owners[new]
-        paths, kinds = np.unique(examples.paths[owners], axis=0, return_inverse=True)
-        triples = np.stack([examples.topics[owners], kinds.ravel(), examples.answers[new]], axis=1)
-        return cls(paths, triples, scores[owners])
+        paths = np.zeros((count, examples.paths.shape[1]), examples.paths.dtype)
+        paths[examples.kinds] = examples.paths
+        triples = np.stack([examples.topics[owners[places]], kinds, examples.answers[places]], axis=1)
+        beliefs = scores[owners[places]] * np.concatenate([np.ones(len(unreached)), rates])
+        return cls(paths[used % count], triples, beliefs, np.flatnonzero(used >= count))
 
     @cached_property
     def _graph(self) -> Adjacency:
@@ -37,16 +45,16 @@ class Recall:
         steps: dict[tuple[int, ...], list[int]] = {}
         for kind, path in enumerate(map(unpadded, self.paths)):
             steps.setdefault(path, []).append(2 * kind)
-            steps.setdefault(tuple(step ^ 1 for step in reversed(path)), []).append(2 * kind + 1)
+            if kind not in self.borrowed:
+                steps.setdefault(tuple(step ^ 1 for step in reversed(path)), []).append(2 * kind + 1)
         return steps
 
     def answers(self, topic: int, path: tuple[int, ...]) -> dict[int, float]:
         found: dict[int, float] = {}
         for step in self._steps.get(path, ()) if 0 <= topic < len(self._graph.indptr) - 1 else ():
             at = self._graph.span(topic, step)
-            found.update(
-                zip(
-                    self._graph.targets[at].tolist(), self.scores[self._graph.edges[at]].tolist(), strict=True
-                )
-            )
+            for answer, score in zip(
+                self._graph.targets[at].tolist(), self.scores[self._graph.edges[at]].tolist(), strict=True
+            ):
+                found[answer] = max(score, found.get(answer, 0.0))
         return found

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from kgstore.snapshot import Adjacency, Array, directed, distinct_rows, rows_among, stored
-from reasoner.edges import ranker
+from reasoner.edges import constants, ranker
 from reasoner.edges.ranker import SHALLOW, Evidence, Ranker, base_logit
 from reasoner.graph.roles import Roles
 from reasoner.graph.walks import ranks_within, rows_of
 from reasoner.progress import Progress
-from reasoner.training.boosting import fit_trees
+from reasoner.training.boosting import fit_trees, held_out_loss
 from reasoner.training.worlds import Priors, as_edges, lookup
 
 TRAINING_SLOTS = 24_000
@@ -18,6 +18,7 @@ TRAINING_DEPTH = 20
 MAX_SLOTS = 300_000  # scored ahead of time; any other is scored when a question reaches it
 KEPT = 8  # per slot, beside any that is likely
 FLOOR = 0.002
+GAIN = 0.007  # the share of the loss that rules with constants must remove, to be used
 
 
 def plausible_slots(roles: Roles, limit: int, rng: np.random.Generator) -> tuple[Array, float]:
@@ -58,19 +59,22 @@ def fit_ranker(
     stands_for = np.concatenate([*weights, [1.0]])
     base = base_logit(table)
     shift = float(np.log(((stands_for * true).sum() + 0.1) / (stands_for * np.exp(base)).sum()))
-    booster = fit_trees(
-        table,
-        true,
-        np.concatenate([*groups, [0]]),
-        weights=stands_for,
-        start=base + shift,
-        names=ranker.FEATURES,
-        categories=["step"],
-        rising=ranker.RISING,
-        seed=seed,
-        rounds=100,
+    plain, whole = (
+        fit_trees(
+            table[:, : len(names)],
+            true,
+            np.concatenate([*groups, [0]]),
+            weights=stands_for,
+            start=base + shift,
+            names=names,
+            categories=["step"],
+            rising=ranker.RISING,
+            seed=seed,
+            rounds=100,
+        )
+        for names in (ranker.FEATURES[: -len(constants.FEATURES)], ranker.FEATURES)
     )
-    return Ranker(booster, shift)
+    return Ranker(whole if held_out_loss(whole) < (1 - GAIN) * held_out_loss(plain) else plain, shift)
 
 
 def score_slots(evidence: Evidence, model: Ranker, slots: Array, progress: Progress) -> Priors:
