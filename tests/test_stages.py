@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 import torch
+from scipy.special import logit
 
 from kgstore.files.graphs import read_graph
 from kgstore.graph import Step
@@ -65,5 +66,6 @@ def test_a_question_is_refined_alike_alone_and_among_others(seed):
     stages = Stages(embeddings, cpu, refiner)
     together = stages.probabilities(shortlists, shortlister)
     alone = [p for shortlist in shortlists for p in stages.probabilities([shortlist], shortlister)]
-    assert alone == pytest.approx(together, abs=1e-5)
-    assert together != pytest.approx(Stages(embeddings, cpu).probabilities(shortlists, shortlister), abs=0.01)
+    unrefined = Stages(embeddings, cpu).probabilities(shortlists, shortlister)
+    assert np.allclose(logit(alone), logit(together), atol=1e-4)
+    assert not np.allclose(logit(together), logit(unrefined), atol=0.1)
