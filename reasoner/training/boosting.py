@@ -64,10 +64,6 @@ def fit_trees(
     return lightgbm.train(parameters, dataset(~held_out), rounds, valid_sets=[dataset(held_out)])
 
 
-def held_out_loss(booster: lightgbm.Booster) -> float:
-    return booster.best_score["valid_0"]["binary_logloss"]
-
-
 def scatter(keys: Array, parts: int, seed: int) -> Array:
     """A seeded part for each key, the same wherever the key occurs."""
     mixed = (keys.astype(np.uint64) + np.uint64(seed % 2**32)) * np.uint64(0x9E3779B97F4A7C15)

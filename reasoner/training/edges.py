@@ -23,7 +23,7 @@ from reasoner.training.joint import train_jointly
 from reasoner.training.language import Taught
 from reasoner.training.noise import Noise, estimate_noise, rehearsal_answers
 from reasoner.training.ranking import MAX_SLOTS, fit_ranker, plausible_slots, score_slots
-from reasoner.training.recipes import Validation, fit_embeddings, unjoined
+from reasoner.training.recipes import LEARNABLE, Validation, fit_embeddings, unjoined
 from reasoner.training.rehearsal import Gap, Rehearsal
 from reasoner.training.rules import mine_rules
 from reasoner.training.worlds import Barred, Priors, World, as_edges
@@ -139,7 +139,10 @@ def fit_edges(
         for w, e in zip(worlds, fitted, strict=True)
         for graph in [rule_graph(snapshot, w.triples)]
     ]
-    ranker = fit_ranker(evidence[:-1], whole, rehearsal.truth, shape.seed, part)
+    # Where embeddings find no regularities, rules with constants only add noise.
+    ranker = fit_ranker(
+        evidence[:-1], whole, rehearsal.truth, shape.seed, part, with_constants=mrr >= LEARNABLE
+    )
 
     part = progress.part(0.75, 0.92, "Proposing edges")
     slots, share = plausible_slots(real[0].roles, MAX_SLOTS, rng)

@@ -10,7 +10,7 @@ from reasoner.edges.ranker import SHALLOW, Evidence, Ranker, base_logit
 from reasoner.graph.roles import Roles
 from reasoner.graph.walks import ranks_within, rows_of
 from reasoner.progress import Progress
-from reasoner.training.boosting import fit_trees, held_out_loss
+from reasoner.training.boosting import fit_trees
 from reasoner.training.worlds import Priors, as_edges, lookup
 
 TRAINING_SLOTS = 24_000
@@ -18,7 +18,6 @@ TRAINING_DEPTH = 20
 MAX_SLOTS = 300_000  # scored ahead of time; any other is scored when a question reaches it
 KEPT = 8  # per slot, beside any that is likely
 FLOOR = 0.002
-GAIN = 0.007  # the share of the loss that rules with constants must remove, to be used
 
 
 def plausible_slots(roles: Roles, limit: int, rng: np.random.Generator) -> tuple[Array, float]:
@@ -34,7 +33,13 @@ def plausible_slots(roles: Roles, limit: int, rng: np.random.Generator) -> tuple
 
 
 def fit_ranker(
-    rehearsed: Sequence[Evidence], triples: Array, truth: Adjacency, seed: int, progress: Progress
+    rehearsed: Sequence[Evidence],
+    triples: Array,
+    truth: Adjacency,
+    seed: int,
+    progress: Progress,
+    *,
+    with_constants: bool,
 ) -> Ranker:
     """Slots that lack an edge are sampled apart from the rest, and weighted back to their true share."""
     rng, budget = np.random.default_rng(seed), TRAINING_SLOTS // len(rehearsed)
@@ -59,22 +64,20 @@ def fit_ranker(
     stands_for = np.concatenate([*weights, [1.0]])
     base = base_logit(table)
     shift = float(np.log(((stands_for * true).sum() + 0.1) / (stands_for * np.exp(base)).sum()))
-    plain, whole = (
-        fit_trees(
-            table[:, : len(names)],
-            true,
-            np.concatenate([*groups, [0]]),
-            weights=stands_for,
-            start=base + shift,
-            names=names,
-            categories=["step"],
-            rising=ranker.RISING,
-            seed=seed,
-            rounds=100,
-        )
-        for names in (ranker.FEATURES[: -len(constants.FEATURES)], ranker.FEATURES)
+    names = [name for name in ranker.FEATURES if with_constants or name not in constants.FEATURES]
+    booster = fit_trees(
+        table[:, : len(names)],
+        true,
+        np.concatenate([*groups, [0]]),
+        weights=stands_for,
+        start=base + shift,
+        names=names,
+        categories=["step"],
+        rising=ranker.RISING,
+        seed=seed,
+        rounds=100,
     )
-    return Ranker(whole if held_out_loss(whole) < (1 - GAIN) * held_out_loss(plain) else plain, shift)
+    return Ranker(booster, shift)
 
 
 def score_slots(evidence: Evidence, model: Ranker, slots: Array, progress: Progress) -> Priors:
