@@ -7,7 +7,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from itertools import product
 from pathlib import Path
 from threading import Event, Thread
@@ -146,16 +146,15 @@ def _named(triples: Array) -> Iterator[Triple]:
 
 
 @contextmanager
-def step(name: str, subject: Subject) -> Iterator[list[str]]:
+def step(name: str) -> Iterator[list[str]]:
     """Print a table row with the block's time, its sampled peak memory, and the notes that it adds."""
-    server = subject.reasoner.workspace.server.running() if isinstance(subject, Served) else None
-    processes = [psutil.Process(), *([psutil.Process(server.pid)] if server else [])]
-    peaks, done = np.zeros(2), Event()
+    python, peaks, done = psutil.Process(), np.zeros(2), Event()
     notes: list[str] = []
 
     def sample() -> None:
-        for i, process in enumerate(processes):
-            peaks[i] = max(peaks[i], process.memory_info().rss / 2**30)
+        with suppress(psutil.NoSuchProcess):
+            neo4j = sum(child.memory_info().rss for child in python.children())  # the server and its importer
+            np.maximum(peaks, np.array([python.memory_info().rss, neo4j]) / 2**30, out=peaks)
 
     def watch() -> None:
         while not done.wait(0.1):
@@ -176,31 +175,31 @@ def measure(subject: Subject, share: float, folder: Path) -> None:
     if isinstance(subject, Served):
         subject.reasoner.workspace.server.start()
     print("| step | seconds | peak GB, Python | peak GB, Neo4j | result |\n|---|---|---|---|---|")
-    with step("generate", subject) as notes:
+    with step("generate") as notes:
         world = World(share)
         files, questions = world.write(folder), world.questions()
         held = min(len(questions) // 10, 1000)
         tests, training = questions[:held], questions[held:]
         notes.append(f"{len(world.types):,} entities, {len(np.unique(world.triples[:, 1])):,} relations")
         notes.append(f"{len(world.triples):,} edges, {len(world.hidden):,} hidden")
-    with step("load", subject):
+    with step("load"):
         subject.load(*files)
-    with step("train", subject) as notes:
+    with step("train") as notes:
         subject.train(training)
         notes.append(f"{len(training):,} questions; {subject.model.summary['index']}")
     print(json.dumps(subject.model.summary), file=sys.stderr, flush=True)
-    with step("first question", subject):
+    with step("first question"):
         subject.ask(training[:1])
-    with step("ask", subject) as notes:
+    with step("ask") as notes:
         metrics = answer_metrics(subject.ask(tests), tests, subject.model.snapshot)
         notes.append(f"{held:,} questions; Hits@1 {metrics.hits_at_1:.1%}, exact set {metrics.exact_set:.1%}")
-    with step("ask a hub", subject) as notes:
+    with step("ask a hub") as notes:
         (hub, back), size = world.hubs[0], round(HUB_EDGES * share)
         result = subject.ask([world.question(hub, (back,), np.array([]))])[0]
         honest = result.truncated or (size <= MAX_ANSWERS and len(result.answers) >= size)
         notes.append(f"{result.status}, {len(result.answers):,} answers for {size:,} edges")
         notes.append(f"truncated is {result.truncated}" + ", which is WRONG" * (not honest))
-    with step("complete", subject) as notes:
+    with step("complete") as notes:
         written = subject.complete()
         true = len(written.intersection(_named(world.hidden)))
         notes.append(f"{len(written):,} edges" + (f", {true / len(written):.2%} true" if written else ""))

@@ -37,7 +37,7 @@ def dataset(tmp_path_factory):
 def live(local_server, dataset):
     database = Database.local(local_server)
     empty(database)
-    load(database, dataset)
+    load(database, dataset, lambda _: None, imported=False)
     database.execute("""
         MATCH (a:Entity {id: 'splash'}), (b:Entity {id: 'penny'})
         CREATE (a)-[:INFERRED {relation: 'starred'}]->(b), (:ReasonerState {id: 1})""")
