@@ -21,7 +21,7 @@ COMMAND = (
 
 
 def import_graph(server: LocalServer, dataset: Dataset) -> bool:
-    """Give an empty private database the dataset's ids and edges, if that pays. Returns whether it did."""
+    """Give an empty private database the dataset's ids, names and edges if that pays, and say if it did."""
     if len(dataset.triples) + QUERY_PLAN * len(dataset.relations) < WORTH_A_RESTART:
         return False
     if server.store.version() or server.store.unclaimed:
@@ -30,7 +30,8 @@ def import_graph(server: LocalServer, dataset: Dataset) -> bool:
     with server.writing(), server.store.draft() as folder, ThreadPoolExecutor(1) as pool:
         empty = pool.submit(lambda: not version or _empty(server))  # a new server takes a second to say
         places = {id_: place for place, id_ in enumerate(sorted(dataset.ids))}
-        nodes = ((place, id_, id_) for id_, place in places.items())
+        names = {id_: node.name for id_, node in dataset.nodes.items()}
+        nodes = ((place, id_, names.get(id_) or id_) for id_, place in places.items())
         _write(folder / "nodes.csv", (":ID", "id", "name"), nodes)
         edges = ((places[head], relation, places[tail]) for head, relation, tail in dataset.triples)
         _write(folder / "edges.csv", (":START_ID", ":TYPE", ":END_ID"), edges)

@@ -39,15 +39,16 @@ def load(
     """
     _claim_label(database)
     ids = sorted(dataset.ids)
-    new: set[Triple] = set()
+    nodes, new = dataset.nodes, set[Triple]()
     if imported:
         places, added = dict.fromkeys(ids, -1), (len(ids), len(dataset.triples))
+        nodes = {id_: node for id_, node in nodes.items() if node.labels or node.properties}
     else:
         places, stored = _existing(database, ids)
         new = dataset.triples - stored if stored else dataset.triples
         added = len(ids) - len(places), len(new)
-    total, done = len(new) + len(ids), len(places.keys() - dataset.nodes.keys())
-    for found in _write(database, _node_batches(dataset, ids, set(places))):
+    total, done = len(new) + len(ids), len(places.keys() - nodes.keys())
+    for found in _write(database, _node_batches(nodes, ids, set(places))):
         places.update(found)
         progress((done := done + len(found)) / total)
     for count in _write(database, _edge_batches(new, places)):
@@ -100,15 +101,15 @@ def _existing(database: Database, ids: list[str]) -> tuple[dict[str, int], set[T
     return places, stored
 
 
-def _node_batches(dataset: Dataset, ids: list[str], present: set[str]) -> Iterator[Batch]:
-    bare = [id_ for id_ in ids if id_ not in present and id_ not in dataset.nodes]
+def _node_batches(nodes: dict[str, Node], ids: list[str], present: set[str]) -> Iterator[Batch]:
+    bare = [id_ for id_ in ids if id_ not in present and id_ not in nodes]
     for chunk in _chunks(bare):
         yield (
             f"UNWIND $rows AS id CREATE (n:{LOADED_LABEL} {{id: id, name: id}}) RETURN collect([id, id(n)])",
             chunk,
         )
     described = defaultdict(list)
-    for id_, node in dataset.nodes.items():
+    for id_, node in nodes.items():
         described[id_ in present, tuple(sorted(node.labels))].append(_properties(id_, node))
     for (exists, labels), rows in described.items():
         find = f"MATCH (n:{LOADED_LABEL} {{id: row.id}})" if exists else f"CREATE (n:{LOADED_LABEL})"

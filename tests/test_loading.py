@@ -102,7 +102,7 @@ def test_an_import_that_is_cut_short_is_finished_by_the_next_load(fresh, monkeyp
     assert edges(fresh.workspace.database) == sorted(triples + CHAIN)
 
 
-def test_an_import_replaces_only_a_database_that_is_still_empty(fresh, monkeypatch):
+def test_an_import_replaces_only_a_database_that_is_still_empty(fresh, monkeypatch, tmp_path):
     database, administer = fresh.workspace.database, importer.administer
 
     def write_meanwhile(*arguments):
@@ -115,7 +115,10 @@ def test_an_import_replaces_only_a_database_that_is_still_empty(fresh, monkeypat
     assert database.execute("MATCH (n:Late) DELETE n RETURN count(*)")[0][0] == 1
 
     before = database.identity()
-    assert fresh.load(CHAIN, entities=[("e0", "Start"), "alone"]) == loader.Loaded(42, 40, 42, 40)
+    (tmp_path / "nodes.csv").write_text("id,name,labels,born\ne2,Two,Person,1950\n")
+    loaded = fresh.load(CHAIN, tmp_path / "nodes.csv", entities=[("e0", "Start"), "alone"])
+    assert loaded == loader.Loaded(42, 40, 42, 40)
+    assert list(database.read("MATCH (n:Entity:Person) RETURN n.name, n.born")[0]) == ["Two", "1950"]
     assert database.identity() != before
     assert edges(database) == sorted(CHAIN)
     names = dict(database.read("MATCH (n:Entity) RETURN n.id, n.name"))
