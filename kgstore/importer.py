@@ -24,11 +24,11 @@ def import_graph(server: LocalServer, dataset: Dataset) -> bool:
     """Give an empty private database the dataset's ids, names and edges if that pays, and say if it did."""
     if len(dataset.triples) + QUERY_PLAN * len(dataset.relations) < WORTH_A_RESTART:
         return False
-    if server.store.version() or server.store.unclaimed:
+    if existed := server.store.exists():
         server.start()
-    version = server.store.version()  # before the look, so that no write falls between the two
+    version = server.store.version() if existed else {}  # before the look, so that no write falls between
     with server.writing(), server.store.draft() as folder, ThreadPoolExecutor(1) as pool:
-        empty = pool.submit(lambda: not version or _empty(server))  # a new server takes a second to say
+        empty = pool.submit(lambda: not existed or _empty(server))  # a new server takes a second to say
         places = {id_: place for place, id_ in enumerate(sorted(dataset.ids))}
         names = {id_: node.name for id_, node in dataset.nodes.items()}
         nodes = ((place, id_, names.get(id_) or id_) for id_, place in places.items())

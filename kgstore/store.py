@@ -13,6 +13,9 @@ class Store:
         self._data, self._draft = home / "data", home / "draft"
         self._imported = home / "imported"  # holds the next store, and then stays as a mark
 
+    def exists(self) -> bool:
+        return self._data.exists() or self.unclaimed
+
     def version(self) -> dict[str, int]:
         """Changes with every commit, and is empty before the first start."""
         logs = (self._data / PARTS[0]).glob("neostore.transaction.db.*")

@@ -1,4 +1,4 @@
-"""Rules with constants (Meilicke et al. 2019): citizens of Spain tend to speak Spanish.
+"""Rules with constants: citizens of Spain tend to speak Spanish.
 
 A trait is a step and its target, such as (citizen_of, Spain). Paths cannot say this, as they skip hubs.
 """
@@ -53,10 +53,8 @@ def _support(rules: Constants, sources: Array, steps: Array, targets: Array) -> 
     found, entities = np.zeros((len(sources), 2), np.float32), len(rules.indptr) - 1
     for i, source in enumerate(sources):
         key = steps[i] * entities + targets[i]
-        row, own = (
-            np.searchsorted(rules.keys, key),
-            rules.traits[rules.indptr[source] : rules.indptr[source + 1]],
-        )
+        row = np.searchsorted(rules.keys, key)
+        own = rules.traits[rules.indptr[source] : rules.indptr[source + 1]]
         if row < len(rules.keys) and rules.keys[row] == key:
             for trait in own:
                 found[i, 0] = max(found[i, 0], rules.confidence[row, trait])
