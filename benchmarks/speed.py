@@ -9,6 +9,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from functools import partial
 from itertools import count, cycle
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -226,10 +227,14 @@ def load(options: Options) -> Lines:
         entities * rng.random(drawn) ** 3,
     )
     rows = rng.permutation(np.unique(np.stack(columns, axis=1).astype(np.int64), axis=0))[:size]
-    with served(None) as subject:
-        file = subject.folder / "triples.tsv"
-        np.savetxt(file, rows, fmt="e%d\tr%d\te%d")
-        ours = _loading(subject.reasoner, len(rows), lambda: subject.load(file))
+    ours = {}
+    for where in ("the private server", "the user's own server"):
+        with served(None) as subject:
+            file, workspace = subject.folder / "triples.tsv", subject.reasoner.workspace
+            np.savetxt(file, rows, fmt="e%d\tr%d\te%d")
+            driver = None if "private" in where else workspace.database.driver
+            with Reasoner(workspace.settings.home, driver=driver) as reasoner:
+                ours[where] = _loading(reasoner, len(rows), partial(reasoner.load, file))
     with served(None) as subject:
         database, folder = subject.reasoner.workspace.database, subject.reasoner.workspace.server.folder
         np.savetxt(folder / "import/nodes.csv", np.unique(rows[:, ::2]), fmt="e%d")
@@ -244,12 +249,9 @@ def load(options: Options) -> Lines:
             queries.append(batched.format(f"r{r}", merge))
         queries.append("CREATE INDEX FOR (n:Entity) ON (n.name)")
         peer = _loading(subject.reasoner, len(rows), lambda: list(map(database.execute, queries)))
-    yield (
-        f"`load`, {len(rows):,} triples",
-        f"{ours:.1f} s",
-        f"LOAD CSV: {peer:.1f} s",
-        f"{peer / ours:.1f}x faster",
-    )
+    for where, spent in ours.items():
+        work = f"`load`, {len(rows):,} triples into {where}"
+        yield work, f"{spent:.1f} s", f"LOAD CSV: {peer:.1f} s", f"{peer / spent:.1f}x faster"
 
 
 def _loading(reasoner: Reasoner, edges: int, work: Callable[[], object]) -> float:

@@ -47,6 +47,5 @@ def lend(examples: Examples, unreached: Array) -> tuple[Array, Array, Array]:
 
 def _numbered(first: Array, second: Array) -> Array:
     """Equal numbers for equal pairs."""
-    return np.unique(first.astype(np.int64) * (int(second.max(initial=0)) + 1) + second, return_inverse=True)[
-        1
-    ]
+    codes = first.astype(np.int64) * (int(second.max(initial=0)) + 1) + second
+    return np.unique(codes, return_inverse=True)[1]

@@ -68,9 +68,8 @@ class Selector(nn.Module):
         nn.init.zeros_(self.output.weight)
 
     def forward(self, batch: Batch[Tensor], logits: Tensor, graph: Subgraph) -> Tensor:
-        question = (self.step(batch.paths + 1) * self.place[: batch.paths.shape[1]]).sum(
-            dim=1
-        )  # (shortlists, WIDTH)
+        steps = self.step(batch.paths + 1) * self.place[: batch.paths.shape[1]]
+        question = steps.sum(dim=1)  # (shortlists, WIDTH)
         evidence = self.evidence(torch.cat([batch.features, logits[:, None] / 4], dim=1))
         entities = self.node(graph.own) + question[graph.owners]  # question-aware, as h0 = [w; q]
         entities = entities + nn.functional.pad(evidence, (0, 0, 0, len(entities) - len(evidence)))
