@@ -122,7 +122,8 @@ class Reasoner:
 
     def ask_many(self, questions: Iterable[str | Question], *, known_only: bool = False) -> list[Result]:
         """One result for each question, in order, and much sooner than from `ask` in a loop."""
-        return list(self.ask_each(questions, known_only=known_only))
+        with collector_paused():  # also between chunks, where it would scan every result so far
+            return list(self.ask_each(questions, known_only=known_only))
 
     def ask_each(self, questions: Iterable[str | Question], *, known_only: bool = False) -> Iterator[Result]:
         """`ask_many` as a stream, for more results than memory holds."""
