@@ -31,7 +31,7 @@ class Adjacency(NamedTuple):
     @classmethod
     def of(cls, triples: Array, entities: int) -> "Adjacency":
         sources, steps, targets = (rows := directed(triples)).T
-        order = np.argsort(_codes(rows))
+        order = np.argsort(row_codes(rows))
         indptr = np.concatenate([[0], np.cumsum(np.bincount(sources, minlength=entities))])
         columns = (steps[order], targets[order], order % max(len(triples), 1))
         return cls(indptr, *(column.astype(np.int32) for column in columns))
@@ -49,21 +49,21 @@ def directed(triples: Array) -> Array:
     return np.concatenate([forwards, np.stack([tails, 2 * relations + 1, heads], axis=1)])
 
 
-def _codes(rows: Array) -> Array:
+def row_codes(rows: Array) -> Array:
     """One number for each row, in the rows' order. Sorting those is several times faster."""
     return np.ravel_multi_index(tuple(rows.T), rows.max(axis=0, initial=0) + 1)
 
 
 def distinct_rows(rows: Array) -> Array:
     """`np.unique(rows, axis=0)`, for integers from 0."""
-    codes = _codes(rows)
+    codes = row_codes(rows)
     order = np.argsort(codes)
     return rows[order[np.diff(codes[order], prepend=-1) > 0]]
 
 
 def rows_among(rows: Array, others: Array) -> Array:
     """Whether each row is one of `others`."""
-    codes = _codes(np.concatenate([rows, others]))
+    codes = row_codes(np.concatenate([rows, others]))
     return np.isin(codes[: len(rows)], codes[len(rows) :])
 
 

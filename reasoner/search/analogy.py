@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from kgstore.snapshot import Array, rows_among
+from kgstore.snapshot import Array, row_codes, rows_among
 from reasoner.graph.examples import Examples
 from reasoner.graph.walks import NO_STEP, ranks_within
 
@@ -47,5 +47,4 @@ def lend(examples: Examples, unreached: Array) -> tuple[Array, Array, Array]:
 
 def _numbered(first: Array, second: Array) -> Array:
     """Equal numbers for equal pairs."""
-    codes = first.astype(np.int64) * (int(second.max(initial=0)) + 1) + second
-    return np.unique(codes, return_inverse=True)[1]
+    return np.unique(row_codes(np.column_stack([first, second])), return_inverse=True)[1]
