@@ -6,7 +6,7 @@ import re
 import string
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
@@ -135,6 +135,12 @@ def own_questions(name: str) -> list[dict[str, str]]:
     """The records of one of the model-written sets."""
     file = Path(__file__).parent / f"questions/{name}.jsonl"
     return list(map(json.loads, file.read_text(encoding="utf-8").splitlines()))
+
+
+def write_questions(folder: Path, questions: Iterable[Question]) -> Path:
+    file, records = folder / "questions.jsonl", ({**asdict(q), "question": q.text} for q in questions)
+    file.write_text("".join(json.dumps(record) + "\n" for record in records))
+    return file
 
 
 def share_of(triples: Iterable[Triple], share: float) -> list[Triple]:

@@ -1,13 +1,12 @@
 """What a benchmark row drives: the public interface on a private Neo4j, or the same models from files."""
 
-import json
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from benchmarks.inputs import write_questions
 from kgstore.files.graphs import Source, read_graph
 from kgstore.files.questions import Question
 from kgstore.graph import Triple
@@ -29,10 +28,7 @@ class Served:
         self.reasoner.load(*sources, entities=entities)
 
     def train(self, questions: Sequence[Question], seed: int = 0) -> None:
-        file = self.folder / "questions.jsonl"
-        records = ({**asdict(q), "question": q.text} for q in questions)
-        file.write_text("".join(json.dumps(record) + "\n" for record in records))
-        self.reasoner.train([file] if questions else [], seed=seed)
+        self.reasoner.train([write_questions(self.folder, questions)] if questions else [], seed=seed)
         self.model: Model = self.reasoner.workspace.model()[1]
 
     def ask(self, questions: Sequence[Question], known_only: bool = False) -> list[Result]:

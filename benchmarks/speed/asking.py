@@ -1,0 +1,147 @@
+"""Answering questions, beside BERT and the Cypher for each question's true path."""
+
+import random
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from itertools import count, cycle
+from typing import NamedTuple
+
+import numpy as np
+import psutil
+import torch
+
+from benchmarks.commands import output
+from benchmarks.inputs import HOPS, TOPIC, Data, gold_path
+from benchmarks.speed.timing import Lines, Options, latency, seconds
+from kgstore.files.questions import read_questions
+from reasoner import Reasoner
+
+THREADS = 8
+
+
+class Asked(NamedTuple):
+    text: str
+    topic: str
+    cypher: str  # for the gold path
+
+
+def wording(question: str) -> str:
+    return TOPIC.sub("[]", question).casefold()
+
+
+def metaqa(options: Options, split: str) -> list[Asked]:
+    """Every question of the split, shuffled."""
+    data, asked = Data(options.data, split), []
+    for hop in HOPS:
+        questions = read_questions(data.metaqa(f"{hop}-hop/qa_{split}"))
+        for question, kind in zip(questions, data.kinds(hop, split), strict=True):
+            path = "()".join(f"<-[:{s[1:]}]-" if s[0] == "~" else f"-[:{s}]->" for s in gold_path(kind))
+            cypher = f"MATCH (:Entity {{id: $topic}}){path}(x) RETURN DISTINCT x.id, x.name"
+            asked.append(Asked(question.text, TOPIC.findall(question.text)[0], cypher))
+    return random.Random(0).sample(asked, len(asked))
+
+
+@contextmanager
+def warm(options: Options) -> Iterator[tuple[Reasoner, Callable[[Asked], object]]]:
+    """The home and the gold Cypher over its driver, after both have met every wording with other topics."""
+    with (
+        Reasoner(options.home) as reasoner,
+        reasoner.workspace.database.driver.session(
+            database="neo4j", notifications_min_severity="OFF"
+        ) as session,
+    ):
+
+        def gold(asked: Asked) -> object:
+            return session.run(asked.cypher, topic=asked.topic).values()
+
+        dev = metaqa(options, "dev")
+        for asked in [*{wording(a.text): a for a in dev}.values(), *dev[: options.sample or 2000][:2000]]:
+            reasoner.ask(asked.text)
+            gold(asked)
+        yield reasoner, gold
+
+
+def ask_new(options: Options) -> Lines:
+    """Each paraphrase's wording is asked once, and none is among the ordinary wordings."""
+    from transformers import AutoModel, AutoTokenizer
+
+    data, seen = Data(options.data, "test"), {wording(a.text) for a in metaqa(options, "dev")}
+    reworded = (q.text for h in HOPS for q in data.paraphrased(h))
+    fresh = list({wording(q): q for q in reworded if wording(q) not in seen}.values())
+    fresh = random.Random(0).sample(fresh, len(fresh))[: options.sample]
+    statuses = []
+    with warm(options) as (reasoner, _):
+        ours, cell = latency(lambda question: statuses.append(reasoner.ask(question).status), fresh)
+    name = "google-bert/bert-base-uncased"
+    tokenizer, bert = AutoTokenizer.from_pretrained(name), AutoModel.from_pretrained(name)
+    tokens = [tokenizer(question, return_tensors="pt") for question in fresh]
+    with torch.inference_mode():
+        latency(lambda inputs: bert(**inputs), tokens[:10])
+        peer, peer_cell = latency(lambda inputs: bert(**inputs), tokens)
+    work = f"`ask`, {len(fresh):,} new wordings, {statuses.count('answered'):,} answered"
+    yield work, cell, f"one BERT pass: {peer_cell}", f"{peer / ours:.1f}x faster"
+
+
+def ask_seen(options: Options) -> Lines:
+    sample = metaqa(options, "test")[: options.sample or 2000]
+    with warm(options) as (reasoner, gold):
+        ours, cell = latency(lambda asked: reasoner.ask(asked.text), sample)
+        peer, peer_cell = latency(gold, sample)
+    work = f"`ask`, {len(sample):,} questions in seen wordings"
+    yield work, cell, f"gold Cypher: {peer_cell}", f"{ours / peer:.1f}x the time"
+
+
+def ask_many(options: Options) -> Lines:
+    sample = metaqa(options, "test")[: options.sample]
+    with warm(options) as (reasoner, gold):
+        peer = len(sample) / seconds(lambda: [gold(asked) for asked in sample])
+        ours = len(sample) / seconds(reasoner.ask_many, [asked.text for asked in sample])
+    work = f"`ask_many`, {len(sample):,} questions"
+    yield work, f"{ours:,.0f}/s", f"gold Cypher: {peer:,.0f}/s", f"{ours / peer:.2f}x the throughput"
+
+
+def cold(options: Options) -> Lines:
+    imports = (sys.executable, "-c", "import torch; from transformers import AutoModel")
+    sample = metaqa(options, "test")[: 1 + min(options.sample or 5, 5)]
+    times = [
+        (seconds(output, options.home, "ask", asked.text), seconds(subprocess.check_call, imports))
+        for asked in sample
+    ]
+    ours, peer = np.median(times[1:], axis=0)  # the first pair starts the server and fills the disk cache
+    work = "`reasoner ask`, cold process"
+    yield (
+        work,
+        f"{ours:.2f} s",
+        f"importing torch and AutoModel: {peer:.2f} s",
+        f"{ours / peer:.2f}x the time",
+    )
+
+
+def threads(options: Options) -> Lines:
+    questions = [asked.text for asked in metaqa(options, "test")]
+    asked, errors, memory = count(), [], []
+    with warm(options) as (reasoner, _), ThreadPoolExecutor(THREADS) as pool:
+        deadline = time.monotonic() + options.seconds
+
+        def keep_asking(first: int) -> None:
+            remaining = cycle(questions[first::THREADS])
+            while time.monotonic() < deadline:
+                next(asked)
+                try:
+                    reasoner.ask(next(remaining))
+                except Exception as error:
+                    errors.append(repr(error))
+
+        pool.map(keep_asking, range(THREADS))
+        for _ in range(5):
+            time.sleep(options.seconds / 5)
+            memory.append(f"{psutil.Process().memory_info().rss / 2**20:,.0f}")
+    sys.stderr.writelines(f"{error}\n" for error in set(errors))
+    outcome = (
+        f"{next(asked):,} questions, {len(errors)} errors; resident MB at each fifth: {' / '.join(memory)}"
+    )
+    yield f"{THREADS} threads for {options.seconds:g} s", outcome, "", ""
