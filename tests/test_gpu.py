@@ -1,7 +1,10 @@
 """CUDA against the CPU. These need no server: `pytest --noconftest tests/test_gpu.py` runs them anywhere."""
 
 import os
+from concurrent.futures import ThreadPoolExecutor
 
+import faiss
+import numpy as np
 import pytest
 import torch
 from world import make_world
@@ -9,9 +12,14 @@ from world import make_world
 from kgstore.errors import InputError
 from kgstore.files.graphs import read_graph
 from kgstore.files.questions import Question, read_questions
+from kgstore.graph import Triple
+from kgstore.snapshot import Snapshot
 from reasoner.answering import Answerer
 from reasoner.config import Learning
 from reasoner.device import choose_device
+from reasoner.edges import index
+from reasoner.edges.complex import Embeddings
+from reasoner.graph.roles import Roles
 from reasoner.model import Model
 from reasoner.training.pipeline import train
 
@@ -47,3 +55,23 @@ def test_a_model_from_either_device_answers_alike_on_both(device, tmp_path):
         assert {x.id: x.score for x in a.answers} == pytest.approx(
             {x.id: x.score for x in b.answers}, abs=0.01
         )
+
+
+@pytest.mark.gpu
+@pytest.mark.skipif(not faiss.get_num_gpus(), reason="needs a GPU and faiss-gpu")
+@pytest.mark.parametrize(("exact_up_to", "kind"), [(50_000, "GpuIndexFlatIP"), (1000, "GpuIndexIVFFlat")])
+def test_an_index_finds_the_same_neighbours_on_either_device(exact_up_to, kind, monkeypatch):
+    monkeypatch.setattr(index, "EXACT_UP_TO", exact_up_to)
+    graph = Snapshot.of([], [Triple(f"h{i}", "r", f"t{i}") for i in range(6000)])
+    roles, rng = Roles(graph, graph.triples), np.random.default_rng(0)
+    embeddings = Embeddings(*(rng.standard_normal((n, 32), np.float32) for n in (12_000, 2)))
+    on_cpu, on_gpu = (index.Neighbours(embeddings, roles, device) for device in ("cpu", "cuda"))
+    sources = roles.members(0)[:800]
+    assert index.index_type(roles, "cuda") == kind
+    with ThreadPoolExecutor(8) as pool:
+        parts = pool.map(lambda part: on_gpu.search(part, 0, 10), np.split(sources, 100))
+        scores, found = map(np.concatenate, zip(*parts, strict=True))
+    expected_scores, expected = on_cpu.search(sources, 0, 10)
+    assert index.recall(found, expected) > 0.999
+    assert scores == pytest.approx(expected_scores, abs=1e-3)
+    assert on_gpu.search(sources, 0, 5000)[1].shape == (800, index.GPU_MAX_K)
