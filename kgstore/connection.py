@@ -25,7 +25,7 @@ from kgstore.server import LocalServer
 
 T = TypeVar("T")
 
-OLDEST = (5, 23)  # the first with `CALL (x) { ... }`
+OLDEST = (5, 26)  # the first in which a relationship's type can be a parameter
 READ_SECONDS = 60
 WRITE_SECONDS = 600
 SCAN_SECONDS = 3600  # for a query that reads the whole graph

@@ -7,13 +7,12 @@ from contextlib import closing
 from pathlib import Path
 
 from kgstore.connection import Database
-from kgstore.files.dataset import Dataset
+from kgstore.files.dataset import Dataset, in_order
 from kgstore.java import administer
 from kgstore.mapping import LOADED_LABEL
 from kgstore.server import LocalServer
 
 WORTH_A_RESTART = 200_000  # triples
-QUERY_PLAN = 2_000  # triples that a transaction writes while the query for one more relation is planned
 COMMAND = (
     *("database", "import", "full", f"--nodes={LOADED_LABEL}=nodes.csv", "--relationships=edges.csv"),
     *("--id-type=actual", "--multiline-fields=true", "--legacy-style-quoting=false"),
@@ -22,7 +21,7 @@ COMMAND = (
 
 def import_graph(server: LocalServer, dataset: Dataset) -> bool:
     """Give an empty private database the dataset's ids, names and edges if that pays, and say if it did."""
-    if len(dataset.triples) + QUERY_PLAN * len(dataset.relations) < WORTH_A_RESTART:
+    if len(dataset.triples) < WORTH_A_RESTART:
         return False
     if existed := server.store.exists():
         server.start()
@@ -33,10 +32,10 @@ def import_graph(server: LocalServer, dataset: Dataset) -> bool:
         names = {id_: node.name for id_, node in dataset.nodes.items()}
         nodes = ((place, id_, names.get(id_) or id_) for id_, place in places.items())
         _write(folder / "nodes.csv", (":ID", "id", "name"), nodes)
-        edges = ((places[head], relation, places[tail]) for head, relation, tail in dataset.triples)
-        _write(folder / "edges.csv", (":START_ID", ":TYPE", ":END_ID"), edges)
         if not empty.result():
             return False
+        edges = ((places[head], relation, places[tail]) for head, relation, tail in in_order(dataset.triples))
+        _write(folder / "edges.csv", (":START_ID", ":TYPE", ":END_ID"), edges)
         administer(folder, *COMMAND)
         with server.stopped():
             if untouched := server.store.version() == version:

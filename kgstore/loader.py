@@ -4,13 +4,13 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from operator import itemgetter
+from itertools import islice
 from typing import Any, TypeVar
 
 from kgstore.connection import Database
 from kgstore.cypher import quote
 from kgstore.errors import InputError, UnavailableError
-from kgstore.files.dataset import Dataset, Node
+from kgstore.files.dataset import Dataset, Node, in_order
 from kgstore.graph import Triple
 from kgstore.graph_migrations import migrate, schema_names
 from kgstore.mapping import LOADED_CONSTRAINT, LOADED_LABEL
@@ -19,7 +19,6 @@ T = TypeVar("T")
 Batch = tuple[str, Sequence[Any]]  # a query and its `$rows`
 
 BATCH = 20_000
-THREADS = 2
 
 
 @dataclass(frozen=True)
@@ -51,7 +50,7 @@ def load(
     for found in _write(database, _node_batches(nodes, ids, set(places))):
         places.update(found)
         progress((done := done + len(found)) / total)
-    for count in _write(database, _edge_batches(new, places)):
+    for count in _write(database, _edge_batches(in_order(new), places)):
         progress((done := done + count) / total)
     if done < total:
         raise UnavailableError("Nodes were deleted while the load ran. Run it again to finish it.")
@@ -60,12 +59,12 @@ def load(
 
 
 def _write(database: Database, batches: Iterable[Batch]) -> Iterator[Any]:
-    """Each batch's one value. Two are under way at a time, so the server works while Python packs."""
+    """Each batch's one value. Python makes the next while the server writes. Two writers would deadlock."""
 
     def send(batch: Batch) -> Any:
         return database.write(lambda transaction: transaction.run(batch[0], rows=batch[1]).value()[0])
 
-    pool = ThreadPoolExecutor(THREADS)
+    pool = ThreadPoolExecutor(1)
     try:
         yield from pool.map(send, batches)
     finally:
@@ -130,24 +129,22 @@ def _properties(id_: str, node: Node) -> dict[str, Any]:
     return {**values, "id": id_} | ({"name": node.name} if node.name else {})
 
 
-def _edge_batches(triples: set[Triple], places: dict[str, int]) -> Iterator[Batch]:
-    """By type, since a type cannot be a parameter.
+def _edge_batches(triples: Iterable[Triple], places: dict[str, int]) -> Iterator[Batch]:
+    """One query for all types, so that it is planned once.
 
     A node is found by its place in the store, in half the time that the index takes. Places are reused
     after a deletion, so the id is compared as well.
     """
-    by_relation = defaultdict(list)
-    for head, relation, tail in triples:
-        by_relation[relation].append((places.get(head, -1), places.get(tail, -1), head, tail))
-    for relation, rows in sorted(by_relation.items()):
-        query = f"""
-            UNWIND $rows AS row
-            MATCH (head) WHERE id(head) = row[0] AND head.id = row[2]
-            MATCH (tail) WHERE id(tail) = row[1] AND tail.id = row[3]
-            CREATE (head)-[:{quote(relation)}]->(tail) RETURN count(*)"""
-        for chunk in _chunks(sorted(rows, key=itemgetter(0))):
-            yield query, chunk
+    query = """
+        UNWIND $rows AS row
+        MATCH (head) WHERE id(head) = row[0] AND head.id = row[2]
+        MATCH (tail) WHERE id(tail) = row[1] AND tail.id = row[4]
+        CREATE (head)-[:$(row[3])]->(tail) RETURN count(*)"""
+    rows = ((places.get(h, -1), places.get(t, -1), h, r, t) for h, r, t in triples)
+    return ((query, chunk) for chunk in _chunks(rows))
 
 
-def _chunks(items: Sequence[T]) -> Iterator[Sequence[T]]:
-    return (items[start : start + BATCH] for start in range(0, len(items), BATCH))
+def _chunks(items: Iterable[T]) -> Iterator[list[T]]:
+    rest = iter(items)
+    while chunk := list(islice(rest, BATCH)):
+        yield chunk

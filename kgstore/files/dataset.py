@@ -1,5 +1,7 @@
 """What graph files hold, gathered and checked before anything is written."""
 
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from kgstore.errors import InputError
@@ -79,6 +81,15 @@ class Dataset:
         if relation == INFERRED or relation.startswith("~"):
             raise InputError(f"{where}: a relation cannot be named {INFERRED} or start with ~. Rename it.")
         return self.relations.setdefault(relation, relation)
+
+
+def in_order(triples: Iterable[Triple]) -> Iterator[Triple]:
+    """Sorted, a head at a time. Neo4j breaks ties by the order of its store, so a load must not vary it."""
+    by_head = defaultdict(list)
+    for triple in triples:
+        by_head[triple.head].append(triple)
+    for head in sorted(by_head):
+        yield from sorted(by_head[head])
 
 
 def check_token(name: str, what: str, where: str) -> None:
