@@ -7,7 +7,7 @@ from world import follow
 
 from reasoner import Answer, Edge, InputError, Reasoner, demo
 from reasoner.cli.display import evidence_trees
-from reasoner.cli.output import out
+from reasoner.cli.output import out, say_lines
 from reasoner.progress import Progress
 
 
@@ -56,10 +56,15 @@ def test_evidence_shares_branches_and_shows_names_as_text():
         Answer("y\x1b", "y", 1, True, (up, Edge("y\x1b", "s", "[red]m", 1))),
     ]
     with out.capture() as captured:
-        out.print(*evidence_trees(answers, str))
-    assert [line.strip(" │├└─|`+-") for line in captured.get().splitlines()] == [
-        "a", "–r→ [red]m", "←s– x  (inferred, 0.500)", "←s– y\ufffd", "b", "–t→ x",
-    ]  # fmt: skip
+        say_lines(evidence_trees(answers, str))
+    assert captured.get().splitlines() == [
+        "a",
+        "└── –r→ [red]m",
+        "    ├── ←s– x  (inferred, 0.500)",
+        "    └── ←s– y\ufffd",
+        "b",
+        "└── –t→ x",
+    ]
 
 
 def test_one_question_takes_one_query_and_sees_an_edge_that_is_newer_than_the_model(

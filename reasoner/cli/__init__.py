@@ -5,6 +5,8 @@ import gc
 import io
 import logging
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import typer
 
@@ -34,6 +36,19 @@ def _skip_last_collection() -> None:
         gc.freeze()
 
 
+@contextmanager
+def _without_optional_libraries() -> Iterator[None]:
+    """The driver and LightGBM import these if they are installed, which takes a second and serves nothing."""
+    hidden = {"matplotlib", "pandas", "polars", "pyarrow", "sklearn"} - sys.modules.keys()
+    sys.modules.update(dict.fromkeys(hidden))  # type: ignore[arg-type]
+    try:
+        yield
+    finally:
+        for name in hidden:
+            del sys.modules[name]
+
+
+@_without_optional_libraries()
 def main() -> None:
     gc.set_threshold(200_000)  # or importing PyTorch spends a second searching its objects for cycles
     atexit.register(_skip_last_collection)

@@ -10,8 +10,8 @@ import typer
 
 from kgstore.errors import InputError
 from kgstore.files.questions import Question, read_questions
-from reasoner.cli.display import show_answers, show_result
-from reasoner.cli.output import Json, err, note, open_reasoner, print_json, say
+from reasoner.cli.display import answer_lines, show_result
+from reasoner.cli.output import Json, err, note, open_reasoner, print_json, say, say_lines
 
 
 def register(app: typer.Typer) -> None:
@@ -40,10 +40,8 @@ def ask(
         for result in results:
             if as_json:
                 print_json(result.to_dict())
-                continue
-            if file:
-                say(f"\n> {result.question}", "bold")
-            show_result(result, reasoner)
+            else:
+                show_result(result, reasoner.workspace.model()[1].snapshot, titled=bool(file))
 
 
 def _prompt() -> Iterator[str]:
@@ -68,6 +66,6 @@ def predict(
         if as_json:
             print_json(*(answer.to_dict() for answer in answers))
         elif answers:
-            show_answers(answers, reasoner)
+            say_lines(answer_lines(answers, reasoner.workspace.model()[1].snapshot))
         else:
             say("Nothing is known or predicted.")

@@ -2,74 +2,98 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from rich.tree import Tree
+from rich.cells import cell_len
 
-from reasoner.cli.output import out, plain, print_table, say
+from reasoner.cli.output import Line, inert, out, say_lines
 from reasoner.results import Answer, Edge, Result
 
 if TYPE_CHECKING:
-    from reasoner.api import Reasoner
+    from kgstore.snapshot import Snapshot
 
 ROWS = 50  # answers in the table
+WIDEST = 60  # a longer name does not widen its column
 CHAINS = 10  # answers whose evidence is drawn
 GUESSES = 3  # candidates shown when none is an answer
 
+Branches = dict[Edge, "Branches"]
 
-def show_result(result: Result, reasoner: Reasoner) -> None:
+
+def show_result(result: Result, snapshot: Snapshot, *, titled: bool = False) -> None:
+    say_lines([(f"\n> {result.question}", "bold")] * titled + list(_result_lines(result, snapshot)))
+
+
+def _result_lines(result: Result, snapshot: Snapshot) -> Iterator[Line]:
     if result.status != "answered":
-        say(f"{result.status.replace('_', ' ').capitalize()}: {result.message}", "yellow")
+        yield f"{result.status.replace('_', ' ').capitalize()}: {result.message}", "yellow"
     if result.path:
         names = {link.id: link.name for link in result.linked}
         walks = ((result.topic or "", result.path), *result.conditions)
-        say("Read as: " + ", and ".join(" → ".join((names.get(e, e), *path)) for e, path in walks), "dim")
+        yield "Read as: " + ", and ".join(" → ".join((names.get(e, e), *path)) for e, path in walks), "dim"
     if result.alternatives:
         others = (link.name + f" ({link.id})" * (link.id != link.name) for link in result.alternatives)
-        say(f"Could also mean: {', '.join(others)}", "dim")
+        yield f"Could also mean: {', '.join(others)}", "dim"
     if result.answers:
-        show_answers(result.answers, reasoner)
+        yield from answer_lines(result.answers, snapshot)
     elif result.candidates:
-        say("Best guesses: " + ", ".join(f"{a.name} ({a.score:.2f})" for a in result.candidates[:GUESSES]))
+        guesses = (f"{a.name} ({a.score:.2f})" for a in result.candidates[:GUESSES])
+        yield f"Best guesses: {', '.join(guesses)}", ""
     if result.truncated:
-        say("The answer set is truncated: the graph holds more.", "yellow")
+        yield "The answer set is truncated: the graph holds more.", "yellow"
 
 
-def show_answers(answers: Sequence[Answer], reasoner: Reasoner) -> None:
-    rows = [(a.name, a.score, "known" if a.known else "inferred", a.id) for a in answers[:ROWS]]
-    width = 3 + any(answer.id.removeprefix("value:") != answer.name for answer in answers[:ROWS])
-    print_table(("answer", "score", "", "id")[:width], [row[:width] for row in rows])
+def answer_lines(answers: Sequence[Answer], snapshot: Snapshot) -> Iterator[Line]:
+    """The snapshot names the entities that evidence passes through."""
+    yield from _table(answers[:ROWS])
     if len(answers) > ROWS:
-        say(f"And {len(answers) - ROWS:,} more, which --json lists.")
-    snapshot = reasoner.workspace.model()[1].snapshot
+        yield f"And {len(answers) - ROWS:,} more, which --json lists.", ""
     # An inferred answer is the one that a reader wants to check, so those are drawn first.
     drawn = sorted(answers[:ROWS], key=lambda answer: answer.known)[:CHAINS]
     known = snapshot.entities({end for a in drawn for edge in a.evidence for end in (edge.head, edge.tail)})
     names = {id_: entity.name for id_, entity in known.items()} | {a.id: a.name for a in drawn}
-    for tree in evidence_trees(drawn, lambda id_: names.get(id_, id_)):
-        out.print(tree)
+    yield from evidence_trees(drawn, lambda id_: names.get(id_, id_))
 
 
-def evidence_trees(answers: Sequence[Answer], name: Callable[[str], str]) -> list[Tree]:
+def _table(answers: Sequence[Answer]) -> list[Line]:
+    width = min(WIDEST, max(len("answer"), *(cell_len(answer.name) for answer in answers)))
+    with_ids = any(answer.id.removeprefix("value:") != answer.name for answer in answers)
+
+    def row(name: str, score: str, state: str, id_: str) -> str:
+        return f"  {name}{' ' * (width - cell_len(name))}   {score}   {state:8}   {id_ * with_ids}".rstrip()
+
+    rows = (row(a.name, inert(a.score), "known" if a.known else "inferred", a.id) for a in answers)
+    return [("", ""), (row("answer", "score", "", "id"), "bold"), *((text, "") for text in rows), ("", "")]
+
+
+def evidence_trees(answers: Sequence[Answer], name: Callable[[str], str]) -> Iterator[Line]:
     """A tree for each entity that chains start at. Chains that begin alike share their branches."""
-    nodes: dict[tuple[str | Edge, ...], Tree] = {}
+    guides = (
+        ("└── ", "    ", "├── ", "│   ")
+        if out.encoding.startswith("utf")
+        else ("`-- ", "    ", "+-- ", "|   ")
+    )
+    trees: dict[str, Branches] = {}
     for answer in answers:
         for start, chain in _chains(answer):
-            place: tuple[str | Edge, ...] = (start,)
-            branch, at = nodes.setdefault(place, Tree(plain(name(start), "bold"))), start
+            branches = trees.setdefault(start, {})
             for edge in chain:
-                arrow, at = (
-                    (f"–{edge.relation}→", edge.tail)
-                    if edge.head == at
-                    else (f"←{edge.relation}–", edge.head)
-                )
-                place += (edge,)
-                if place not in nodes:
-                    mark = "" if edge.score == 1 else f"  (inferred, {plain(edge.score)})"
-                    nodes[place] = branch.add(plain(f"{arrow} {name(at)}{mark}", "magenta" if mark else ""))
-                branch = nodes[place]
-    return [tree for place, tree in nodes.items() if len(place) == 1]
+                branches = branches.setdefault(edge, {})
+
+    def draw(at: str, branches: Branches, indent: str) -> Iterator[Line]:
+        for number, (edge, further) in enumerate(branches.items(), 1):
+            arrow, end = (
+                (f"–{edge.relation}→", edge.tail) if edge.head == at else (f"←{edge.relation}–", edge.head)
+            )
+            fork, below = guides[:2] if number == len(branches) else guides[2:]
+            mark = "" if edge.score == 1 else f"  (inferred, {inert(edge.score)})"
+            yield f"{indent}{fork}{arrow} {name(end)}{mark}", "magenta" if mark else ""
+            yield from draw(end, further, indent + below)
+
+    for start, branches in trees.items():
+        yield name(start), "bold"
+        yield from draw(start, branches, "")
 
 
 def _chains(answer: Answer) -> list[tuple[str, list[Edge]]]:

@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from rich import box
 from rich.console import Console
+from rich.segment import Segment, Segments
+from rich.style import Style
 from rich.table import Table
 from rich.text import Text
 
@@ -20,6 +22,7 @@ if TYPE_CHECKING:
     from reasoner.workspace import Workspace
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON Lines.")]
+Line = tuple[str, str]  # text and style
 
 # Names come from users' data, so nothing printed is read as markup.
 out = Console(markup=False, highlight=False, emoji=False)
@@ -27,16 +30,25 @@ err = Console(markup=False, highlight=False, emoji=False, stderr=True)
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
-def plain(value: object, style: str = "") -> Text:
-    """A value as inert text: no markup, and no control character for the terminal to obey."""
+def inert(value: object) -> str:
+    """A value as text, with no control character for the terminal to obey."""
     if isinstance(value, float):
         value = f"{0.999 if 0.999 < value < 1 else value:.3f}"  # only what is certain may look it
-    text = "" if value is None else str(value)
-    return Text(_CONTROL.sub("\ufffd", text), style)
+    return "" if value is None else _CONTROL.sub("\ufffd", str(value))
+
+
+def plain(value: object, style: str = "") -> Text:
+    return Text(inert(value), style)
 
 
 def say(message: str, style: str = "") -> None:
-    out.print(plain(message, style), soft_wrap=True)
+    say_lines([(message, style)])
+
+
+def say_lines(lines: Iterable[Line]) -> None:
+    """Print lines as they are. Rich's own layout would take several times as long as answering does."""
+    segments = (Segment(f"{inert(text)}\n", Style.parse(style) if style else None) for text, style in lines)
+    out.print(Segments(segments), crop=False)
 
 
 def note(message: str, style: str = "") -> None:
@@ -110,12 +122,6 @@ def open_workspace() -> Iterator["Workspace"]:
 
 
 def open_reasoner() -> "Reasoner":
-    # The driver imports these if they are installed, which takes half a second and serves no command.
-    hidden = {"pandas", "pyarrow"} - sys.modules.keys()
-    sys.modules.update(dict.fromkeys(hidden))  # type: ignore[arg-type]
-    try:
-        from reasoner.api import Reasoner
-    finally:
-        for name in hidden:
-            del sys.modules[name]
+    from reasoner.api import Reasoner
+
     return Reasoner()

@@ -88,10 +88,10 @@ def demo(
         say(f"Loaded {len(asserted):,} facts about countries, and left out {len(missing):,}.", "bold")
         with progress_bar() as progress:
             id_ = reasoner.train(countries.questions(), forget=True, progress=progress)
-        _show_model(id_, reasoner.workspace.model()[1].summary)
+        model = reasoner.workspace.model()[1]
+        _show_model(id_, model.summary)
         for result in reasoner.ask_many(countries.SHOWN):
-            say(f"\n> {result.question}", "bold")
-            show_result(result, reasoner)
+            show_result(result, model.snapshot, titled=True)
         run = reasoner.complete()
         written = [(edge.head, edge.relation, edge.tail, edge.score) for edge in reasoner.inferred()]
         true = sum(edge[:3] in missing for edge in written)
