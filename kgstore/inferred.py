@@ -2,8 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import cache
 from typing import Any, NamedTuple
 
+from kgstore.bulk import collector_paused
 from kgstore.connection import Database
 from kgstore.cypher import quote
 from kgstore.graph import Triple
@@ -12,6 +14,7 @@ from kgstore.matching import keys_of, match_node
 from kgstore.provenance import InferredEdge, triple_key
 
 BATCH = 5000
+_OURS = "MATCH ()-[r:INFERRED {owner: $owner}]->() WHERE ($run IS NULL OR r.run = $run)"
 
 
 class Batch(NamedTuple):
@@ -19,19 +22,28 @@ class Batch(NamedTuple):
 
     match: str  # binds `row`, `h` and `t` for each of `$rows` whose two nodes exist
     type: str  # quoted
-    rows: list[dict[str, Any]]  # `at` is the triple's position in the input
+    rows: list[tuple[int, Any, Any]]  # the triple's position in the input, and the keys of its two ends
 
 
 def batches(mapping: Mapping, triples: Iterable[Triple]) -> Iterator[Batch]:
-    groups = defaultdict(list)
+    groups, kinds = defaultdict(list), {kind.label: kind for kind in mapping.kinds}
+
+    @cache
+    def end(id_: str) -> tuple[str, Any] | None:
+        """A text key is sent bare, since a list for each one doubles the time that a batch takes."""
+        if not (found := mapping.locate(id_)):
+            return None
+        kind, key = found
+        return kind.label, key if kind.text_key else keys_of(kind, [id_])
+
+    def find(label: str, node: str, key: str) -> str:
+        return match_node(mapping, kinds[label], node, f"[{key}]" if kinds[label].text_key else key)
+
     for at, (head, relation, tail) in enumerate(triples):
-        if (first := mapping.locate(head)) and (second := mapping.locate(tail)):
-            row = {"at": at, "heads": keys_of(first[0], [head]), "tails": keys_of(second[0], [tail])}
-            groups[first[0].label, relation, second[0].label].append(row)
-    kinds = {kind.label: kind for kind in mapping.kinds}
+        if (first := end(head)) and (second := end(tail)):
+            groups[first[0], relation, second[0]].append((at, first[1], second[1]))
     for (head_label, relation, tail_label), rows in groups.items():
-        heads = match_node(mapping, kinds[head_label], "h", "row.heads")
-        tails = match_node(mapping, kinds[tail_label], "t", "row.tails")
+        heads, tails = find(head_label, "h", "row[1]"), find(tail_label, "t", "row[2]")
         # LIMIT, because a key with no constraint may have been duplicated since it was discovered.
         match = f"UNWIND $rows AS row CALL (row) {{ {heads} {tails} RETURN h, t LIMIT 1 }}"
         for start in range(0, len(rows), BATCH):
@@ -43,8 +55,8 @@ def presence(database: Database, mapping: Mapping, triples: Iterable[Triple]) ->
     listed, found = list(triples), {}
     for batch in batches(mapping, listed):
         # With both ends bound, Neo4j expands from the one with fewer edges, so a hub costs nothing.
-        query = f"{batch.match} RETURN row.at, EXISTS {{ (h)-[:{batch.type}]->(t) }}"
-        found.update({listed[at]: asserted for at, asserted in database.read(query, rows=batch.rows)})
+        query = f"{batch.match} RETURN collect([row[0], EXISTS {{ (h)-[:{batch.type}]->(t) }}])"
+        found.update({listed[at]: asserted for at, asserted in database.read(query, rows=batch.rows)[0][0]})
     return found
 
 
@@ -54,12 +66,13 @@ def accepted_by(database: Database, mapping: Mapping, owner: str, triples: Itera
     for batch in batches(mapping, listed):
         query = (
             f"{batch.match} WITH row, [(h)-[r:{batch.type}]->(t) | coalesce(r.accepted_by, '')] AS owners "
-            "WHERE owners = [$owner] RETURN row.at"
+            "WHERE owners = [$owner] RETURN row[0]"
         )
         found.update(listed[at] for (at,) in database.read(query, rows=batch.rows, owner=owner))
     return found
 
 
+@collector_paused()
 def inferred_edges(
     database: Database,
     owner: str,
@@ -69,16 +82,21 @@ def inferred_edges(
     among: Iterable[Triple] | None = None,
 ) -> list[InferredEdge]:
     """This owner's inferred edges, best first."""
-    query = """
-        MATCH ()-[r:INFERRED {owner: $owner}]->()
-        WHERE ($run IS NULL OR r.run = $run) AND ($entity IS NULL OR $entity IN [r.head, r.tail])
-            AND ($keys IS NULL OR r.key IN $keys)
+    query = f"""
+        {_OURS} AND ($entity IS NULL OR $entity IN [r.head, r.tail]) AND ($keys IS NULL OR r.key IN $keys)
         RETURN r.head, r.relation, r.tail, r.score, r.evidence, r.model, r.witness, r.run,
             toString(r.created_at)"""
     keys = None if among is None else [triple_key(triple) for triple in among]
     parameters = {"owner": owner, "run": run, "entity": entity, "keys": keys}
     edges = database.scan(query, parameters, lambda rows: [InferredEdge(*row) for row in rows])
     return sorted(edges, key=InferredEdge.rank)
+
+
+@collector_paused()
+def inferred_triples(database: Database, owner: str, run: str | None = None) -> list[Triple]:
+    """Quicker than `inferred_edges`, in no order."""
+    query = f"{_OURS} RETURN r.head, r.relation, r.tail"
+    return database.scan(query, {"owner": owner, "run": run}, lambda rows: [Triple(*row) for row in rows])
 
 
 def foreign_keys(database: Database, owner: str) -> set[str]:
@@ -88,5 +106,4 @@ def foreign_keys(database: Database, owner: str) -> set[str]:
 
 
 def count_inferred(database: Database, owner: str, run: str | None = None) -> int:
-    query = "MATCH ()-[r:INFERRED {owner: $owner}]->() WHERE $run IS NULL OR r.run = $run RETURN count(r)"
-    return database.read(query, owner=owner, run=run)[0][0]
+    return database.read(f"{_OURS} RETURN count(r)", owner=owner, run=run)[0][0]

@@ -22,9 +22,9 @@ class InferredEdge(NamedTuple):
     def triple(self) -> Triple:
         return Triple(self.head, self.relation, self.tail)
 
-    def rank(self) -> tuple[float, Triple]:
+    def rank(self) -> tuple[float, str, str, str]:
         """The sort key for best first."""
-        return -self.score, self.triple
+        return -self.score, self.head, self.relation, self.tail
 
 
 def triple_key(triple: Triple) -> str:

@@ -5,7 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
+from itertools import islice, permutations
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -127,6 +127,18 @@ class Snapshot:
             found.setdefault(node.name, []).append(i)
         return found
 
+    @cached_property
+    def namesakes(self) -> Array:
+        """Triples that join two entities whose names differ at most in case, such as a keyword and a person.
+
+        Their relation is numbered after the graph's own.
+        """
+        groups: dict[str, list[int]] = {}
+        for i, node in enumerate(self.nodes):
+            groups.setdefault(node.name.casefold(), []).append(i)
+        pairs = (pair for group in groups.values() if 1 < len(group) <= 4 for pair in permutations(group, 2))
+        return np.array([(a, len(self.relations), b) for a, b in pairs], np.int64).reshape(-1, 3)
+
     def resolve(self, text: str) -> int | None:
         """The entity with this id, or else the only one with this name."""
         if text in self.index:
@@ -139,10 +151,11 @@ class Snapshot:
 
     def numbered(self, triples: Iterable[Triple]) -> Array:
         """The rows of those triples whose entities and relation are in the snapshot."""
+        index, relation_at = self.index, {name: i for i, name in enumerate(self.relations)}
         rows = [
-            (self.index[head], self.step_index[Step(relation)] >> 1, self.index[tail])
+            (index[head], relation_at[relation], index[tail])
             for head, relation, tail in triples
-            if head in self.index and tail in self.index and Step(relation) in self.step_index
+            if head in index and tail in index and relation in relation_at
         ]
         return np.array(rows, dtype=np.int64).reshape(-1, 3)
 

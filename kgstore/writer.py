@@ -12,7 +12,7 @@ from kgstore.connection import Database
 from kgstore.errors import InputError, SupersededError
 from kgstore.graph import Triple
 from kgstore.graph_migrations import migrate
-from kgstore.inferred import BATCH, batches
+from kgstore.inferred import BATCH, Batch, batches
 from kgstore.mapping import Mapping
 from kgstore.provenance import InferredEdge, triple_key
 
@@ -20,7 +20,10 @@ _STATE = "(s:ReasonerState {id: 'write-back'})"
 _LOCK = "SET s.locked = true REMOVE s.locked WITH s"
 # The hint matters in a first run, when statistics say that scanning all INFERRED edges is free.
 _BY_KEY = "MATCH ()-[r:INFERRED {key: key}]->() USING INDEX r:INFERRED(key)"
-_SET_PROVENANCE = "SET r = row.edge, r.created_at = datetime(row.edge.created_at)"
+# A row holds the three columns of a batch, then the triple's key, then the edge's fields.
+_FIELDS = {name: f"nullIf(row[{at}], '')" for at, name in enumerate(InferredEdge._fields, 4)}
+_PROPERTIES = _FIELDS | {"key": "row[3]", "created_at": f"datetime({_FIELDS['created_at']})"}
+_PROVENANCE = ", ".join(f"{name}: {value}" for name, value in _PROPERTIES.items())
 _SUPERSEDED = "Another process has taken over writing to this database, and will finish the work."
 
 
@@ -61,13 +64,12 @@ class Writer:
     def add(self, mapping: Mapping, edges: Sequence[InferredEdge]) -> Iterator[int]:
         """Write the edges that are not there yet. Yields after each batch how many it dealt with."""
         for batch in batches(mapping, (edge.triple for edge in edges)):
-            rows = [{**row, "edge": _properties(edges[row["at"]], owner=self._owner)} for row in batch.rows]
             self._write(
-                f"{batch.match} WITH row, h, t, row.edge.key AS key WHERE NOT EXISTS {{ {_BY_KEY} }} "
-                f"CREATE (h)-[r:INFERRED]->(t) {_SET_PROVENANCE}",
-                rows=rows,
+                f"{batch.match} WITH row, h, t, row[3] AS key WHERE NOT EXISTS {{ {_BY_KEY} }} "
+                f"CREATE (h)-[:INFERRED {{{_PROVENANCE}, owner: $owner}}]->(t)",
+                rows=_rows(batch, edges),
             )
-            yield len(rows)
+            yield len(batch.rows)
 
     def remove(self, triples: Iterable[Triple]) -> None:
         """Delete these inferred edges, where they are ours."""
@@ -79,11 +81,10 @@ class Writer:
     def accept(self, mapping: Mapping, edges: Sequence[InferredEdge]) -> None:
         """Replace inferred edges by ordinary ones with the same provenance."""
         for batch in batches(mapping, (edge.triple for edge in edges)):
-            rows = [{**r, "edge": _properties(edges[r["at"]], accepted_by=self._owner)} for r in batch.rows]
             self._write(
                 f"{batch.match} WITH row, h, t WHERE NOT EXISTS {{ (h)-[:{batch.type}]->(t) }} "
-                f"CREATE (h)-[r:{batch.type}]->(t) {_SET_PROVENANCE}",
-                rows=rows,
+                f"CREATE (h)-[:{batch.type} {{{_PROVENANCE}, accepted_by: $owner}}]->(t)",
+                rows=_rows(batch, edges),
             )
         self.remove(edge.triple for edge in edges)
 
@@ -104,6 +105,5 @@ class Writer:
             raise SupersededError(_SUPERSEDED)
 
 
-def _properties(edge: InferredEdge, **mark: str) -> dict[str, Any]:
-    known = {name: value for name, value in edge._asdict().items() if value != ""}
-    return {**known, "key": triple_key(edge.triple), **mark}
+def _rows(batch: Batch, edges: Sequence[InferredEdge]) -> list[tuple[Any, ...]]:
+    return [(at, head, tail, triple_key(edges[at].triple), *edges[at]) for at, head, tail in batch.rows]

@@ -1,7 +1,7 @@
 """question -> link -> parse -> search -> refine -> select -> Result"""
 
 from collections.abc import Callable, Collection, Sequence
-from functools import cached_property
+from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -42,14 +42,15 @@ class Answerer:
         snapshot = model.snapshot
         roles, scored = Roles(snapshot, snapshot.triples), model.arrays("graph").get("scored")
         self.reader = Reader(snapshot, roles, model.language, lambda wordings: self.runtime.parse(wordings))
-        self.predictor = Predictor(snapshot, roles, model.proposals, scored, lambda: self.runtime.ranking)
+        ranking = cache(partial(model.ranking, device))
+        self.predictor = Predictor(snapshot, roles, model.proposals, scored, ranking)
         self.shortlister = Shortlister(snapshot, roles, Recall(**model.arrays("recall")))
         if device == "cuda":
             _ = self.runtime  # a missing GPU is an error now, not at the first new wording
 
     @cached_property
     def runtime(self) -> "Runtime":
-        """A known wording on a model with no later stages never needs torch."""
+        """Only a new wording, refinement and selection need torch."""
         from reasoner.runtime import Runtime
 
         return Runtime(self.model, self.device)

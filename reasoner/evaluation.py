@@ -59,7 +59,7 @@ def rank_metrics(
     """
     if not triples:
         raise InputError("There are no triples to evaluate.")
-    snapshot, embeddings = answerer.model.snapshot, answerer.runtime.embeddings
+    snapshot, embeddings = answerer.model.snapshot, answerer.model.embeddings
     tested = snapshot.numbered(sorted(triples))
     true = Adjacency.of(
         np.concatenate([snapshot.triples, tested, snapshot.numbered(filters)]), len(snapshot.nodes)

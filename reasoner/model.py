@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from torch import nn
 
     from reasoner.edges.complex import Embeddings
-    from reasoner.edges.ranker import Ranker
+    from reasoner.edges.ranker import Evidence, Ranker
     from reasoner.edges.rules import Rules
     from reasoner.search.recall import Recall
 
@@ -119,10 +119,32 @@ class Model:
         return Proposals(**self.arrays("proposals"))
 
     @cached_property
+    def embeddings(self) -> "Embeddings":
+        from reasoner.edges.complex import Embeddings
+
+        return Embeddings(**self.arrays("embeddings"))
+
+    @cached_property
     def rules(self) -> "Rules":
         from reasoner.edges.rules import Rules, RuleTable
 
         return Rules(RuleTable(**self.arrays("rules")))
+
+    def ranking(self, device: str) -> tuple["Evidence", "Ranker"]:
+        """What scores a slot from the graph alone. It is built anew, with its indexes on this device."""
+        from lightgbm import Booster
+
+        from reasoner.edges.ranker import FEATURES, Evidence, Ranker
+        from reasoner.edges.rules import rule_graph
+        from reasoner.graph.roles import Roles
+
+        snapshot, stored = self.snapshot, self.document("ranker")
+        booster = Booster(model_str=stored["trees"])
+        triples = np.concatenate([snapshot.triples, self.arrays("graph")["base"]])
+        graph, roles = rule_graph(snapshot, triples), Roles(snapshot, triples)
+        with_constants = booster.num_feature() > len(FEATURES)
+        evidence = Evidence(graph, roles, self.embeddings, self.rules, device, with_constants=with_constants)
+        return evidence, Ranker(booster, stored["offset"])
 
 
 def pack(

@@ -1,16 +1,12 @@
 """A model's neural parts, built on a device when they are first needed. Importing this imports torch."""
 
 from functools import cached_property
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
-import numpy as np
 import torch
 from torch import nn
 
 from reasoner.device import choose_device
-from reasoner.edges.complex import Embeddings
-from reasoner.edges.rules import rule_graph
-from reasoner.graph.roles import Roles
 from reasoner.model import Model
 from reasoner.questions.encoder import load_encoder
 from reasoner.questions.parser import Parser
@@ -18,9 +14,6 @@ from reasoner.questions.query import Route
 from reasoner.search.refine import Refiner
 from reasoner.search.select import Selector
 from reasoner.search.stages import Stages
-
-if TYPE_CHECKING:
-    from reasoner.edges.ranker import Evidence, Ranker
 
 M = TypeVar("M", bound=nn.Module)
 
@@ -36,10 +29,6 @@ class Runtime:
         return module.to(self.device).eval()
 
     @cached_property
-    def embeddings(self) -> Embeddings:
-        return Embeddings(**self.model.arrays("embeddings"))
-
-    @cached_property
     def _parser(self) -> Parser:
         names, follows = (torch.from_numpy(self.model.arrays("parser")[key]) for key in ("names", "follows"))
         return self._loaded(Parser(names, follows, self.model.language.max_hops), "parser")
@@ -52,22 +41,10 @@ class Runtime:
 
     @cached_property
     def stages(self) -> Stages:
-        model, (steps, dimension) = self.model, self.embeddings.steps.shape
+        model, (steps, dimension) = self.model, self.model.embeddings.steps.shape
         hops = model.language.max_hops
         refiner = (
             self._loaded(Refiner(steps, dimension, hops), "refiner") if model.arrays("refiner") else None
         )
         selector = self._loaded(Selector(steps, hops), "selector") if model.arrays("selector") else None
-        return Stages(self.embeddings, self.device, refiner, selector)
-
-    @cached_property
-    def ranking(self) -> tuple["Evidence", "Ranker"]:
-        from lightgbm import Booster
-
-        from reasoner.edges.ranker import Evidence, Ranker
-
-        snapshot, trees = self.model.snapshot, self.model.document("ranker")
-        triples = np.concatenate([snapshot.triples, self.model.arrays("graph")["base"]])
-        graph, roles = rule_graph(snapshot, triples), Roles(snapshot, triples)
-        evidence = Evidence(graph, roles, self.embeddings, self.model.rules, self.device.type)
-        return evidence, Ranker(Booster(model_str=trees["trees"]), trees["offset"])
+        return Stages(model.embeddings, self.device, refiner, selector)

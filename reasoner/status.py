@@ -2,9 +2,10 @@
 
 from typing import Any
 
+from kgstore.bulk import collector_paused
 from kgstore.inferred import count_inferred
 from kgstore.mapping import Mapping
-from kgstore.snapshot import Snapshot
+from kgstore.snapshot import Snapshot, rows_among
 from reasoner.model import Model
 from reasoner.workspace import Workspace
 
@@ -46,8 +47,7 @@ def _changes(workspace: Workspace, model: Model, nodes: int, edges: int) -> dict
         gains = {"entities": nodes - model.source["nodes"], "triples": edges - model.source["edges"]}
         moved = {what: (max(gain, 0), max(-gain, 0)) for what, gain in gains.items()}
     else:
-        now, then = _contents(workspace.graph(workspace.discover()).snapshot()), _contents(model.snapshot)
-        moved = {what: (len(now[what] - then[what]), len(then[what] - now[what])) for what in now}
+        moved = _compared(workspace.graph(workspace.discover()).snapshot(), model.snapshot)
     return {
         f"{what}_{how}": count
         for what, counts in moved.items()
@@ -55,8 +55,13 @@ def _changes(workspace: Workspace, model: Model, nodes: int, edges: int) -> dict
     }
 
 
-def _contents(snapshot: Snapshot) -> dict[str, set[Any]]:
+@collector_paused()
+def _compared(now: Snapshot, then: Snapshot) -> dict[str, tuple[int, int]]:
+    """How many of each were added, and how many removed."""
+    entities = len(then.index.keys() & now.ids)
+    renumbered = then.numbered(map(now.named_triple, now.triples.tolist()))
+    triples = int(rows_among(renumbered, then.triples).sum())
     return {
-        "entities": set(snapshot.ids),
-        "triples": set(map(snapshot.named_triple, snapshot.triples.tolist())),
+        "entities": (len(now.nodes) - entities, len(then.nodes) - entities),
+        "triples": (len(now.triples) - triples, len(then.triples) - triples),
     }

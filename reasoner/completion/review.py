@@ -11,10 +11,11 @@ import numpy as np
 from kgstore.errors import InputError
 from kgstore.files.questions import Question
 from kgstore.graph import VALUE_PREFIX, Step, Triple
-from kgstore.inferred import accepted_by, inferred_edges, presence
+from kgstore.inferred import accepted_by, inferred_edges, inferred_triples, presence
 from kgstore.live import LiveGraph
 from kgstore.mapping import Mapping
 from kgstore.provenance import InferredEdge, triple_key
+from kgstore.snapshot import rows_among
 from kgstore.writer import Writer
 from reasoner.completion import candidates, files
 from reasoner.completion.checks import unobstructed
@@ -41,11 +42,10 @@ def review(workspace: Workspace, *, limit: int = 20, relation: str | None = None
         raise unknown_relation(relation, snapshot.relations)
     barred = {*workspace.config.completion.closed, *snapshot.properties}
     open_ = np.array([name not in barred and relation in (None, name) for name in snapshot.relations])
-    rows = np.flatnonzero(open_[proposals.triples[:, 1]])
-    rows = rows[np.argsort(-proposals.scores[rows], kind="stable")]
-    written = inferred_edges(workspace.database, workspace.registry.owner)
-    settled = workspace.registry.verdicts.accepted() | {edge.triple for edge in written}
-    edges = (edge for edge in candidates.proposed(model_id, model, rows) if edge.triple not in settled)
+    written = inferred_triples(workspace.database, workspace.registry.owner)
+    settled = snapshot.numbered([*written, *workspace.registry.verdicts.accepted()])
+    rows = np.flatnonzero(open_[proposals.triples[:, 1]] & ~rows_among(proposals.triples, settled))
+    edges = candidates.proposed(model_id, model, rows[np.argsort(-proposals.scores[rows], kind="stable")])
     return list(islice(unobstructed(workspace, model, edges), max(limit, 0)))
 
 

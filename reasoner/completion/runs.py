@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
+from kgstore.bulk import collector_paused
 from kgstore.errors import InputError
 from kgstore.inferred import inferred_edges
 from kgstore.registry.runs import RunRecord
@@ -117,6 +118,7 @@ def history(workspace: Workspace) -> list[Run]:
     return [Run.of(record) for record in workspace.registry.runs.all()]
 
 
+@collector_paused()
 def _plan(
     workspace: Workspace,
     model_id: str,

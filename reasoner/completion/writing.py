@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from kgstore.errors import InputError
-from kgstore.inferred import count_inferred, inferred_edges, presence
+from kgstore.inferred import count_inferred, inferred_triples, presence
 from kgstore.mapping import Mapping
 from kgstore.provenance import InferredEdge
 from kgstore.registry.runs import RunRecord
@@ -60,14 +60,14 @@ def carry_out(workspace: Workspace, writer: Writer, run: str, progress: Progress
 
 def take_back(workspace: Workspace, writer: Writer, run: str) -> Undone:
     registry = workspace.registry
-    edges = inferred_edges(workspace.database, registry.owner, run=run)
+    written = inferred_triples(workspace.database, registry.owner, run)
     writer.claim()
     registry.runs.mark(run, "undoing")
-    writer.remove(edge.triple for edge in edges)
+    writer.remove(written)
     restored = _add(workspace, writer, registry.runs.retractions(run), SILENT)
     writer.check()
     registry.runs.mark(run, "undone")
-    return Undone(len(edges), restored)
+    return Undone(len(written), restored)
 
 
 def undo(workspace: Workspace, run: str) -> Undone:
@@ -96,24 +96,25 @@ def undo_all(workspace: Workspace) -> Undone:
     """Remove every inferred edge that this home wrote, and the state node. Accepted edges stay."""
     registry = workspace.registry
     with writing(workspace) as writer:
-        edges = inferred_edges(workspace.database, registry.owner)
+        written = inferred_triples(workspace.database, registry.owner)
         runs = registry.runs.in_force(workspace.database.identity())
-        if edges or runs:
-            writer.remove(edge.triple for edge in edges)
+        if written or runs:
+            writer.remove(written)
             writer.release()
         for run in runs:
             registry.runs.mark(run.id, "undone")
-        return Undone(len(edges), 0)
+        return Undone(len(written), 0)
 
 
 def _add(workspace: Workspace, writer: Writer, edges: Iterable[InferredEdge], progress: Progress) -> int:
     """Write recorded edges, except those that have had a verdict since they were recorded."""
-    rejected = workspace.registry.verdicts.rejected()
-    wanted, done = [edge for edge in edges if edge.triple not in rejected], 0
-    mapping = current_mapping(workspace)
-    accepted = workspace.registry.verdicts.accepted() & {edge.triple for edge in wanted}
-    asserted = presence(workspace.database, mapping, accepted)
-    wanted = [edge for edge in wanted if not asserted.get(edge.triple)]
+    verdicts, mapping = workspace.registry.verdicts, current_mapping(workspace)
+    recorded, rejected = {edge.triple: edge for edge in edges}, verdicts.rejected()
+    asserted = presence(workspace.database, mapping, verdicts.accepted() & recorded.keys())
+    wanted = [
+        edge for triple, edge in recorded.items() if triple not in rejected and not asserted.get(triple)
+    ]
+    done = 0
     for count in writer.add(mapping, wanted):
         done += count
         progress(done / len(wanted))

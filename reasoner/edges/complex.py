@@ -1,23 +1,29 @@
 """ComplEx (Trouillon et al. 2016) with reciprocal relations. Vectors are laid out as [Re, Im]."""
 
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
-import torch
-from torch import Tensor
 
 from kgstore.snapshot import Array
 from reasoner.graph.walks import NO_STEP, kernel
 
-Vectors = TypeVar("Vectors", Tensor, Array)  # (vectors, 2 * rank)
+if TYPE_CHECKING:
+    from torch import Tensor
+
+Vectors = TypeVar("Vectors", "Tensor", Array)  # (vectors, 2 * rank)
 
 
 def product(a: Vectors, b: Vectors) -> Vectors:
     """The element-wise complex product, which also composes relations (BiNet eq. 5)."""
-    rank, join = a.shape[1] // 2, torch.cat if isinstance(a, Tensor) else np.concatenate
+    rank = a.shape[1] // 2
     a_re, a_im, b_re, b_im = a[:, :rank], a[:, rank:], b[:, :rank], b[:, rank:]
-    return join([a_re * b_re - a_im * b_im, a_re * b_im + a_im * b_re], 1)
+    parts = [a_re * b_re - a_im * b_im, a_re * b_im + a_im * b_re]
+    if isinstance(a, np.ndarray):
+        return np.concatenate(parts, 1)
+    import torch  # ranking stored embeddings does without it
+
+    return torch.cat(parts, 1)
 
 
 @dataclass(frozen=True)

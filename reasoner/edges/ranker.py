@@ -20,7 +20,7 @@ SHALLOW = 12  # candidates from each source, where the search is all they are fo
 NORMALISER = 12  # neighbours that the softmax is taken over, whatever the depth
 _SCORES = ("log_share", "score", "reverse_score", *rule_features.FEATURES)
 RISING = (*_SCORES, *constants.FEATURES)
-FEATURES = (  # a stored ranker reads as many as it was fitted on, so new ones go last
+FEATURES = (
     *_SCORES,
     "behind_best",
     "step",
@@ -36,14 +36,13 @@ FEATURES = (  # a stored ranker reads as many as it was fitted on, so new ones g
     "loop",
     "rule_behind_best",
     "walk_share",
-    *constants.FEATURES,
 )
 
 
 @dataclass(frozen=True)
 class Candidates:
     edges: Array  # (candidates, 3) of source, step, target
-    features: Array  # (candidates, FEATURES)
+    features: Array  # (candidates, features), as `Evidence.features` names them
     rule: Array  # the best rule behind each, or -1
 
 
@@ -51,11 +50,19 @@ class Evidence:
     """Embeddings and rules over one graph."""
 
     def __init__(
-        self, graph: Adjacency, roles: Roles, embeddings: Embeddings, rules: Rules, device: str
+        self,
+        graph: Adjacency,
+        roles: Roles,
+        embeddings: Embeddings,
+        rules: Rules,
+        device: str,
+        *,
+        with_constants: bool,
     ) -> None:
         self.graph, self.roles, self.embeddings, self.rules = graph, roles, embeddings, rules
         self.neighbours = Neighbours(embeddings, roles, device)
-        self._constants = constants.Constants.of(graph)
+        self._constants = constants.Constants.of(graph) if with_constants else None
+        self.features = FEATURES + constants.FEATURES * with_constants
         self._degree = np.diff(graph.indptr)
 
     def candidates(self, slots: Array, depth: int) -> Iterator[Candidates]:
@@ -108,7 +115,7 @@ class Evidence:
             edges[:, 0] == targets,
             by_rules[:, 0] - best_rule[slot],
             by_rules[:, 4] / (np.bincount(slot, by_rules[:, 4], len(sources))[slot] + 1e-6),
-            *self._constants.features(edges).T,
+            *(self._constants.features(edges).T if self._constants else ()),
         ]
         return Candidates(edges, np.stack(columns, axis=1, dtype=np.float32), rule)
 
@@ -126,7 +133,7 @@ class Ranker:
     def probabilities(self, features: Array) -> Array:
         if not len(features):
             return np.zeros(0)
-        trees = self.booster.predict(features[:, : self.booster.num_feature()], raw_score=True)
+        trees = self.booster.predict(features, raw_score=True)
         return expit(trees + base_logit(features) + self.offset)
 
 

@@ -1,6 +1,5 @@
 """Rules: relation paths of one to three steps that predict a step."""
 
-from itertools import permutations
 from typing import NamedTuple
 
 import numpy as np
@@ -42,17 +41,8 @@ class Rules:
         return f"{snapshot.relations[step >> 1]} <- {', '.join(str(steps[s]) for s in body)}"
 
 
-def namesakes(snapshot: Snapshot) -> Array:
-    """Triples that join two entities whose names differ at most in case, such as a keyword and a person."""
-    groups: dict[str, list[int]] = {}
-    for i, node in enumerate(snapshot.nodes):
-        groups.setdefault(node.name.casefold(), []).append(i)
-    pairs = (pair for group in groups.values() if 1 < len(group) <= 4 for pair in permutations(group, 2))
-    return np.array([(a, len(snapshot.relations), b) for a, b in pairs], np.int64).reshape(-1, 3)
-
-
 def rule_graph(snapshot: Snapshot, triples: Array) -> Adjacency:
-    return Adjacency.of(np.concatenate([triples, namesakes(snapshot)]), len(snapshot.nodes))
+    return Adjacency.of(np.concatenate([triples, snapshot.namesakes]), len(snapshot.nodes))
 
 
 def conclusions(snapshot: Snapshot, rule: str) -> Array:
@@ -68,7 +58,7 @@ def conclusions(snapshot: Snapshot, rule: str) -> Array:
     count = len(snapshot.nodes)
     reached = sparse.eye_array(count, dtype=bool, format="csr")
     for s in steps:
-        triples = snapshot.triples if s < len(snapshot.steps) else namesakes(snapshot)
+        triples = snapshot.triples if s < len(snapshot.steps) else snapshot.namesakes
         heads, _, tails = triples[triples[:, 1] == s >> 1].T
         edges = sparse.csr_array((np.ones(len(heads), bool), (heads, tails)), shape=(count, count))
         edges = edges.T.tocsr() if s & 1 else edges

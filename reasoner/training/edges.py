@@ -134,15 +134,15 @@ def fit_edges(
             fitted, parser, mrr = [e for e, _ in (tried, *others)], others[-1][1], joint_mrr
 
     part = progress.part(0.65, 0.75, "Mining rules")
-    evidence = [
-        Evidence(graph, w.roles, e, mine_rules(graph, shape.steps, rng, part.part(0, 0)), shape.device.type)
-        for w, e in zip(worlds, fitted, strict=True)
-        for graph in [rule_graph(snapshot, w.triples)]
-    ]
-    # Where embeddings find no regularities, rules with constants only add noise.
-    ranker = fit_ranker(
-        evidence[:-1], whole, rehearsal.truth, shape.seed, part, with_constants=mrr >= LEARNABLE
-    )
+    evidence, device = [], shape.device.type
+    for each, embeddings in zip(worlds, fitted, strict=True):
+        graph = rule_graph(snapshot, each.triples)
+        rules = mine_rules(graph, shape.steps, rng, part.part(0, 0))
+        # Where embeddings find no regularities, rules with constants only add noise.
+        evidence.append(
+            Evidence(graph, each.roles, embeddings, rules, device, with_constants=mrr >= LEARNABLE)
+        )
+    ranker = fit_ranker(evidence[:-1], whole, rehearsal.truth, shape.seed, part)
 
     part = progress.part(0.75, 0.92, "Proposing edges")
     slots, share = plausible_slots(real[0].roles, MAX_SLOTS, rng)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from kgstore.snapshot import Adjacency, Array, directed, distinct_rows, rows_among, stored
-from reasoner.edges import constants, ranker
+from reasoner.edges import ranker
 from reasoner.edges.ranker import SHALLOW, Evidence, Ranker, base_logit
 from reasoner.graph.roles import Roles
 from reasoner.graph.walks import ranks_within, rows_of
@@ -33,13 +33,7 @@ def plausible_slots(roles: Roles, limit: int, rng: np.random.Generator) -> tuple
 
 
 def fit_ranker(
-    rehearsed: Sequence[Evidence],
-    triples: Array,
-    truth: Adjacency,
-    seed: int,
-    progress: Progress,
-    *,
-    with_constants: bool,
+    rehearsed: Sequence[Evidence], triples: Array, truth: Adjacency, seed: int, progress: Progress
 ) -> Ranker:
     """Slots that lack an edge are sampled apart from the rest, and weighted back to their true share."""
     rng, budget = np.random.default_rng(seed), TRAINING_SLOTS // len(rehearsed)
@@ -59,14 +53,14 @@ def fit_ranker(
                 weights.append(np.full(len(candidates.edges), weight))
                 groups.append(candidates.edges[:, 0])
                 progress(0.6 * done / len(rehearsed))
-    features.append(np.zeros((1, len(ranker.FEATURES)), np.float32))  # so that even one edge can be fitted
+    names = list(rehearsed[0].features)
+    features.append(np.zeros((1, len(names)), np.float32))  # so that even one edge can be fitted
     table, true = np.concatenate(features), np.append(np.concatenate([*labels, np.zeros(0, bool)]), False)
     stands_for = np.concatenate([*weights, [1.0]])
     base = base_logit(table)
     shift = float(np.log(((stands_for * true).sum() + 0.1) / (stands_for * np.exp(base)).sum()))
-    names = [name for name in ranker.FEATURES if with_constants or name not in constants.FEATURES]
     booster = fit_trees(
-        table[:, : len(names)],
+        table,
         true,
         np.concatenate([*groups, [0]]),
         weights=stands_for,
