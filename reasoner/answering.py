@@ -139,23 +139,25 @@ class Answerer:
             )
             raise InputError(f"The model has no relation {step.relation!r}. Did you mean {near}?")
         source = self.reader.entity(graph, head)
+        guesses = {
+            id_: p
+            for id_, p in self._guesses(source, step, limit)
+            if step.triple(source, id_) not in rejected
+        }
+        expected = [
+            *snapshot.neighbours([source], step, MAX_ANSWERS).get(source, ()),
+            *_best_first(guesses)[:limit],
+        ]
+        graph = graph.read_ahead({step: {source}}, set(expected), MAX_ANSWERS)
         asserted = graph.neighbours([source], step, MAX_ANSWERS).get(source)
         if asserted is None:
             raise InputError(f"{head!r} is no longer in the graph.")
-        guesses: dict[str, float] = {}
-        if source in snapshot.index and step.relation not in self.closed:
-            number = snapshot.index[source]
-            ranked = self.predictor.rank(np.array([number]), snapshot.step_index[step], max(RANKED, limit))[
-                number
-            ]
-            guesses = {
-                snapshot.ids[i]: p
-                for i, p in ranked.items()
-                if step.triple(source, snapshot.ids[i]) not in rejected
-            }
-        scores = guesses | dict.fromkeys(asserted, 1.0)
-        live = graph.entities(scores.keys())
-        best = sorted(live, key=lambda id_: (-scores[id_], id_))[: len(asserted) + limit]
+        scores, count = guesses | dict.fromkeys(asserted, 1.0), len(asserted) + limit
+        ranked = _best_first(scores)
+        live = graph.entities(best := ranked[:count])
+        if len(live) < len(best):  # some were deleted since training
+            live = graph.entities(ranked)
+            best = [id_ for id_ in ranked if id_ in live][:count]
         return [
             Answer(
                 id_,
@@ -166,6 +168,18 @@ class Answerer:
             )
             for id_ in best
         ]
+
+    def _guesses(self, source: str, step: Step, limit: int) -> list[tuple[str, float]]:
+        snapshot = self.model.snapshot
+        if source not in snapshot.index or step.relation in self.closed:
+            return []
+        sources = np.array([snapshot.index[source]])
+        (ranked,) = self.predictor.rank(sources, snapshot.step_index[step], max(RANKED, limit)).values()
+        return [(snapshot.ids[i], p) for i, p in ranked.items()]
+
+
+def _best_first(scores: dict[str, float]) -> list[str]:
+    return sorted(scores, key=lambda id_: (-scores[id_], id_))
 
 
 def _everything(shortlist: Shortlist) -> list[Candidate]:

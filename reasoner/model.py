@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from reasoner.search.recall import Recall
 
 FORMAT = 2
+DRAFT = ".draft-"  # begins the name of a folder that is being saved
 DOCUMENTS = ("summary", "source", "vocabulary", "language", "ranker")
 
 
@@ -53,7 +54,7 @@ class Model:
         self._documents["source"] = dict(source)
         try:
             folder.parent.mkdir(parents=True, exist_ok=True)
-            draft = Path(tempfile.mkdtemp(prefix=".draft-", dir=folder.parent))
+            draft = Path(tempfile.mkdtemp(prefix=DRAFT, dir=folder.parent))
             try:
                 for name in DOCUMENTS:
                     (draft / f"{name}.json").write_text(json.dumps(self.document(name)), encoding="utf-8")

@@ -119,6 +119,15 @@ def test_predict_gives_tails_or_heads(trained, world, cli):
     assert "written_by" in refused.err
 
 
+def test_predict_follows_the_live_graph(trained, world, database):
+    book, _, author = first(world.missing, "written_by")
+    best, *others = (answer.id for answer in trained.predict(book, "written_by", limit=4))
+    assert best == author
+    database.execute("MATCH (n:Entity {id: $id}) DETACH DELETE n", id=author)
+    trained.load([(book, "written_by", "Newcomer")])
+    assert [answer.id for answer in trained.predict(book, "written_by", limit=3)] == ["Newcomer", *others]
+
+
 def test_evaluate_judges_questions_or_triples(trained, world, cli, tmp_path):
     (tmp_path / "q.txt").write_text("\n".join(world.question_file.read_text().splitlines()[::20]))
     (tmp_path / "t.tsv").write_text("\n".join(map("\t".join, sorted(world.missing)[:20])))

@@ -93,6 +93,12 @@ def fresh(tmp_path, monkeypatch):
         reasoner.workspace.server.stop()
 
 
+def test_a_relation_may_have_any_name(reasoner, database):
+    triples = [("a", name, "b") for name in [*ODD, "`", "\\u0060", "]->() DETACH DELETE head //", "$x"]]
+    reasoner.load(triples)
+    assert edges(database) == sorted(triples)
+
+
 def test_an_import_that_is_cut_short_is_finished_by_the_next_load(fresh, monkeypatch):
     triples = [(text, f"{text}!", other) for text, other in zip(ODD, reversed(ODD), strict=True)]
     with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):

@@ -5,13 +5,13 @@ from collections.abc import Callable
 from pathlib import Path
 
 from benchmarks.speed.asking import ask_many, ask_new, ask_seen, cold, threads
-from benchmarks.speed.embeddings import complex_
+from benchmarks.speed.embeddings import complex_, ranks
 from benchmarks.speed.timing import Lines, Options
-from benchmarks.speed.writing import load
+from benchmarks.speed.writing import load, write_back
 
 ROWS: dict[str, Callable[[Options], Lines]] = {
     "complex": complex_, "ask-new": ask_new, "ask-seen": ask_seen, "ask-many": ask_many, "cold": cold,
-    "load": load, "threads": threads,
+    "ranks": ranks, "load": load, "write-back": write_back, "threads": threads,
 }  # fmt: skip
 
 

@@ -7,6 +7,8 @@ import numpy as np
 
 from benchmarks.speed.timing import Lines, Options, seconds
 from benchmarks.subjects import served
+from kgstore.inferred import BATCH
+from kgstore.provenance import triple_key
 from reasoner import Reasoner
 
 
@@ -54,3 +56,31 @@ def _loading(reasoner: Reasoner, edges: int, work: Callable[[], object]) -> floa
     if (found := database.read("MATCH (:Entity)-[r]->() RETURN count(r)")[0][0]) != edges:
         raise SystemExit(f"The load wrote {found:,} edges of {edges:,}.")
     return spent
+
+
+def write_back(options: Options) -> Lines:
+    """The plain Cypher is handed the finished edges, and neither checks nor records anything."""
+    find = "MATCH (:Entity)-[r:INFERRED]->()"
+    create = """UNWIND $rows AS row MATCH (h:Entity {id: row.head}) MATCH (t:Entity {id: row.tail})
+        CREATE (h)-[r:INFERRED]->(t) SET r = row"""
+    with Reasoner(options.home) as reasoner:
+        database, owner = reasoner.workspace.database, reasoner.workspace.registry.owner
+        reasoner.undo_all()
+        times = []
+        for _ in range(3):  # the first round warms the server
+            ours = [seconds(reasoner.complete), seconds(reasoner.inferred)]
+            edges = reasoner.inferred()
+            ours.append(seconds(reasoner.undo, reasoner.runs()[0].id))
+            rows = [{**edge._asdict(), "key": triple_key(edge.triple), "owner": owner} for edge in edges]
+            peer = [
+                sum(
+                    seconds(partial(database.execute, create, rows=rows[i : i + BATCH]))
+                    for i in range(0, len(rows), BATCH)
+                ),
+                seconds(database.read, f"{find} RETURN properties(r) ORDER BY r.score DESC"),
+                seconds(database.execute, f"{find} CALL (r) {{ DELETE r }} IN TRANSACTIONS OF {BATCH} ROWS"),
+            ]
+            times.append((ours, peer))
+    for name, ours, peer in zip(("complete", "inferred", "undo"), *np.mean(times[1:], axis=0), strict=True):
+        work = f"`{name}`, {len(edges):,} edges"
+        yield work, f"{ours:.1f} s", f"plain Cypher: {peer:.1f} s", f"{ours / peer:.1f}x the time"

@@ -1,5 +1,6 @@
 """A job's model becomes current only if it is not clearly worse."""
 
+import os
 from threading import Event
 
 import pytest
@@ -70,3 +71,12 @@ def test_a_clearly_worse_model_is_kept_aside_until_its_owner_chooses_it(trained,
 
     assert cli("models", "prune", "--keep", "0", "--json").lines == [{"deleted": [good]}]
     assert [folder.name for folder in workspace.settings.models.iterdir()] == [bad]
+
+
+def test_pruning_removes_an_abandoned_draft_but_not_one_being_saved(reasoner):
+    folder = reasoner.workspace.settings.models
+    for name in (".draft-old", ".draft-new"):
+        (folder / name).mkdir(parents=True)
+    os.utime(folder / ".draft-old", (0, 0))
+    assert reasoner.prune_models() == []
+    assert [draft.name for draft in folder.iterdir()] == [".draft-new"]
