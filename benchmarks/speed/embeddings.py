@@ -27,11 +27,13 @@ class Setup(NamedTuple):
     batch: int
     regularisation: float
     negatives: int = 0  # for each triple; with none, every entity is one
-    loss: str = "crossentropy"
     spread: float = 1e-3  # of the first embeddings
 
 
-SETUPS = {"1-vs-all": Setup("adagrad", 0.1, 1024, 0.05), "sampled": Setup("adagrad", 0.1, 1024, 0.05, 32)}
+SETUPS = {  # for each loop, the one that got furthest of those tried
+    "1-vs-all": Setup("adagrad", 0.1, 256, 0.05),
+    "sampled": Setup("adam", 0.003, 1024, 0.01, negatives=8, spread=0.03),
+}
 
 
 def complex_(options: Options) -> Lines:
@@ -68,7 +70,7 @@ def pykeen(
     )
     begin = partial(torch.nn.init.normal_, std=setup.spread)
     model = ComplEx(
-        triples_factory=factory, embedding_dim=RANK, loss=setup.loss, random_seed=shape.seed,
+        triples_factory=factory, embedding_dim=RANK, loss="crossentropy", random_seed=shape.seed,
         entity_initializer=begin, relation_initializer=begin,
         regularizer="powersum", regularizer_kwargs={"p": 3, "weight": setup.regularisation},
     )  # fmt: skip
