@@ -53,7 +53,7 @@ def test_evidence_shares_branches_and_shows_names_as_text():
     up, down = Edge("a", "r", "[red]m", 1), Edge("x", "s", "[red]m", 0.5)
     answers = [
         Answer("x", "x", 0.5, False, (up, down, Edge("b", "t", "x", 1))),
-        Answer("y\x1b", "y", 1, True, (up, Edge("y\x1b", "s", "[red]m", 1))),
+        Answer("y\x1b\nz", "y", 1, True, (up, Edge("y\x1b\nz", "s", "[red]m", 1))),
     ]
     with out.capture() as captured:
         say_lines(evidence_trees(answers, str))
@@ -61,7 +61,7 @@ def test_evidence_shares_branches_and_shows_names_as_text():
         "a",
         "└── –r→ [red]m",
         "    ├── ←s– x  (inferred, 0.500)",
-        "    └── ←s– y\ufffd",
+        "    └── ←s– y\ufffd z",
         "b",
         "└── –t→ x",
     ]

@@ -22,7 +22,8 @@ Branches = dict[Edge, "Branches"]
 
 
 def show_result(result: Result, snapshot: Snapshot, *, titled: bool = False) -> None:
-    say_lines([(f"\n> {result.question}", "bold")] * titled + list(_result_lines(result, snapshot)))
+    title = [("", ""), (f"> {result.question}", "bold")] if titled else []
+    say_lines([*title, *_result_lines(result, snapshot)])
 
 
 def _result_lines(result: Result, snapshot: Snapshot) -> Iterator[Line]:

@@ -42,12 +42,13 @@ def plain(value: object, style: str = "") -> Text:
 
 
 def say(message: str, style: str = "") -> None:
-    say_lines([(message, style)])
+    say_lines((line, style) for line in message.split("\n"))
 
 
 def say_lines(lines: Iterable[Line]) -> None:
-    """Print lines as they are. Rich's own layout would take several times as long as answering does."""
-    segments = (Segment(f"{inert(text)}\n", Style.parse(style) if style else None) for text, style in lines)
+    """Print each as one line, whatever it holds. Rich's layout would take longer than answering does."""
+    single = ((inert(text).replace("\n", " "), style) for text, style in lines)
+    segments = (Segment(f"{text}\n", Style.parse(style) if style else None) for text, style in single)
     out.print(Segments(segments), crop=False)
 
 
