@@ -32,10 +32,12 @@ def import_graph(server: LocalServer, dataset: Dataset) -> bool:
         names = {id_: node.name for id_, node in dataset.nodes.items()}
         nodes = ((place, id_, names.get(id_) or id_) for id_, place in places.items())
         _write(folder / "nodes.csv", (":ID", "id", "name"), nodes)
-        if not empty.result():
+        if empty.done() and not empty.result():  # otherwise the wait is spent on the edges
             return False
         edges = ((places[head], relation, places[tail]) for head, relation, tail in in_order(dataset.triples))
         _write(folder / "edges.csv", (":START_ID", ":TYPE", ":END_ID"), edges)
+        if not empty.result():
+            return False
         administer(folder, *COMMAND)
         with server.stopped():
             if untouched := server.store.version() == version:
