@@ -46,7 +46,7 @@ def metaqa(options: Options, split: str) -> list[Asked]:
 
 
 @contextmanager
-def warm(options: Options) -> Iterator[tuple[Reasoner, Callable[[Asked], object]]]:
+def warm(options: Options, questions: int = 2000) -> Iterator[tuple[Reasoner, Callable[[Asked], object]]]:
     """The home and the gold Cypher over its driver, after both have met every wording with other topics."""
     with (
         Reasoner(options.home) as reasoner,
@@ -59,7 +59,7 @@ def warm(options: Options) -> Iterator[tuple[Reasoner, Callable[[Asked], object]
             return session.run(asked.cypher, topic=asked.topic).values()
 
         dev = metaqa(options, "dev")
-        for asked in [*{wording(a.text): a for a in dev}.values(), *dev[: options.sample or 2000][:2000]]:
+        for asked in [*{wording(a.text): a for a in dev}.values(), *dev[:questions][: options.sample]]:
             reasoner.ask(asked.text)
             gold(asked)
         yield reasoner, gold
@@ -87,12 +87,15 @@ def ask_new(options: Options) -> Lines:
 
 
 def ask_seen(options: Options) -> Lines:
+    """From a new server, which goes on compiling its hot code for the first several thousand questions."""
     sample = metaqa(options, "test")[: options.sample or 2000]
-    with warm(options) as (reasoner, gold):
-        ours, cell = latency(lambda asked: reasoner.ask(asked.text), sample)
-        peer, peer_cell = latency(gold, sample)
-    work = f"`ask`, {len(sample):,} questions in seen wordings"
-    yield work, cell, f"gold Cypher: {peer_cell}", f"{ours / peer:.1f}x the time"
+    output(options.home, "db", "stop")
+    for earlier in (2000, 10_000):
+        with warm(options, earlier) as (reasoner, gold):
+            ours, cell = latency(lambda asked: reasoner.ask(asked.text), sample)
+            peer, peer_cell = latency(gold, sample)
+        work = f"`ask`, {len(sample):,} questions in seen wordings, after a warm-up of {earlier:,}"
+        yield work, cell, f"gold Cypher: {peer_cell}", f"{ours / peer:.1f}x the time"
 
 
 def ask_many(options: Options) -> Lines:
