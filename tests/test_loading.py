@@ -1,9 +1,13 @@
 """`load` on a real server."""
 
+import random
+
 import pytest
 
 from kgstore import importer, loader
+from kgstore.files.dataset import in_order
 from kgstore.files.graphs import read_graph
+from kgstore.graph import Triple
 from kgstore.graph_migrations import schema_names
 from kgstore.mapping import LOADED_CONSTRAINT
 from reasoner import InputError, Reasoner, UnavailableError
@@ -14,6 +18,13 @@ CHAIN = [(f"e{i}", f"r{i % 2}", f"e{i + 1}") for i in range(40)]
 
 def edges(database):
     return sorted(map(tuple, database.read("MATCH (h)-[r]->(t) RETURN h.id, type(r), t.id")))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_edges_are_written_in_sorted_order(seed):
+    rng = random.Random(seed)
+    triples = {Triple(*(str(rng.randrange(15)) for _ in range(3))) for _ in range(300)}
+    assert list(in_order(triples)) == sorted(triples)
 
 
 def test_a_second_load_adds_only_what_is_new(reasoner, database):
