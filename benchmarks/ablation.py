@@ -42,9 +42,11 @@ def _up_to(rung: int, teach: Callable[..., Any], fit_edges: Callable[..., Any]) 
     fit = stages.fit_stage
 
     def no_answers(*arguments: Any) -> Any:
-        taught = teach(*arguments)
+        parsing = teach(*arguments)
         return replace(
-            taught, examples=taught.examples.where(np.zeros_like(taught.trusted)), trusted=taught.trusted[:0]
+            parsing,
+            examples=parsing.examples.where(np.zeros_like(parsing.trusted)),
+            trusted=parsing.trusted[:0],
         )
 
     def forced(module: Any, *arguments: Any) -> bool:
@@ -54,7 +56,7 @@ def _up_to(rung: int, teach: Callable[..., Any], fit_edges: Callable[..., Any]) 
         for owner, name, value in (
             (rules, "KEPT", rules.KEPT if rung >= 1 else 0),
             (constants, "TRAITS", constants.TRAITS if rung >= 1 else 0),
-            (pipeline, "teach_parser", teach if rung >= 2 else no_answers),
+            (pipeline, "learn_wordings", teach if rung >= 2 else no_answers),
             (edges, "JOINT_GAIN", 0 if rung >= 3 else np.inf),
             (pipeline, "fit_edges", fit_edges),
             (stages, "fit_stage", forced),
@@ -68,7 +70,7 @@ def _up_to(rung: int, teach: Callable[..., Any], fit_edges: Callable[..., Any]) 
 def ablate(subject: Subject, data: Data, *, hops: tuple[int, ...], size: int | None) -> Measures:
     subject.load(data.metaqa("kb_50"), entities=data.metaqa("entities"))
     questions, tests = data.training(hops, size), [data.tests(hop) for hop in hops]
-    teach, shared = _once(pipeline.teach_parser), _once(pipeline.fit_edges)
+    teach, shared = _once(pipeline.learn_wordings), _once(pipeline.fit_edges)
     for rung in range(len(LADDER)):
         with _up_to(rung, teach, shared if rung >= 3 else pipeline.fit_edges):
             subject.train(questions)

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.inputs import own_questions
-from kgstore.connection import Database
-from kgstore.server import LocalServer
+from kgstore.local.server import LocalServer
+from kgstore.neo4j.connection import Database
 from reasoner import Reasoner
 
 DUMP = (

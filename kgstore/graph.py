@@ -61,7 +61,7 @@ class Graph(Protocol):
     def neighbours(self, ids: Collection[str], step: Step, limit: int) -> dict[str, list[str]]:
         """For each of `ids` that exists, up to `limit` distinct entities one step away."""
 
-    def read_ahead(self, slots: dict[Step, set[str]], ids: set[str], limit: int) -> "Graph":
+    def prefetch(self, slots: dict[Step, set[str]], ids: set[str], limit: int) -> "Graph":
         """The same graph, with these `neighbours` and `entities` fetched in one round trip."""
 
     def shortest_paths(self, source: str, target: str, k: int, max_hops: int) -> set[Path]:

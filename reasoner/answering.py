@@ -11,15 +11,15 @@ from kgstore.errors import InputError
 from kgstore.files.questions import Question
 from kgstore.graph import Entity, Graph, Path, Step, Triple
 from reasoner.edges.predictor import Predictions, Predictor
-from reasoner.edges.proposals import MOST
-from reasoner.graph.roles import Roles
+from reasoner.edges.proposals import HIGHEST_SCORE
+from reasoner.graph.entity_types import EntityTypes
 from reasoner.model import Model
-from reasoner.questions.query import Query, Walk
-from reasoner.questions.reading import MAX_ENTITIES, Reader, Reading
+from reasoner.reading.decode.paths import MAX_ENTITIES, Reader, Reading
+from reasoner.reading.decode.routes import Query, Walk
 from reasoner.results import Answer, Edge, Result
 from reasoner.search.beam import MAX_ANSWERS, Predict, search
-from reasoner.search.foresee import foresee
-from reasoner.search.recall import Recall
+from reasoner.search.memory import AnswerMemory
+from reasoner.search.prefetch import prefetch
 from reasoner.search.shortlist import Candidate, Guesses, Shortlist, Shortlister
 
 if TYPE_CHECKING:
@@ -40,11 +40,11 @@ class Answerer:
     def __init__(self, model: Model, *, device: str = "auto", closed: Collection[str] = ()) -> None:
         self.model, self.device, self.closed = model, device, frozenset(closed)
         snapshot = model.snapshot
-        roles, scored = Roles(snapshot, snapshot.triples), model.arrays("graph").get("scored")
-        self.reader = Reader(snapshot, roles, model.language, lambda wordings: self.runtime.parse(wordings))
+        types, scored = EntityTypes(snapshot, snapshot.triples), model.arrays("graph").get("scored")
+        self.reader = Reader(snapshot, types, model.language, lambda wordings: self.runtime.parse(wordings))
         ranking = cache(partial(model.ranking, device))
-        self.predictor = Predictor(snapshot, roles, model.proposals, scored, ranking)
-        self.shortlister = Shortlister(snapshot, roles, Recall(**model.arrays("recall")))
+        self.predictor = Predictor(snapshot, types, model.proposals, scored, ranking)
+        self.shortlister = Shortlister(snapshot, types, AnswerMemory(**model.arrays("recall")))
         if device == "cuda":
             _ = self.runtime  # a missing GPU is an error now, not at the first new wording
 
@@ -102,8 +102,8 @@ class Answerer:
             for walk in walks
         ]
         if 0 < len(walks) <= MAX_ENTITIES:
-            guessed = (id_ for own in guesses for id_ in (*own.recalled, *own.popular))
-            graph, predict = foresee(graph, self.model.snapshot, predict, walks, guessed)
+            guessed = (id_ for own in guesses for id_ in (*own.remembered, *own.popular))
+            graph, predict = prefetch(graph, self.model.snapshot, predict, walks, guessed)
         return graph, [
             (self.shortlister(walk, found, own, rejected), found.truncated)
             for walk, found, own in zip(walks, search(graph, predict, walks, rejected), guesses, strict=True)
@@ -120,7 +120,7 @@ class Answerer:
         )
         refined = []
         for shortlist in shortlists:
-            listed = [Candidate(min(next(scores), MOST), *c[1:]) for c in shortlist.candidates]
+            listed = [Candidate(min(next(scores), HIGHEST_SCORE), *c[1:]) for c in shortlist.candidates]
             least = {
                 known: min((c.score for c in listed if c.known == known), default=1.0)
                 for known in (False, True)
@@ -148,7 +148,7 @@ class Answerer:
             *snapshot.neighbours([source], step, MAX_ANSWERS).get(source, ()),
             *_best_first(guesses)[:limit],
         ]
-        graph = graph.read_ahead({step: {source}}, set(expected), MAX_ANSWERS)
+        graph = graph.prefetch({step: {source}}, set(expected), MAX_ANSWERS)
         asserted = graph.neighbours([source], step, MAX_ANSWERS).get(source)
         if asserted is None:
             raise InputError(f"{head!r} is no longer in the graph.")

@@ -11,17 +11,17 @@ from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, Self, TypeVar
 
 from neo4j import Driver
 
-from kgstore import loader
 from kgstore.bulk import collector_paused
 from kgstore.errors import InputError
 from kgstore.files.graphs import Source, read_graph
 from kgstore.files.questions import Question
-from kgstore.importer import import_graph
-from kgstore.live import LiveGraph
-from kgstore.mapping import Mapping as GraphMapping
+from kgstore.local.importer import import_graph
+from kgstore.neo4j import loader
+from kgstore.neo4j.live import LiveGraph
 from kgstore.registry.jobs import Job
 from kgstore.registry.models import StoredModel
 from kgstore.registry.schedules import Schedule
+from kgstore.schema import Schema
 from reasoner import jobs as queue
 from reasoner import learning
 from reasoner.completion import audits, listing, writing
@@ -63,7 +63,7 @@ class Reasoner:
 
     def __init__(self, home: File | None = None, *, driver: Driver | None = None, **settings: Any) -> None:
         self.workspace = Workspace(Settings(home=home, **settings), driver)
-        self._current: tuple[str, Answerer, GraphMapping] | None = None
+        self._current: tuple[str, Answerer, Schema] | None = None
         self._lock = Lock()
 
     def __enter__(self) -> Self:
@@ -228,6 +228,6 @@ class Reasoner:
 
                 closed = self.workspace.config.completion.closed
                 answerer = Answerer(model, device=self.workspace.settings.device, closed=closed)
-                self._current = id_, answerer, GraphMapping.model_validate(model.source["mapping"])
-            _, answerer, mapping = self._current
-        return answerer, self.workspace.graph(mapping)
+                self._current = id_, answerer, Schema.model_validate(model.source["mapping"])
+            _, answerer, schema = self._current
+        return answerer, self.workspace.graph(schema)

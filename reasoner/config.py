@@ -6,7 +6,7 @@ from pathlib import Path
 from pydantic import Field, ValidationError
 
 from kgstore.errors import InputError
-from kgstore.mapping import Overrides, Strict
+from kgstore.schema import Overrides, Strict
 
 
 class Learning(Strict):

@@ -101,7 +101,7 @@ def train_model(
         progress=progress.part(0.03, 1, "Preparing"),
     )
     source = {
-        "mapping": graph.mapping.model_dump(mode="json"),
+        "mapping": graph.schema.model_dump(mode="json"),
         "database": graph.database.identity(),
         "nodes": nodes,
         "edges": edges,

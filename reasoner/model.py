@@ -18,7 +18,7 @@ from kgstore.errors import InputError, UnavailableError
 from kgstore.graph import Entity
 from kgstore.snapshot import Array, Snapshot
 from reasoner.edges.proposals import Proposals
-from reasoner.questions.language import Language
+from reasoner.reading.decode.language import Language
 
 if TYPE_CHECKING:
     from torch import nn
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from reasoner.edges.complex import Embeddings
     from reasoner.edges.ranker import Evidence, Ranker
     from reasoner.edges.rules import Rules
-    from reasoner.search.recall import Recall
+    from reasoner.search.memory import AnswerMemory
 
 FORMAT = 2
 DRAFT = ".draft-"  # begins the name of a folder that is being saved
@@ -137,14 +137,14 @@ class Model:
 
         from reasoner.edges.ranker import FEATURES, Evidence, Ranker
         from reasoner.edges.rules import rule_graph
-        from reasoner.graph.roles import Roles
+        from reasoner.graph.entity_types import EntityTypes
 
         snapshot, stored = self.snapshot, self.document("ranker")
         booster = Booster(model_str=stored["trees"])
         triples = np.concatenate([snapshot.triples, self.arrays("graph")["base"]])
-        graph, roles = rule_graph(snapshot, triples), Roles(snapshot, triples)
+        graph, types = rule_graph(snapshot, triples), EntityTypes(snapshot, triples)
         with_constants = booster.num_feature() > len(FEATURES)
-        evidence = Evidence(graph, roles, self.embeddings, self.rules, device, with_constants=with_constants)
+        evidence = Evidence(graph, types, self.embeddings, self.rules, device, with_constants=with_constants)
         return evidence, Ranker(booster, stored["offset"])
 
 
@@ -152,7 +152,7 @@ def pack(
     snapshot: Snapshot,
     language: Language,
     proposals: Proposals,
-    recall: "Recall",
+    answer_memory: "AnswerMemory",
     embeddings: "Embeddings",
     rules: "Rules",
     ranker: "Ranker",
@@ -168,7 +168,7 @@ def pack(
         },
         "rules": rules.table._asdict(),
         "proposals": _columns(proposals),
-        "recall": _columns(recall),
+        "recall": _columns(answer_memory),
         "embeddings": _columns(embeddings),
     }
     for name, module in modules.items():

@@ -8,9 +8,9 @@ from torch import nn
 
 from reasoner.device import choose_device
 from reasoner.model import Model
-from reasoner.questions.encoder import load_encoder
-from reasoner.questions.parser import Parser
-from reasoner.questions.query import Route
+from reasoner.reading.decode.encoder import load_encoder
+from reasoner.reading.decode.parser import Parser
+from reasoner.reading.decode.routes import Route
 from reasoner.search.refine import Refiner
 from reasoner.search.select import Selector
 from reasoner.search.stages import Stages

@@ -3,8 +3,8 @@
 from typing import Any
 
 from kgstore.bulk import collector_paused
-from kgstore.inferred import count_inferred
-from kgstore.mapping import Mapping
+from kgstore.neo4j.inferred import count_inferred
+from kgstore.schema import Schema
 from kgstore.snapshot import Snapshot, rows_among
 from reasoner.model import Model
 from reasoner.workspace import Workspace
@@ -15,7 +15,7 @@ COMPARED = 500_000  # nodes and edges; a larger graph is compared by its counts 
 def status(workspace: Workspace) -> dict[str, Any]:
     """The graph's size, the current model, and what has changed since it was trained."""
     database, registry = workspace.database, workspace.registry
-    nodes, edges = workspace.graph(Mapping(kinds=(), types=())).counts()
+    nodes, edges = workspace.graph(Schema(kinds=(), types=())).counts()
     report = {
         "home": str(workspace.settings.home),
         "server": database.uri,

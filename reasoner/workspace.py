@@ -7,16 +7,16 @@ from threading import RLock
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from kgstore.errors import InputError, UnavailableError
-from kgstore.mapping import Mapping
-from kgstore.server import LocalServer
+from kgstore.local.server import LocalServer
+from kgstore.schema import Schema
 from reasoner.config import Config
 from reasoner.settings import Settings
 
 if TYPE_CHECKING:
     from neo4j import Driver
 
-    from kgstore.connection import Database
-    from kgstore.live import LiveGraph
+    from kgstore.neo4j.connection import Database
+    from kgstore.neo4j.live import LiveGraph
     from kgstore.registry import Registry
     from reasoner.model import Model
 
@@ -47,18 +47,18 @@ class Workspace:
     def registry(self) -> Registry:
         return self._once("registry", self._open_registry)
 
-    def discover(self) -> Mapping:
-        """The mapping of the database as it is now. A model keeps the one it was trained with."""
-        from kgstore.discovery import discover
+    def discover(self) -> Schema:
+        """The schema of the database as it is now. A model keeps the one it was trained with."""
+        from kgstore.neo4j.discovery import discover
 
         overrides = self.config.graph
         return discover(self.database, overrides)
 
-    def graph(self, mapping: Mapping | dict[str, Any]) -> LiveGraph:
-        """The live graph through a mapping, or through its stored form, `model.source["mapping"]`."""
-        from kgstore.live import LiveGraph
+    def graph(self, schema: Schema | dict[str, Any]) -> LiveGraph:
+        """The live graph through a schema, or through its stored form, `model.source["mapping"]`."""
+        from kgstore.neo4j.live import LiveGraph
 
-        return LiveGraph(self.database, Mapping.model_validate(mapping))
+        return LiveGraph(self.database, Schema.model_validate(schema))
 
     def model(self) -> tuple[str, Model]:
         """The current model and its id. Every call checks which one is current."""
@@ -91,7 +91,7 @@ class Workspace:
         return Config.read(path) if self.settings.config or path.exists() else Config()
 
     def _connect(self) -> Database:
-        from kgstore.connection import Database
+        from kgstore.neo4j.connection import Database
 
         given = self.settings
         if self._driver is not None:

@@ -6,14 +6,17 @@ import os
 import shutil
 import sys
 import sysconfig
+from contextlib import closing
 from dataclasses import dataclass
 
 import pytest
+from databases import empty
+from services import postgres_server
 from world import make_world
 
-from kgstore.connection import Database
-from kgstore.cypher import quote
-from kgstore.server import LocalServer
+from kgstore.local.server import LocalServer
+from kgstore.neo4j.connection import Database
+from kgstore.registry import Registry
 from reasoner import Reasoner
 
 
@@ -39,15 +42,6 @@ def local_server(_own_settings, tmp_path_factory):
 def server(local_server):
     """The shared server's `uri`, `http_url`, `user` and `password`."""
     return local_server.start()
-
-
-def empty(database):
-    """The product's own constraints stay, since they are slow to make."""
-    database.execute("MATCH (n) DETACH DELETE n")
-    for what in ("CONSTRAINT", "INDEX"):
-        query = f"SHOW {what} YIELD name, type WHERE type <> 'LOOKUP' AND NOT name STARTS WITH 'reasoner_'"
-        for row in database.read(query):
-            database.execute(f"DROP {what} {quote(row['name'])}")
 
 
 @pytest.fixture
@@ -121,7 +115,7 @@ class Outcome:
 @pytest.fixture
 def cli(home, monkeypatch, capsys):
     """Run the `reasoner` command in this process, in `home`."""
-    from reasoner.cli import main
+    from reasoner.frontends.cli import main
 
     monkeypatch.setenv("REASONER_HOME", str(home))
     for logger in map(logging.getLogger, ("kgstore", "reasoner")):  # `main` takes them over
@@ -136,3 +130,22 @@ def cli(home, monkeypatch, capsys):
         return Outcome(ended.value.code, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture(scope="session")
+def new_postgres_database():
+    with postgres_server() as new_database:
+        yield new_database
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def registry_url(request, tmp_path):
+    if request.param == "sqlite":
+        return f"sqlite:///{tmp_path}/home/registry.db"
+    return request.getfixturevalue("new_postgres_database")()
+
+
+@pytest.fixture
+def registry(registry_url):
+    with closing(Registry(registry_url)) as registry:
+        yield registry

@@ -19,7 +19,7 @@ from reasoner.config import Learning
 from reasoner.device import choose_device
 from reasoner.edges import index
 from reasoner.edges.complex import Embeddings
-from reasoner.graph.roles import Roles
+from reasoner.graph.entity_types import EntityTypes
 from reasoner.model import Model
 from reasoner.training.pipeline import train
 
@@ -63,11 +63,11 @@ def test_a_model_from_either_device_answers_alike_on_both(device, tmp_path):
 def test_an_index_finds_the_same_neighbours_on_either_device(exact_up_to, kind, monkeypatch):
     monkeypatch.setattr(index, "EXACT_UP_TO", exact_up_to)
     graph = Snapshot.of([], [Triple(f"h{i}", "r", f"t{i}") for i in range(6000)])
-    roles, rng = Roles(graph, graph.triples), np.random.default_rng(0)
+    types, rng = EntityTypes(graph, graph.triples), np.random.default_rng(0)
     embeddings = Embeddings(*(rng.standard_normal((n, 32), np.float32) for n in (12_000, 2)))
-    on_cpu, on_gpu = (index.Neighbours(embeddings, roles, device) for device in ("cpu", "cuda"))
-    sources = roles.members(0)[:800]
-    assert index.index_type(roles, "cuda") == kind
+    on_cpu, on_gpu = (index.Neighbours(embeddings, types, device) for device in ("cpu", "cuda"))
+    sources = types.members(0)[:800]
+    assert index.index_type(types, "cuda") == kind
     with ThreadPoolExecutor(8) as pool:
         parts = pool.map(lambda part: on_gpu.search(part, 0, 10), np.split(sources, 100))
         scores, found = map(np.concatenate, zip(*parts, strict=True))

@@ -7,7 +7,7 @@ import numpy as np
 
 from benchmarks.speed.timing import Lines, Options, seconds
 from benchmarks.subjects import served
-from kgstore.inferred import BATCH
+from kgstore.neo4j.inferred import BATCH
 from kgstore.provenance import triple_key
 from reasoner import Reasoner
 

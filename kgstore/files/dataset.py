@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from kgstore.errors import InputError
 from kgstore.graph import VALUE_PREFIX, Entity, Triple, value_entity
-from kgstore.mapping import ALIASES, INFERRED, MAX_ID, MAX_TEXT, RESERVED_LABELS, property_relation
+from kgstore.schema import ALIASES, INFERRED, MAX_ID, MAX_TEXT, RESERVED_LABELS, property_relation
 from kgstore.snapshot import Snapshot
 
 MAX_TOKEN = 500  # characters in the name of a relation, label or property

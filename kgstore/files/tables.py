@@ -8,7 +8,7 @@ from pathlib import Path
 from kgstore.errors import InputError
 from kgstore.files import text
 from kgstore.files.dataset import Dataset, check_token
-from kgstore.mapping import ALIASES, NAME_PROPERTIES
+from kgstore.schema import ALIASES, NAME_PROPERTIES
 
 HEADERS = {
     "head": (":start_id", "~from", "head", "subject", "source", "from", "src", "start", "h", "s"),

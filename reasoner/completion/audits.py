@@ -7,20 +7,20 @@ from itertools import islice
 import numpy as np
 
 from kgstore.errors import InputError
-from kgstore.inferred import inferred_edges
+from kgstore.neo4j.inferred import inferred_edges
 from kgstore.provenance import InferredEdge
 from kgstore.registry.verdicts import Subject, Tally
 from kgstore.snapshot import Snapshot
 from reasoner.completion.candidates import TrustedRule, concluded, rule_triples
 from reasoner.completion.checks import unobstructed
 from reasoner.edges.precision import lower_bound
-from reasoner.edges.proposals import MOST, SURE
+from reasoner.edges.proposals import HIGHEST_SCORE, SURE
 from reasoner.model import Model
 from reasoner.workspace import Workspace
 
 SAMPLE = 299  # the fewest verdicts that can show 99% at 95% confidence
 RULES_WEIGHED = 100
-LIKELY = 0.5  # a rule with less confidence hardly ever passes an audit
+WORTH_AN_AUDIT = 0.5  # a rule with less confidence hardly ever passes an audit
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,9 @@ def audit(
 
 def trusted_rules(workspace: Workspace, snapshot: Snapshot) -> list[TrustedRule]:
     """The declared rules, and the audited ones with the bound that each has earned."""
-    trusted = [TrustedRule(_tidy(rule), MOST, "declared") for rule in workspace.config.completion.rules]
+    trusted = [
+        TrustedRule(_tidy(rule), HIGHEST_SCORE, "declared") for rule in workspace.config.completion.rules
+    ]
     for tally in workspace.registry.verdicts.tallies():
         if _unlocks(tally) and _yield(snapshot, tally.subject):
             basis = f"audit: {tally.accepted:,} of {tally.drawn:,} true"
@@ -101,7 +103,9 @@ def rules(workspace: Workspace, *, limit: int = 20) -> list[RuleStanding]:
         for rule, confidence in islice(open_, RULES_WEIGHED)
         if (count := _yield(snapshot, rule))
     ]
-    return sorted(standings, key=lambda rule: rule.conclusions <= SAMPLE or rule.confidence < LIKELY)[:limit]
+    return sorted(standings, key=lambda rule: rule.conclusions <= SAMPLE or rule.confidence < WORTH_AN_AUDIT)[
+        :limit
+    ]
 
 
 def _confidences(model: Model) -> dict[str, float]:

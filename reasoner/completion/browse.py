@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from importlib.resources import files
 from urllib.parse import quote, urlencode, urlsplit
 
-from kgstore.browser import entity_query, run_query
 from kgstore.errors import InputError
+from kgstore.neo4j.browser import entity_query, run_query
 from reasoner.completion.listing import resolve
-from reasoner.completion.writing import current_mapping
+from reasoner.completion.writing import current_schema
 from reasoner.workspace import Workspace
 
 
@@ -46,7 +46,7 @@ def _query(workspace: Workspace, run: str | None, entity: str | None) -> str:
     if entity is not None:
         if run is not None:
             raise InputError("Browse a run or an entity, not both.")
-        return entity_query(resolve(workspace.graph(current_mapping(workspace)), [entity])[entity])
+        return entity_query(resolve(workspace.graph(current_schema(workspace)), [entity])[entity])
     if run is not None:
         return run_query(runs.get(run).id)
     return run_query(next((r.id for r in runs.in_force(workspace.database.identity()) if r.written), None))

@@ -8,7 +8,7 @@ import numpy as np
 
 from kgstore.errors import InputError
 from kgstore.graph import Graph, Step, Triple
-from kgstore.inferred import BATCH, foreign_keys, presence
+from kgstore.neo4j.inferred import BATCH, foreign_keys, presence
 from kgstore.provenance import InferredEdge, triple_key
 from kgstore.snapshot import Snapshot
 from reasoner.model import Model
@@ -44,7 +44,7 @@ def check_database(workspace: Workspace, model: Model, identity: str, nodes: int
 def obstacles(workspace: Workspace, model: Model, triples: Collection[Triple]) -> dict[Triple, str]:
     """Why each of these triples must not be an inferred edge, for those that must not."""
     graph, registry = workspace.graph(model.source["mapping"]), workspace.registry
-    asserted = presence(workspace.database, graph.mapping, triples)
+    asserted = presence(workspace.database, graph.schema, triples)
     contradicted = contradictions(model.snapshot, graph, triples)
     rejected, taken = registry.verdicts.rejected(), foreign_keys(workspace.database, registry.owner)
     found = {}

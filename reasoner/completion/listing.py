@@ -5,10 +5,10 @@ from typing import Any
 
 from kgstore.errors import InputError
 from kgstore.graph import VALUE_PREFIX, Graph
-from kgstore.inferred import inferred_edges
+from kgstore.neo4j.inferred import inferred_edges
 from kgstore.provenance import InferredEdge
 from reasoner.completion.planning import unknown_relation
-from reasoner.completion.writing import current_mapping
+from reasoner.completion.writing import current_schema
 from reasoner.workspace import Workspace
 
 
@@ -23,10 +23,10 @@ def inferred(
     """Best first. For a dry run, the edges that it would write."""
     registry = workspace.registry
     if relation is not None or entity is not None:
-        graph = workspace.graph(current_mapping(workspace))
+        graph = workspace.graph(current_schema(workspace))
         entity = entity and resolve(graph, [entity])[entity]
-        if relation is not None and relation not in graph.mapping.types:
-            raise unknown_relation(relation, graph.mapping.types)
+        if relation is not None and relation not in graph.schema.types:
+            raise unknown_relation(relation, graph.schema.types)
     if run is not None and registry.runs.get(run).state == "dry":
         edges = registry.runs.writes(run)
     else:
@@ -45,7 +45,7 @@ def explain(workspace: Workspace, edges: Sequence[InferredEdge]) -> list[dict[st
     if not edges:
         return []
     ids = {id_ for edge in edges for id_ in (edge.head, edge.tail)}
-    names = {e.id: e.name for e in workspace.graph(current_mapping(workspace)).entities(ids).values()}
+    names = {e.id: e.name for e in workspace.graph(current_schema(workspace)).entities(ids).values()}
     stored = workspace.registry.questions.get(edge.witness for edge in edges if edge.witness is not None)
     questions: dict[int | None, str] = {id_: question.text for id_, question in stored.items()}
     return [

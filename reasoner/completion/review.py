@@ -11,17 +11,17 @@ import numpy as np
 from kgstore.errors import InputError
 from kgstore.files.questions import Question
 from kgstore.graph import VALUE_PREFIX, Step, Triple
-from kgstore.inferred import accepted_by, inferred_edges, inferred_triples, presence
-from kgstore.live import LiveGraph
-from kgstore.mapping import Mapping
+from kgstore.neo4j.inferred import accepted_by, inferred_edges, inferred_triples, presence
+from kgstore.neo4j.live import LiveGraph
+from kgstore.neo4j.writer import Writer
 from kgstore.provenance import InferredEdge, triple_key
+from kgstore.schema import Schema
 from kgstore.snapshot import rows_among
-from kgstore.writer import Writer
 from reasoner.completion import candidates, files
 from reasoner.completion.checks import unobstructed
 from reasoner.completion.listing import explain, resolve
 from reasoner.completion.planning import unknown_relation
-from reasoner.completion.writing import current_mapping, writing
+from reasoner.completion.writing import current_schema, writing
 from reasoner.workspace import Workspace
 
 TripleLike = Sequence[Any]  # starts with head, relation and tail, as a Triple and an InferredEdge do
@@ -64,16 +64,16 @@ def judge(
 ) -> Judged:
     """Give many verdicts. If one cannot be given, none is."""
     database, registry = workspace.database, workspace.registry
-    graph = workspace.graph(current_mapping(workspace))
+    graph = workspace.graph(current_schema(workspace))
     true, false = _resolved(graph, accepted), _resolved(graph, rejected)
     for triple in true:
         if triple in false:
             raise InputError(f"{_text(triple)} is both accepted and rejected. Keep one verdict.")
-        if triple.relation in graph.mapping.properties or _has_value(triple):
+        if triple.relation in graph.schema.properties or _has_value(triple):
             raise InputError(f"{_text(triple)} is a property, which is never written. Set it in Neo4j.")
     with writing(workspace) as writer:
-        asserted = {triple for triple, there in presence(database, graph.mapping, false).items() if there}
-        for triple in asserted - accepted_by(database, graph.mapping, registry.owner, asserted):
+        asserted = {triple for triple, there in presence(database, graph.schema, false).items() if there}
+        for triple in asserted - accepted_by(database, graph.schema, registry.owner, asserted):
             raise InputError(
                 f"{_text(triple)} is asserted, and asserted data is never changed. Delete it in Neo4j."
             )
@@ -86,18 +86,18 @@ def judge(
             writer.claim()  # a refusal comes before anything is recorded
         registry.verdicts.record([edges[triple] for triple in sorted(true)], accepted=True)
         registry.verdicts.record([edges[triple] for triple in sorted(false)], accepted=False)
-        _enact(writer, graph.mapping, [edges[triple] for triple in true], false & written.keys(), asserted)
+        _enact(writer, graph.schema, [edges[triple] for triple in true], false & written.keys(), asserted)
     return Judged(len(true), len(false))
 
 
 def reapply(workspace: Workspace) -> Judged:
     """Bring the graph in line with every stored verdict, as after it was loaded afresh."""
-    database, registry, mapping = workspace.database, workspace.registry, current_mapping(workspace)
+    database, registry, schema = workspace.database, workspace.registry, current_schema(workspace)
     with writing(workspace) as writer:
         true, false = registry.verdicts.edges(accepted=True), registry.verdicts.rejected()
-        present = presence(database, mapping, (edge.triple for edge in true))
+        present = presence(database, schema, (edge.triple for edge in true))
         written = [edge.triple for edge in inferred_edges(database, registry.owner, among=false)]
-        _enact(writer, mapping, true, written, accepted_by(database, mapping, registry.owner, false))
+        _enact(writer, schema, true, written, accepted_by(database, schema, registry.owner, false))
     return Judged(len(present), len(false), len(true) - len(present))
 
 
@@ -127,9 +127,9 @@ def teach(
     taught = Question.of({"question": question, "answers": answers, "topic": topic, "path": path}, "teach")
     if not taught.answers:
         raise InputError("Give the question's answers, all of them.")
-    graph = workspace.graph(current_mapping(workspace))
+    graph = workspace.graph(current_schema(workspace))
     for step in taught.path:
-        _check_relation(graph.mapping, Step.parse(step).relation)
+        _check_relation(graph.schema, Step.parse(step).relation)
     texts = {*taught.answers, *filter(None, [taught.topic])}
     if workspace.registry.models.current():  # only a snapshot knows property values by name
         texts = {text for text in texts if workspace.model()[1].snapshot.resolve(text) is None}
@@ -140,14 +140,14 @@ def teach(
 
 def _enact(
     writer: Writer,
-    mapping: Mapping,
+    schema: Schema,
     accepted: Sequence[InferredEdge],
     inferred: Iterable[Triple],
     once_accepted: Iterable[Triple],
 ) -> None:
-    writer.accept(mapping, accepted)
+    writer.accept(schema, accepted)
     writer.remove(inferred)
-    writer.withdraw(mapping, once_accepted)
+    writer.withdraw(schema, once_accepted)
 
 
 def _resolved(graph: LiveGraph, given: Iterable[TripleLike]) -> set[Triple]:
@@ -156,8 +156,8 @@ def _resolved(graph: LiveGraph, given: Iterable[TripleLike]) -> set[Triple]:
         if isinstance(item, str) or len(item) < 3 or not all(isinstance(part, str) for part in item[:3]):
             raise InputError(f"A verdict is on a (head, relation, tail) of texts, not on {item!r:.80}.")
         head, relation, tail = item[:3]
-        _check_relation(graph.mapping, relation)
-        is_value = relation in graph.mapping.properties
+        _check_relation(graph.schema, relation)
+        is_value = relation in graph.schema.properties
         triples.append(
             Triple(head, relation, VALUE_PREFIX + tail.removeprefix(VALUE_PREFIX) if is_value else tail)
         )
@@ -177,8 +177,8 @@ def _provenance(workspace: Workspace, triples: set[Triple]) -> dict[Triple, Infe
     return {edge.triple: edge for edge in edges}
 
 
-def _check_relation(mapping: Mapping, relation: str) -> None:
-    if relation not in (known := [*mapping.types, *mapping.properties]):
+def _check_relation(schema: Schema, relation: str) -> None:
+    if relation not in (known := [*schema.types, *schema.properties]):
         raise unknown_relation(relation, known)
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from kgstore.bulk import collector_paused
 from kgstore.errors import InputError
-from kgstore.inferred import inferred_edges
+from kgstore.neo4j.inferred import inferred_edges
 from kgstore.registry.runs import RunRecord
 from reasoner.completion import candidates, files
 from reasoner.completion.audits import trusted_rules

@@ -9,11 +9,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from kgstore.errors import InputError
-from kgstore.inferred import count_inferred, inferred_triples, presence
-from kgstore.mapping import Mapping
+from kgstore.neo4j.inferred import count_inferred, inferred_triples, presence
+from kgstore.neo4j.writer import Writer
 from kgstore.provenance import InferredEdge
 from kgstore.registry.runs import RunRecord
-from kgstore.writer import Writer
+from kgstore.schema import Schema
 from reasoner.progress import SILENT, Progress
 from reasoner.workspace import Workspace
 
@@ -42,11 +42,11 @@ def unfinished(workspace: Workspace) -> list[RunRecord]:
     return [run for run in runs if run.state != "done"]
 
 
-def current_mapping(workspace: Workspace) -> Mapping:
-    """The model's mapping, which gave the ids. Verdicts can also be given before there is a model."""
+def current_schema(workspace: Workspace) -> Schema:
+    """The model's schema, which gave the ids. Verdicts can also be given before there is a model."""
     if workspace.registry.models.current() is None:
         return workspace.discover()
-    return Mapping.model_validate(workspace.model()[1].source["mapping"])
+    return Schema.model_validate(workspace.model()[1].source["mapping"])
 
 
 def carry_out(workspace: Workspace, writer: Writer, run: str, progress: Progress = SILENT) -> None:
@@ -108,14 +108,14 @@ def undo_all(workspace: Workspace) -> Undone:
 
 def _add(workspace: Workspace, writer: Writer, edges: Iterable[InferredEdge], progress: Progress) -> int:
     """Write recorded edges, except those that have had a verdict since they were recorded."""
-    verdicts, mapping = workspace.registry.verdicts, current_mapping(workspace)
+    verdicts, schema = workspace.registry.verdicts, current_schema(workspace)
     recorded, rejected = {edge.triple: edge for edge in edges}, verdicts.rejected()
-    asserted = presence(workspace.database, mapping, verdicts.accepted() & recorded.keys())
+    asserted = presence(workspace.database, schema, verdicts.accepted() & recorded.keys())
     wanted = [
         edge for triple, edge in recorded.items() if triple not in rejected and not asserted.get(triple)
     ]
     done = 0
-    for count in writer.add(mapping, wanted):
+    for count in writer.add(schema, wanted):
         done += count
         progress(done / len(wanted))
     return done

@@ -9,7 +9,7 @@ import numpy as np
 
 from kgstore.snapshot import Array
 from reasoner.edges.complex import Embeddings
-from reasoner.graph.roles import Roles
+from reasoner.graph.entity_types import EntityTypes
 
 EXACT_UP_TO = 50_000  # targets; above it the index is approximate
 RECALL = 0.97  # at 10, on probe queries, to leave a margin over the 0.95 that is promised
@@ -17,8 +17,8 @@ GPU_MAX_K = 2048
 MAX_VECTORS_HELD = 4_000_000
 
 
-def index_type(roles: Roles, device: str) -> str:
-    kind = "IndexIVFFlat" if roles.size[: roles.steps].max(initial=0) > EXACT_UP_TO else "IndexFlatIP"
+def index_type(types: EntityTypes, device: str) -> str:
+    kind = "IndexIVFFlat" if types.size[: types.steps].max(initial=0) > EXACT_UP_TO else "IndexFlatIP"
     return f"Gpu{kind}" if _on_gpu(device) else kind
 
 
@@ -47,8 +47,8 @@ def recall(found: Array, exact: Array) -> float:
 class Neighbours:
     """Builds each step's index on first use. Inner products are exact ComplEx scores."""
 
-    def __init__(self, embeddings: Embeddings, roles: Roles, device: str) -> None:
-        self._embeddings, self._roles = embeddings, roles
+    def __init__(self, embeddings: Embeddings, types: EntityTypes, device: str) -> None:
+        self._embeddings, self._roles = embeddings, types
         self._indexes: dict[int, tuple[Array, Any]] = {}
         self._gpu = faiss.StandardGpuResources() if _on_gpu(device) else None
         self._lock = threading.RLock()

@@ -9,14 +9,14 @@ import numpy as np
 from kgstore.graph import Step
 from kgstore.snapshot import Adjacency, Array, Snapshot
 from reasoner.edges.proposals import UNPROVEN, Proposals
-from reasoner.graph.roles import Roles
+from reasoner.graph.entity_types import EntityTypes
 from reasoner.graph.walks import kernel, span
 
 if TYPE_CHECKING:
     from reasoner.edges.ranker import Evidence, Ranker
 
 PER_SLOT = 6  # unlikely edges that the search tries from one slot; likely ones are all tried
-LIKELY = 0.3
+ALWAYS_KEPT = 0.3
 FLOOR = 0.001
 Predictions = dict[str, list[tuple[str, float]]]
 
@@ -27,12 +27,12 @@ class Predictor:
     def __init__(
         self,
         snapshot: Snapshot,
-        roles: Roles,
+        types: EntityTypes,
         proposals: Proposals,
         scored: Array | None,
         ranking: Callable[[], tuple["Evidence", "Ranker"]],
     ) -> None:
-        self.snapshot, self.roles, self.proposals, self.scored = snapshot, roles, proposals, scored
+        self.snapshot, self.types, self.proposals, self.scored = (snapshot, types, proposals, scored)
         self._ranking = ranking
 
     @cached_property
@@ -53,17 +53,17 @@ class Predictor:
         for source, target, score in zip(*(column.tolist() for column in columns), strict=True):
             found.setdefault(names[source], []).append((names[target], score))
         if self.scored is not None:
-            keys = sources * self.roles.steps + number
+            keys = sources * self.types.steps + number
             late = sources[
                 self.scored[np.minimum(self.scored.searchsorted(keys), len(self.scored) - 1)] != keys
             ]
-            late = late[self.roles.fit(late, np.full(len(late), number)) >= 0.05]
+            late = late[self.types.fit(late, np.full(len(late), number)) >= 0.05]
             for source, ranked in self.rank(late[:2000], number, 2 * PER_SLOT).items():
                 best = sorted(ranked.items(), key=lambda item: -item[1])
                 keep = [
                     (names[t], p)
                     for i, (t, p) in enumerate(best)
-                    if p >= LIKELY or (i < PER_SLOT and p >= FLOOR)
+                    if p >= ALWAYS_KEPT or (i < PER_SLOT and p >= FLOOR)
                 ]
                 found[names[source]] = keep
         return found
@@ -94,7 +94,7 @@ def _best(stored: Adjacency, scores: Array, sources: Array, step: int) -> tuple[
     for source in sources:
         start, end = span(stored, source, step)
         for rank, at in enumerate(start + np.argsort(-scores[stored.edges[start:end]], kind="mergesort")):
-            if scores[stored.edges[at]] < (FLOOR if rank < PER_SLOT else LIKELY):
+            if scores[stored.edges[at]] < (FLOOR if rank < PER_SLOT else ALWAYS_KEPT):
                 break
             rows.append((np.int64(source), np.int64(at)))
     owners, places = np.array([row[0] for row in rows]), np.array([row[1] for row in rows])

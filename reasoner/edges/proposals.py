@@ -8,7 +8,7 @@ from kgstore.snapshot import Array
 
 SURE = 0.99
 UNPROVEN = 0.98  # the most that a proposal scores when rehearsal cannot vouch for it
-MOST = 0.9999  # only an asserted edge scores 1
+HIGHEST_SCORE = 0.9999  # only an asserted edge scores 1
 
 
 @dataclass(frozen=True)

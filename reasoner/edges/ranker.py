@@ -13,7 +13,7 @@ from reasoner.edges import rules as rule_features
 from reasoner.edges.complex import Embeddings
 from reasoner.edges.index import Neighbours
 from reasoner.edges.rules import Rules, RuleTable, apply_rules
-from reasoner.graph.roles import Roles
+from reasoner.graph.entity_types import EntityTypes
 from reasoner.graph.walks import degrees, entry, kernel, mark, new_marks, rows_of
 
 SHALLOW = 12  # candidates from each source, where the search is all they are for
@@ -52,15 +52,15 @@ class Evidence:
     def __init__(
         self,
         graph: Adjacency,
-        roles: Roles,
+        types: EntityTypes,
         embeddings: Embeddings,
         rules: Rules,
         device: str,
         *,
         with_constants: bool,
     ) -> None:
-        self.graph, self.roles, self.embeddings, self.rules = graph, roles, embeddings, rules
-        self.neighbours = Neighbours(embeddings, roles, device)
+        self.graph, self.types, self.embeddings, self.rules = graph, types, embeddings, rules
+        self.neighbours = Neighbours(embeddings, types, device)
         self._constants = constants.Constants.of(graph) if with_constants else None
         self.features = FEATURES + constants.FEATURES * with_constants
         self._degree = np.diff(graph.indptr)
@@ -85,7 +85,7 @@ class Evidence:
         return scores, targets
 
     def _candidates(self, sources: Array, step: int, depth: int) -> Candidates:
-        graph, roles = self.graph, self.roles
+        graph, types = self.graph, self.types
         filled = degrees(graph, sources, np.full(len(sources), step))
         near_scores, near = self._nearest(sources, step, filled, depth)
         slot, targets, by_rules, rule = _with_rules(graph, self.rules.table, sources, step, near)
@@ -105,13 +105,13 @@ class Evidence:
             steps,
             filled[slot],
             np.minimum(uses := degrees(graph, targets, steps ^ 1), 10),
-            uses / roles.edges[step],
+            uses / types.edges[step],
             self._degree[edges[:, 0]],
             self._degree[targets],
-            roles.fit(edges[:, 0], steps),
-            roles.fit(targets, steps ^ 1),
-            roles.fan_rank[steps],
-            roles.fan_rank[steps ^ 1],
+            types.fit(edges[:, 0], steps),
+            types.fit(targets, steps ^ 1),
+            types.fan_rank[steps],
+            types.fan_rank[steps ^ 1],
             edges[:, 0] == targets,
             by_rules[:, 0] - best_rule[slot],
             by_rules[:, 4] / (np.bincount(slot, by_rules[:, 4], len(sources))[slot] + 1e-6),

@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import Field, ValidationError
 
 from kgstore.errors import InputError
-from kgstore.mapping import Strict
+from kgstore.schema import Strict
 
 
 class CompleteArguments(Strict):

@@ -15,7 +15,7 @@ from reasoner.progress import Progress
 from reasoner.workspace import Workspace
 
 FEWEST = 20  # questions or edges; fewer show nothing
-MOST = 600
+MAX_COMPARED = 600
 WITHHELD_SHARE = 0.2
 MARGIN = 0.02  # of F1 or Hits@10, about what another seed changes on a small graph
 
@@ -49,7 +49,7 @@ def withhold(workspace: Workspace) -> set[int]:
         return set()
     old = {*current.source["questions"], *current.source["held_out"]}
     new = sorted({id_ for id_, question in questions.all() if id_ not in old and not question.taught})
-    count = min(int(len(new) * WITHHELD_SHARE), MOST)
+    count = min(int(len(new) * WITHHELD_SHARE), MAX_COMPARED)
     return set(new[:count]) if count >= FEWEST else set()  # ids are hashes, so these are a random sample
 
 
@@ -108,7 +108,7 @@ def _comparisons(
     for i, (data, held_out, metric, score, items) in enumerate(checks):
         progress(i / len(checks))
         if len(items) >= FEWEST:
-            sample = random.Random(0).sample(items, min(len(items), MOST))
+            sample = random.Random(0).sample(items, min(len(items), MAX_COMPARED))
             groups = [sample[start::FEWEST] for start in range(FEWEST)]
             scores = ([score(answerer, group) for group in groups] for answerer in answerers)
             yield Comparison(data, len(sample), held_out, metric, *paired(*scores))

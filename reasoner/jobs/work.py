@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Callable
 from typing import Any
 
-from kgstore.inferred import count_inferred
+from kgstore.neo4j.inferred import count_inferred
 from kgstore.registry.jobs import Job, Outcome
 from reasoner.completion.planning import CAPPED
 from reasoner.completion.runs import complete

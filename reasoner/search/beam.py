@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from kgstore.graph import Graph, Step, Triple
-from reasoner.questions.query import Walk
+from reasoner.reading.decode.routes import Walk
 
 BEAM = 24  # unlikely predicted branches kept after a hop
-LIKELY = 0.5
+NEVER_CUT = 0.5
 FLOOR = 1e-4
 MAX_ANSWERS = 10_000  # entities after any hop; beyond it the result is marked truncated
 LIMIT = MAX_ANSWERS + 1  # neighbours read for one entity: one more, to show that there are more
@@ -89,7 +89,7 @@ def _advance(
         edges = predicted.get(source, ())
         if root is not None and (real := asserted.get(source)):
             # An unlikely guess into a hub says little about any one of the hub's neighbours.
-            real = real if first * rest >= LIKELY else real[: 10 * BEAM]
+            real = real if first * rest >= NEVER_CUT else real[: 10 * BEAM]
             edges = [*((target, 1.0) for target in real), *edges]
         for target, score in edges:
             if target == avoid or (target, None) in known or first * rest * score < FLOOR:
@@ -108,7 +108,9 @@ def _advance(
 
 def _pruned(frontier: _Frontier, beam: int) -> _Frontier:
     """The beam cuts only unlikely predicted branches, which is why Lemma 3 holds for any width."""
-    unlikely = [(first * rest, key) for key, (first, rest, *_) in frontier.items() if first * rest < LIKELY]
+    unlikely = [
+        (first * rest, key) for key, (first, rest, *_) in frontier.items() if first * rest < NEVER_CUT
+    ]
     if len(unlikely) > beam:
         unlikely.sort(key=lambda item: -item[0])
         for _, key in unlikely[beam:]:

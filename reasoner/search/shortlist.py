@@ -1,4 +1,4 @@
-"""One walk's candidates, from the search, recalled answers and popularity, with their features."""
+"""One walk's candidates, from the search, remembered answers and popularity, with their features."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -9,12 +9,12 @@ import numpy as np
 
 from kgstore.graph import Triple
 from kgstore.snapshot import Array, Snapshot
-from reasoner.edges.proposals import MOST
-from reasoner.graph.roles import Roles
+from reasoner.edges.proposals import HIGHEST_SCORE
+from reasoner.graph.entity_types import EntityTypes
 from reasoner.graph.walks import degrees
-from reasoner.questions.query import Walk
+from reasoner.reading.decode.routes import Walk
 from reasoner.search.beam import Found, Hit
-from reasoner.search.recall import Recall
+from reasoner.search.memory import AnswerMemory
 
 KNOWN, UNKNOWN = 12, 28  # candidates that the later stages look at
 POPULAR = 4
@@ -26,7 +26,7 @@ class Candidate(NamedTuple):
     score: float
     id: str
     hit: Hit
-    recalled: float
+    remembered: float
 
     @property
     def known(self) -> bool:
@@ -36,7 +36,7 @@ class Candidate(NamedTuple):
 class Guesses(NamedTuple):
     """The entities that may be listed though the search does not reach them, with a share for each."""
 
-    recalled: Mapping[str, float] = {}
+    remembered: Mapping[str, float] = {}
     popular: Mapping[str, float] = {}
 
 
@@ -60,30 +60,30 @@ def _rejected_ends(rejected: frozenset[Triple]) -> dict[str, dict[str, set[str]]
 
 
 class Shortlister:
-    def __init__(self, snapshot: Snapshot, roles: Roles, recall: Recall) -> None:
-        self.snapshot, self.roles, self.recall = snapshot, roles, recall
+    def __init__(self, snapshot: Snapshot, types: EntityTypes, answer_memory: AnswerMemory) -> None:
+        self.snapshot, self.types, self.answer_memory = snapshot, types, answer_memory
         self._popular: dict[int, dict[str, float]] = {}
 
     def __call__(self, walk: Walk, found: Found, guesses: Guesses, rejected: frozenset[Triple]) -> Shortlist:
-        (topic, path), (recalled, popular) = self._numbered(walk), guesses
-        # A recalled or popular answer may rest on a rejected edge.
+        (topic, path), (remembered, popular) = self._numbered(walk), guesses
+        # A remembered or popular answer may rest on a rejected edge.
         first, last = (_rejected_ends(rejected).get(walk.path[i].relation, {}) for i in (0, -1))
         barred = last if len(path) > 1 else last.get(walk.start, ())
         avoid = None if walk.revisit else walk.start
         if len(path) > 1 and walk.start in first:
-            recalled = {}
+            remembered = {}
         everything = []
-        for id_ in {**found.hits, **recalled, **popular}:
+        for id_ in {**found.hits, **remembered, **popular}:
             allowed = id_ != avoid and id_ not in barred
-            hit, memory = found.hits.get(id_, _NO_HIT), allowed * recalled.get(id_, 0.0)
+            hit, memory = found.hits.get(id_, _NO_HIT), allowed * remembered.get(id_, 0.0)
             if hit.best == 1:
                 everything.append(Candidate(1.0, id_, hit, memory))
             elif hit.branches or allowed:
                 score = 1 - (1 - hit.probability) * (1 - memory) * (1 - 0.05 * popular.get(id_, 0.0))
-                everything.append(Candidate(min(score, MOST), id_, hit, memory))
+                everything.append(Candidate(min(score, HIGHEST_SCORE), id_, hit, memory))
         index, degree = self.snapshot.index, self.snapshot.degree.data
         everything.sort(
-            key=lambda c: (-c.score, -c.recalled, -degree[index[c.id]] if c.id in index else 0, c.id)
+            key=lambda c: (-c.score, -c.remembered, -degree[index[c.id]] if c.id in index else 0, c.id)
         )
         known = sum(c.known for c in everything)
         listed = everything[: min(known, KNOWN)] + everything[known : known + UNKNOWN]
@@ -92,8 +92,8 @@ class Shortlister:
 
     def guesses(self, walk: Walk) -> Guesses:
         topic, path = self._numbered(walk)
-        recalled = {self.snapshot.ids[i]: p for i, p in self.recall.answers(topic, path).items()}
-        return Guesses(recalled, self._most_common(path[-1]))
+        remembered = {self.snapshot.ids[i]: p for i, p in self.answer_memory.answers(topic, path).items()}
+        return Guesses(remembered, self._most_common(path[-1]))
 
     def _numbered(self, walk: Walk) -> tuple[int, tuple[int, ...]]:
         snapshot = self.snapshot
@@ -101,7 +101,7 @@ class Shortlister:
 
     def _most_common(self, step: int) -> dict[str, float]:
         if step not in self._popular:
-            counts = self.roles.degree[:, [step ^ 1]].toarray().ravel()
+            counts = self.types.degree[:, [step ^ 1]].toarray().ravel()
             best = np.argsort(-counts, kind="stable")[:POPULAR]
             self._popular[step] = {
                 self.snapshot.ids[i]: float(counts[i] / counts.sum()) for i in best if counts[i] > 1
@@ -113,7 +113,7 @@ class Shortlister:
         graph, sizes = self.snapshot.adjacency, [len(s.candidates) for s in shortlists]
         own = np.array(
             [
-                (c.score, *c.hit[:2], c.hit.branches, c.recalled, sum(p < 1 for _, p in c.hit.chain), place)
+                (c.score, *c.hit[:2], c.hit.branches, c.remembered, sum(p < 1 for _, p in c.hit.chain), place)
                 for s in shortlists
                 for place, c in enumerate(s.candidates)
             ]
@@ -129,7 +129,7 @@ class Shortlister:
                 for s in shortlists
             ]
         ).reshape(-1, 4)
-        score, probability, best, branches, recalled, guesses, place = own.T
+        score, probability, best, branches, remembered, guesses, place = own.T
         last, hops, known, top = np.repeat(shared, sizes, axis=0).T
         numbers, last = np.concatenate([s.numbers for s in shortlists]), last.astype(np.int64)
         seen, safe = numbers >= 0, np.maximum(numbers, 0)
@@ -140,7 +140,7 @@ class Shortlister:
             np.log(best + 1e-5) / 4,
             best == 1,
             np.log1p(branches),
-            recalled,
+            remembered,
             guesses / 2,
             np.log1p(place) / 2,
             hops - 2,
@@ -148,7 +148,7 @@ class Shortlister:
             known == 0,
             np.log(top + 1e-4) / 4,
             np.log1p(uses) / 3,
-            np.log((uses + 0.3) / self.roles.edges[last]) / 4 + 1,
+            np.log((uses + 0.3) / self.types.edges[last]) / 4 + 1,
             np.log1p(self.snapshot.degree[safe] * seen) / 3,
             score / (top + 1e-4) * (best < 1),
         ]

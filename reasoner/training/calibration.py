@@ -8,7 +8,7 @@ from scipy.stats import binom
 
 from kgstore.snapshot import Array
 from reasoner.edges.precision import lower_bound
-from reasoner.edges.proposals import MOST, SURE, UNPROVEN
+from reasoner.edges.proposals import HIGHEST_SCORE, SURE, UNPROVEN
 
 MARGIN = 0.995  # the rehearsed precision asked for, as the real task is never quite the rehearsed one
 LEAST = 0.97  # and asked of the least likely of the sure edges
@@ -67,4 +67,4 @@ class Calibration:
     def scores(self, raw: Array, supported: Array, relations: Array) -> Array:
         curve = np.interp(raw, [0, *self.raw, 1], [0, *self.probability, max(self.probability[-1], UNPROVEN)])
         sure = (raw >= self.threshold) & supported & self.trusted[relations]
-        return np.where(sure, np.clip(curve, SURE, MOST), np.minimum(curve, UNPROVEN))
+        return np.where(sure, np.clip(curve, SURE, HIGHEST_SCORE), np.minimum(curve, UNPROVEN))

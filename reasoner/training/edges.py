@@ -13,20 +13,20 @@ from reasoner.edges.complex import Embeddings
 from reasoner.edges.proposals import SURE, UNPROVEN, Proposals
 from reasoner.edges.ranker import Evidence, Ranker
 from reasoner.edges.rules import Rules, rule_graph
+from reasoner.graph.entity_types import EntityTypes
 from reasoner.graph.examples import Examples
-from reasoner.graph.roles import Roles
 from reasoner.graph.walks import rows_of
 from reasoner.progress import Progress
-from reasoner.questions.parser import Parser
+from reasoner.reading.decode.parser import Parser
 from reasoner.training.embeddings import Shape
 from reasoner.training.joint import train_jointly
-from reasoner.training.language import Taught
+from reasoner.training.language import ParserFit
 from reasoner.training.noise import Noise, estimate_noise, rehearsal_answers
 from reasoner.training.ranking import MAX_SLOTS, fit_ranker, plausible_slots, score_slots
 from reasoner.training.recipes import LEARNABLE, Validation, fit_embeddings, unjoined
 from reasoner.training.rehearsal import Gap, Rehearsal
 from reasoner.training.rules import mine_rules
-from reasoner.training.worlds import Barred, Priors, World, as_edges
+from reasoner.training.simulation import Barred, Priors, World, as_edges
 
 HIDDEN_EDGES = 5000  # that rehearsal wants, in one world or over several
 MAX_WORLDS = 6
@@ -64,8 +64,8 @@ class EdgeModel:
 
 def fit_edges(
     snapshot: Snapshot,
-    roles: Roles,
-    taught: Taught,
+    types: EntityTypes,
+    parsing: ParserFit,
     held_out: Array,
     closed: Collection[str],
     rejected: Collection[Triple],
@@ -74,8 +74,11 @@ def fit_edges(
     progress: Progress,
 ) -> EdgeModel:
     triples, truth = snapshot.triples, snapshot.adjacency
-    examples, seen = taught.examples.where(taught.trusted), taught.examples.where(taught.trusted & ~held_out)
-    noise = estimate_noise(triples, truth, roles, examples, rng) if seen.size >= ENOUGH_EXAMPLES else None
+    examples, seen = (
+        parsing.examples.where(parsing.trusted),
+        parsing.examples.where(parsing.trusted & ~held_out),
+    )
+    noise = estimate_noise(triples, truth, types, examples, rng) if seen.size >= ENOUGH_EXAMPLES else None
     missing = max(noise.missing_share, LEAST_MISSING) if noise else ASSUMED_MISSING
     hidden = max(missing if noise else 0, min(0.1, max(0.02, 2 * HIDDEN_EDGES / len(triples))))
     offset = min(0.0, float(logit(missing) - logit(hidden)))
@@ -125,10 +128,10 @@ def fit_edges(
     mrr, parser = validation.mrr(fitted[0]), None
     if noise and first.examples.size:
         part = progress.part(0.6, 0.65, "Training jointly")
-        tried = train_jointly(fitted[0], first.triples, first.examples, taught, shape, recipe, part)
+        tried = train_jointly(fitted[0], first.triples, first.examples, parsing, shape, recipe, part)
         if (joint_mrr := validation.mrr(tried[0])) > JOINT_GAIN * mrr:
             others = [
-                train_jointly(e, w.triples, w.examples, taught, shape, recipe, part.part(1, 1))
+                train_jointly(e, w.triples, w.examples, parsing, shape, recipe, part.part(1, 1))
                 for w, e in zip(worlds[1:], fitted[1:], strict=True)
             ]
             fitted, parser, mrr = [e for e, _ in (tried, *others)], others[-1][1], joint_mrr
@@ -140,16 +143,16 @@ def fit_edges(
         rules = mine_rules(graph, shape.steps, rng, part.part(0, 0))
         # Where embeddings find no regularities, rules with constants only add noise.
         evidence.append(
-            Evidence(graph, each.roles, embeddings, rules, device, with_constants=mrr >= LEARNABLE)
+            Evidence(graph, each.types, embeddings, rules, device, with_constants=mrr >= LEARNABLE)
         )
     ranker = fit_ranker(evidence[:-1], whole, rehearsal.truth, shape.seed, part)
 
     part = progress.part(0.75, 0.92, "Proposing edges")
-    slots, share = plausible_slots(real[0].roles, MAX_SLOTS, rng)
+    slots, share = plausible_slots(real[0].types, MAX_SLOTS, rng)
     priors = score_slots(evidence[-1], ranker, slots, part.part(0, 0.55))
     if noise:
         theirs = [
-            score_slots(e, ranker, plausible_slots(e.roles, MAX_SLOTS, rng)[0], part.part(0.55, 1))
+            score_slots(e, ranker, plausible_slots(e.types, MAX_SLOTS, rng)[0], part.part(0.55, 1))
             for e in evidence[:-1]
         ]
         progress.part(0.92, 1, "Rehearsing")
@@ -161,7 +164,7 @@ def fit_edges(
     summary = {
         "embeddings": {**vars(recipe), "held_out_mrr": mrr},
         "rehearsal": record,
-        "caution": _caution(real[-1].sure, noise, taught, record),
+        "caution": _caution(real[-1].sure, noise, parsing, record),
     }
     return EdgeModel(
         fitted[-1],
@@ -194,13 +197,13 @@ def _completed(world: World) -> Completed:
     return Completed(world.graph, Proposals.joined([world.sure, world.open[keep]]))
 
 
-def _caution(sure: Proposals, noise: Noise | None, taught: Taught, record: dict[str, Any]) -> str | None:
+def _caution(sure: Proposals, noise: Noise | None, parsing: ParserFit, record: dict[str, Any]) -> str | None:
     """Why no edge earned 0.99, and what would change that."""
     if len(sure):
         return None
     if noise is None:
         return (
-            f"Only answers can earn {SURE}, and {int(taught.trusted.sum())} questions have a path "
+            f"Only answers can earn {SURE}, and {int(parsing.trusted.sum())} questions have a path "
             "that the graph confirms. Train with more labelled questions, declare a rule, or audit one "
             "with `reasoner review`."
         )

@@ -10,10 +10,10 @@ from reasoner.edges.complex import Embeddings, product
 from reasoner.graph.examples import Examples
 from reasoner.graph.walks import unpadded
 from reasoner.progress import Progress
-from reasoner.questions.parser import Parser
-from reasoner.questions.query import Route
+from reasoner.reading.decode.parser import Parser
+from reasoner.reading.decode.routes import Route
 from reasoner.training.embeddings import LEARNING_RATE, Recipe, Shape, Trainer
-from reasoner.training.language import Taught
+from reasoner.training.language import ParserFit
 from reasoner.training.parsing import path_loss
 
 QUESTIONS, ANSWERS = 64, 4  # per step, and per question
@@ -26,7 +26,7 @@ def train_jointly(
     embeddings: Embeddings,
     triples: Array,
     examples: Examples,
-    taught: Taught,
+    parsing: ParserFit,
     shape: Shape,
     recipe: Recipe,
     progress: Progress,
@@ -34,7 +34,7 @@ def train_jointly(
     """The answer loss scores the path that the decoder believes in, so it trains both."""
     trainer, parser = (
         Trainer(triples, shape, recipe, embeddings),
-        copy.deepcopy(taught.parser).to(shape.device).train(),
+        copy.deepcopy(parsing.parser).to(shape.device).train(),
     )
     for rows in trainer.batches():  # fills Adagrad's sums without moving anything
         trainer.learn(rows, rate=0)
@@ -45,7 +45,7 @@ def train_jointly(
     for step in range(steps):
         chosen = rng.integers(examples.size, size=QUESTIONS)
         routes = [Route(unpadded(path)) for path in examples.paths[chosen]]
-        memory = parser.read([taught.lessons[origin].encoded for origin in examples.origins[chosen]])
+        memory = parser.read([parsing.lessons[origin].encoded for origin in examples.origins[chosen]])
         tokens = parser.spell(routes)[:, :-1]
         beliefs = parser.decode(memory, torch.arange(QUESTIONS, device=shape.device), tokens.clamp(min=0))
         topics = trainer.entities[examples.topics[chosen]].requires_grad_()
@@ -60,7 +60,7 @@ def train_jointly(
         to_queries, candidates, to_candidates = trainer.gradients(queries, answers.astype(np.int64))
         optimiser.zero_grad()
         answer_loss = ANSWER_WEIGHT * (queries * to_queries).sum()  # has the answer loss's gradient
-        (answer_loss + QUESTIONS * ANSWERS * path_loss(parser, taught.syllabus.batch())).backward()
+        (answer_loss + QUESTIONS * ANSWERS * path_loss(parser, parsing.syllabus.batch())).backward()
         torch.nn.utils.clip_grad_norm_(parser.parameters(), 2.0)
         optimiser.step()
         assert topics.grad is not None and relations.grad is not None

@@ -10,7 +10,7 @@ import numpy as np
 
 from kgstore.graph import Graph
 from kgstore.snapshot import Adjacency, Array, Snapshot
-from reasoner.graph.roles import Roles
+from reasoner.graph.entity_types import EntityTypes
 from reasoner.graph.walks import (
     NOBODY,
     advance,
@@ -24,7 +24,7 @@ from reasoner.graph.walks import (
     span,
 )
 from reasoner.progress import Progress
-from reasoner.questions.query import ANY_LABEL, Route
+from reasoner.reading.decode.routes import ANY_LABEL, Route
 from reasoner.training.wordings import Asked, Wording
 
 SAMPLE = 80  # questions of a wording that its paths are weighed on
@@ -48,7 +48,7 @@ class Label(NamedTuple):
 
 def label_wordings(
     snapshot: Snapshot,
-    roles: Roles,
+    types: EntityTypes,
     graph: Graph,
     wordings: Sequence[Wording],
     max_hops: int,
@@ -56,7 +56,7 @@ def label_wordings(
     progress: Progress,
 ) -> list[list[Label]]:
     """The likeliest routes of each wording, best first."""
-    weigher = _Weigher(snapshot, roles)
+    weigher = _Weigher(snapshot, types)
     samples = [[w.asked[i] for i in rng.permutation(len(w.asked))[:SAMPLE]] for w in wordings]
     searched = set(rng.permutation(len(wordings))[:SHORTEST_WORDINGS].tolist())
     found, spent = [], 0.0
@@ -110,14 +110,14 @@ def _shortest(snapshot: Snapshot, graph: Graph, asked: Asked, max_hops: int) -> 
 
 
 class _Weigher:
-    def __init__(self, snapshot: Snapshot, roles: Roles) -> None:
-        self.snapshot, self.graph, self.roles = snapshot, snapshot.adjacency, roles
+    def __init__(self, snapshot: Snapshot, types: EntityTypes) -> None:
+        self.snapshot, self.graph, self.types = snapshot, snapshot.adjacency, types
         self.marks = (new_marks(self.graph), new_marks(self.graph))
         # Where many steps can follow one another, some long path fits by chance, and has to pay for that.
-        branching = (roles.shared[: roles.steps, : roles.steps] > 0).sum(axis=1).mean()
+        branching = (types.shared[: types.steps, : types.steps] > 0).sum(axis=1).mean()
         self.hop_cost = max(0.1, float(np.log(branching / 16)))
         self._sample = np.linspace(0, len(snapshot.nodes) - 1, min(len(snapshot.nodes), 5000)).astype(int)
-        self._totals = np.zeros(roles.steps)
+        self._totals = np.zeros(types.steps)
         self.members = {ANY_LABEL: np.ones(len(snapshot.nodes), bool)}
 
     def walked(self, sample: Sequence[Asked], max_hops: int) -> list[tuple[int, ...]]:
@@ -133,7 +133,7 @@ class _Weigher:
 
     def suiting(self, paths: list[tuple[int, ...]], asked: Asked) -> list[tuple[int, ...]]:
         """The paths that an entity like the topic could start."""
-        fits = self.roles.fit(np.full(len(paths), asked.topic), np.array([p[0] for p in paths], np.int64))
+        fits = self.types.fit(np.full(len(paths), asked.topic), np.array([p[0] for p in paths], np.int64))
         return [path for path, fit in zip(paths, fits, strict=True) if fit > 0]
 
     def misses(self, path: tuple[int, ...], asked: Asked) -> bool:
@@ -155,8 +155,8 @@ class _Weigher:
             padded(list(paths), max(map(len, paths))),
         )
         firsts, lasts = table[:, 0], np.array([path[-1] for path in paths])
-        starts = self.roles.fit(np.tile(topics, len(paths)), np.repeat(firsts, len(topics)))
-        ends = self.roles.fit(np.tile(answers, len(paths)), np.repeat(lasts ^ 1, len(answers))).reshape(
+        starts = self.types.fit(np.tile(topics, len(paths)), np.repeat(firsts, len(topics)))
+        ends = self.types.fit(np.tile(answers, len(paths)), np.repeat(lasts ^ 1, len(answers))).reshape(
             len(paths), -1
         )
         prior = np.log(starts + 0.002).reshape(len(paths), -1).sum(axis=1) - self.hop_cost * (table >= 0).sum(
@@ -167,7 +167,7 @@ class _Weigher:
             rows = [
                 i
                 for i, s in enumerate(lasts)
-                if label == ANY_LABEL or label in self.roles.narrowing_labels(s)
+                if label == ANY_LABEL or label in self.types.narrowing_labels(s)
             ]
             scores = _likelihoods(
                 self.graph,
@@ -190,19 +190,19 @@ class _Weigher:
     def _usual_totals(self, lasts: Array) -> Array:
         """For each step, the sum over all entities of `_usual`, which makes that a distribution."""
         for step in {int(s) for s in lasts if not self._totals[s]}:
-            fits = self.roles.fit(self._sample, np.full(len(self._sample), step ^ 1))
+            fits = self.types.fit(self._sample, np.full(len(self._sample), step ^ 1))
             unseen = np.mean(np.minimum(fits, PLAUSIBLE) + 1e-3) * len(self.snapshot.nodes)
-            self._totals[step] = self.roles.edges[step] - self.roles.size[step ^ 1] + unseen
+            self._totals[step] = self.types.edges[step] - self.types.size[step ^ 1] + unseen
         return self._totals
 
     def _shared_labels(self, answers: Array) -> list[int]:
         shared = set.intersection(*(set(self.snapshot.nodes[a].labels) for a in answers[:50]))
-        return [self.roles.labels.index(label) for label in sorted(shared)]
+        return [self.types.labels.index(label) for label in sorted(shared)]
 
     def _members(self, label: int) -> Array:
         if label not in self.members:
             self.members[label] = np.zeros(len(self.snapshot.nodes), bool)
-            self.members[label][self.roles.members(self.roles.steps + label)] = True
+            self.members[label][self.types.members(self.types.steps + label)] = True
         return self.members[label]
 
 

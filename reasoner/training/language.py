@@ -13,21 +13,21 @@ from kgstore.graph import Graph
 from kgstore.snapshot import Adjacency, Array, Snapshot
 from reasoner.config import Learning
 from reasoner.device import mixed_precision
+from reasoner.graph.entity_types import EntityTypes
 from reasoner.graph.examples import Examples
-from reasoner.graph.roles import Roles
 from reasoner.progress import Progress
-from reasoner.questions.encoder import load_encoder
-from reasoner.questions.generate import Generator
-from reasoner.questions.language import Language
-from reasoner.questions.lexicon import Lexicon
-from reasoner.questions.parser import Parser
-from reasoner.questions.query import Route
-from reasoner.questions.reword import Rewording
-from reasoner.questions.unsupported import cues
-from reasoner.questions.wording import folded_words
+from reasoner.reading.decode.encoder import load_encoder
+from reasoner.reading.decode.generate import Generator
+from reasoner.reading.decode.language import Language
+from reasoner.reading.decode.lexicon import Lexicon
+from reasoner.reading.decode.parser import Parser
+from reasoner.reading.decode.reword import Rewording
+from reasoner.reading.decode.routes import Route
+from reasoner.reading.decode.unsupported import cues
+from reasoner.reading.decode.wording import folded_words
+from reasoner.training.evidence_filter import judge_wordings
 from reasoner.training.labels import Label, label_wordings
 from reasoner.training.parsing import Lesson, Syllabus, allowed_tokens, clear, fit_parser, settle_labels
-from reasoner.training.trust import judge_wordings
 from reasoner.training.wordings import COMMON, Wording, group_wordings, nicknames
 
 VARIANTS = 4000  # of the labelled wordings in all
@@ -35,7 +35,7 @@ MAX_WORDINGS = 20_000  # distinct labelled wordings that the parser learns from
 
 
 @dataclass(frozen=True)
-class Taught:
+class ParserFit:
     parser: Parser
     language: Language
     syllabus: Syllabus
@@ -45,29 +45,29 @@ class Taught:
     linked: int  # questions whose topic and answers are in the graph
 
 
-def teach_parser(
+def learn_wordings(
     snapshot: Snapshot,
-    roles: Roles,
+    types: EntityTypes,
     graph: Graph,
     questions: Sequence[Question],
     learning: Learning,
     device: torch.device,
     rng: np.random.Generator,
     progress: Progress,
-) -> Taught:
+) -> ParserFit:
     encoder = load_encoder(learning.encoder, device)
-    lexicon = Lexicon(snapshot, roles, encoder, learning.synonyms)
-    generator = Generator(roles, lexicon, rng)
+    lexicon = Lexicon(snapshot, types, encoder, learning.synonyms)
+    generator = Generator(types, lexicon, rng)
     # Paths grow with the square of the steps. Real questions make up for many generated ones.
-    count = min(16 * roles.steps**2, 3000 if len(questions) >= 500 else 7000)
-    generated = generator.wordings(max(600, count, min(5 * roles.steps, 12_000)), learning.max_hops)
+    count = min(16 * types.steps**2, 3000 if len(questions) >= 500 else 7000)
+    generated = generator.wordings(max(600, count, min(5 * types.steps, 12_000)), learning.max_hops)
     vocabulary = {word for text, _ in generated for word in folded_words(text)}
 
     wordings = group_wordings(snapshot, questions, vocabulary)
     linked = len({asked.origin for wording in wordings for asked in wording.asked})
     wordings = sorted(wordings, key=lambda w: -len(w.asked))[:MAX_WORDINGS]
     labels = label_wordings(
-        snapshot, roles, graph, wordings, learning.max_hops, rng, progress.part(0.05, 0.3)
+        snapshot, types, graph, wordings, learning.max_hops, rng, progress.part(0.05, 0.3)
     )
     wordings, labels = (
         [w for w, found in zip(wordings, labels, strict=True) if found],
@@ -92,7 +92,7 @@ def teach_parser(
         2, dim=0
     )
     hops = max([learning.max_hops, *(len(w.given) for w in wordings)])
-    parser = Parser(names, allowed_tokens(roles, labelled), hops).to(device)
+    parser = Parser(names, allowed_tokens(types, labelled), hops).to(device)
     syllabus = Syllabus(labelled, [Lesson(encoded[text], [Label(route, 0)]) for text, route in invented], rng)
     fit_parser(parser, syllabus, progress.part(0.45, 0.97))
 
@@ -124,7 +124,7 @@ def teach_parser(
     )
     sources = zip(trust.examples.origins.tolist(), trust.sources.tolist(), strict=True)
     lessons = {origin: labelled[i] for origin, i in sources}
-    return Taught(parser, language, syllabus, trust.examples, trust.trusted, lessons, linked)
+    return ParserFit(parser, language, syllabus, trust.examples, trust.trusted, lessons, linked)
 
 
 def _starts(graph: Adjacency, wording: Wording) -> list[int]:

@@ -6,8 +6,8 @@ import numpy as np
 from scipy.stats import beta, binom
 
 from kgstore.snapshot import Adjacency, Array, distinct_rows
+from reasoner.graph.entity_types import ONE_VALUE, EntityTypes
 from reasoner.graph.examples import Examples, agreement, reach
-from reasoner.graph.roles import ONE_VALUE, Roles
 from reasoner.graph.walks import NO_STEP
 
 MAX_MISSING = 0.8
@@ -23,7 +23,7 @@ class Noise:
 
 
 def estimate_noise(
-    triples: Array, graph: Adjacency, roles: Roles, examples: Examples, rng: np.random.Generator
+    triples: Array, graph: Adjacency, types: EntityTypes, examples: Examples, rng: np.random.Generator
 ) -> Noise:
     reached, hits = agreement(graph, examples)
     checked, listed = (np.bincount(examples.kinds, counts) for counts in (reached, hits))
@@ -36,7 +36,7 @@ def estimate_noise(
     by_kind = (checked - listed + 20 * lost) / (checked + 20)
     reachable = float(np.mean(hits / np.diff(examples.indptr)))  # by question, so no huge answer set decides
     missing = _missing_share(triples, graph, examples, reachable, rng)
-    wrong = _wrong_rate(roles, examples, reached, hits, missing, lost)
+    wrong = _wrong_rate(types, examples, reached, hits, missing, lost)
     if wrong > 0.005:  # a false answer is unreachable without any edge being missing
         missing = _missing_share(triples, graph, examples, reachable / (1 - wrong), rng)
     return Noise(missing, lost, by_kind, wrong)
@@ -65,17 +65,17 @@ def _missing_share(
 
 
 def _wrong_rate(
-    roles: Roles, examples: Examples, reached: Array, hits: Array, missing: float, lost: float
+    types: EntityTypes, examples: Examples, reached: Array, hits: Array, missing: float, lost: float
 ) -> float:
     """A wrong answer shows as a second value for a filled slot of a step that holds one."""
     first, listed = examples.paths[:, 0], np.diff(examples.indptr)
     one_hop = (examples.paths[:, 1:] == NO_STEP).all(axis=1)
-    telling = one_hop & (roles.one_value[first] >= ONE_VALUE - 0.02) & (reached > 0)
+    telling = one_hop & (types.one_value[first] >= ONE_VALUE - 0.02) & (reached > 0)
     if telling.sum() < ENOUGH_SLOTS:
         return min(lost, 0.5)  # count each lost answer as replaced
     others, total = (listed - hits)[telling].sum(), listed[telling].sum()
     # Some second values are true and merely missing: as many as the graph's own doubles imply.
-    natural = min(float(np.mean(1 - roles.one_value[first[telling]])) * 2 * missing / (1 - missing), 0.5)
+    natural = min(float(np.mean(1 - types.one_value[first[telling]])) * 2 * missing / (1 - missing), 0.5)
     excess = _upper(others, total, 0.975) - natural
     # Answers that were added show as an excess alone. Answers that replaced others were lost as well.
     added = binom.sf(others - 1, total, natural) < 0.05

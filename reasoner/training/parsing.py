@@ -9,10 +9,10 @@ from torch import Tensor
 
 from kgstore.snapshot import Array
 from reasoner.device import mixed_precision, send
-from reasoner.graph.roles import Roles
+from reasoner.graph.entity_types import EntityTypes
 from reasoner.progress import Progress
-from reasoner.questions.encoder import Encoded
-from reasoner.questions.parser import Parser
+from reasoner.reading.decode.encoder import Encoded
+from reasoner.reading.decode.parser import Parser
 from reasoner.training.labels import Label
 
 BATCH = 64
@@ -38,14 +38,14 @@ def clear(labels: Sequence[Label]) -> bool:
     return len(labels) == 1 or labels[0].likelihood - labels[1].likelihood > CLEAR
 
 
-def allowed_tokens(roles: Roles, lessons: Sequence[Lesson]) -> Tensor:
+def allowed_tokens(types: EntityTypes, lessons: Sequence[Lesson]) -> Tensor:
     """(steps + 1, tokens): a step may follow another if some entity joins them, or a label says so."""
-    steps = roles.steps
-    follows = np.zeros((steps + 1, steps + len(roles.labels) + 2), bool)
-    follows[:steps, :steps] = roles.shared[np.arange(steps) ^ 1, :steps] > 0
+    steps = types.steps
+    follows = np.zeros((steps + 1, steps + len(types.labels) + 2), bool)
+    follows[:steps, :steps] = types.shared[np.arange(steps) ^ 1, :steps] > 0
     follows[:steps, steps] = follows[steps, :steps] = follows[steps, -1] = True
     for step in range(steps):
-        follows[step, [steps + 1 + label for label in roles.narrowing_labels(step)]] = True
+        follows[step, [steps + 1 + label for label in types.narrowing_labels(step)]] = True
     for lesson in lessons:
         for label in lesson.labels:
             follows[list(label.route.steps[:-1]), list(label.route.steps[1:])] = True

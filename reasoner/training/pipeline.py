@@ -19,15 +19,15 @@ from reasoner.config import Learning
 from reasoner.device import choose_device
 from reasoner.edges.index import index_type
 from reasoner.evaluation import answer_metrics
-from reasoner.graph.roles import Roles
+from reasoner.graph.entity_types import EntityTypes
 from reasoner.model import Model, pack
 from reasoner.progress import SILENT, Progress
-from reasoner.search.recall import Recall
+from reasoner.search.memory import AnswerMemory
 from reasoner.search.stages import Stages
 from reasoner.training.boosting import scatter
 from reasoner.training.edges import Completed, EdgeModel, fit_edges
 from reasoner.training.embeddings import Shape
-from reasoner.training.language import Taught, teach_parser
+from reasoner.training.language import ParserFit, learn_wordings
 from reasoner.training.stages import ENOUGH, Case, fit_stages
 
 HELD_OUT, MAX_HELD_OUT = 0.35, 6000  # examples that are kept from the edge model until the stages are fitted
@@ -55,52 +55,54 @@ def train(
         raise InputError(f"The seed must be from 0 to {2**31 - 1:,}.")
     where, rng, clock = choose_device(device), np.random.default_rng(seed), _Clock(progress)
     torch.manual_seed(seed)
-    progress, roles = Progress(clock), Roles(snapshot, snapshot.triples)
+    progress, types = Progress(clock), EntityTypes(snapshot, snapshot.triples)
     shape = Shape(len(snapshot.nodes), len(snapshot.steps), where, seed)
     language = 0.3 if len(snapshot.triples) > 20_000 else 0.6
     part = progress.part(0, language, "Learning wordings")
-    taught = teach_parser(snapshot, roles, graph or snapshot, questions, learning, where, rng, part)
-    held_out = _held_out(taught, questions, seed)
+    parsing = learn_wordings(snapshot, types, graph or snapshot, questions, learning, where, rng, part)
+    held_out = _held_out(parsing, questions, seed)
     edges = fit_edges(
-        snapshot, roles, taught, held_out, closed, rejected, shape, rng, progress.part(language, 0.93)
+        snapshot, types, parsing, held_out, closed, rejected, shape, rng, progress.part(language, 0.93)
     )
 
     part = progress.part(0.93, 1, "Fitting refinement and selection")
     stages = Stages(edges.embeddings, where)
-    blind = _model(snapshot, taught, questions, edges, edges.blind, ~held_out, stages)
-    kept = [questions[i] for i in rng.permutation(taught.examples.origins[held_out])]
+    blind = _model(snapshot, parsing, questions, edges, edges.blind, ~held_out, stages)
+    kept = [questions[i] for i in rng.permutation(parsing.examples.origins[held_out])]
     split = 0 if dev else int(DEV * len(kept))
     dev = [dev[i] for i in rng.permutation(len(dev))[:MAX_DEV]] or kept[:split]
     answerer = Answerer(blind, device=device, closed=closed)
     cases = [_cases(answerer, group, rejected) for group in (kept[split:], dev)]
-    stages = fit_stages(stages, answerer.shortlister, cases[0], cases[1], taught.language.max_hops, rng, part)
+    stages = fit_stages(
+        stages, answerer.shortlister, cases[0], cases[1], parsing.language.max_hops, rng, part
+    )
     judged = Answerer(
-        _model(snapshot, taught, questions, edges, edges.blind, ~held_out, stages),
+        _model(snapshot, parsing, questions, edges, edges.blind, ~held_out, stages),
         device=device,
         closed=closed,
     )
     metrics = asdict(answer_metrics(judged.ask_many(snapshot, dev), dev, snapshot)) if dev else None
 
-    model = _model(snapshot, taught, questions, edges, edges.full, np.ones_like(held_out), stages)
+    model = _model(snapshot, parsing, questions, edges, edges.full, np.ones_like(held_out), stages)
     progress(1)
-    noise, used = edges.noise, int(taught.trusted.sum())
+    noise, used = edges.noise, int(parsing.trusted.sum())
     model.summary.update(
         edges.summary,
         entities=len(snapshot.nodes),
         relations=len(snapshot.relations),
         edges=len(snapshot.triples),
-        questions=taught.linked,
-        skipped_questions=len(questions) - taught.linked,
+        questions=parsing.linked,
+        skipped_questions=len(questions) - parsing.linked,
         seed=seed,
         device=where.type,
-        index=index_type(roles, where.type),
+        index=index_type(types, where.type),
         dev=metrics,
         seconds=clock.seconds(),
         stages={"joint": bool(edges.parser), "refine": bool(stages.refiner), "select": bool(stages.selector)},
         answers=noise
         and {
             "used": used,
-            "left_out": taught.examples.size - used,
+            "left_out": parsing.examples.size - used,
             "missing_share": noise.missing_share,
             "lost_rate": noise.lost_rate,
             "wrong_rate": noise.wrong_rate,
@@ -109,9 +111,9 @@ def train(
     return model
 
 
-def _held_out(taught: Taught, questions: Sequence[Question], seed: int) -> Array:
+def _held_out(parsing: ParserFit, questions: Sequence[Question], seed: int) -> Array:
     """Which examples the later stages get. A correction is never among them, so it always counts."""
-    examples = taught.examples
+    examples = parsing.examples
     if (1 - DEV) * HELD_OUT * examples.size < ENOUGH:
         return np.zeros(examples.size, bool)
     share = min(HELD_OUT, MAX_HELD_OUT / examples.size)
@@ -138,27 +140,27 @@ def _cases(answerer: Answerer, questions: Sequence[Question], rejected: Collecti
 
 def _model(
     snapshot: Snapshot,
-    taught: Taught,
+    parsing: ParserFit,
     questions: Sequence[Question],
     edges: EdgeModel,
     world: Completed,
     seen: Array,
     stages: Stages,
 ) -> Model:
-    belief = np.where(taught.trusted, 0.97 - 2 * (edges.noise.wrong_rate if edges.noise else 0), 0.6).clip(
+    belief = np.where(parsing.trusted, 0.97 - 2 * (edges.noise.wrong_rate if edges.noise else 0), 0.6).clip(
         min=0.3
     )
-    belief[[questions[i].taught for i in taught.examples.origins]] = 0.98
+    belief[[questions[i].taught for i in parsing.examples.origins]] = 0.98
     modules = {
-        "parser": edges.parser or taught.parser,
+        "parser": edges.parser or parsing.parser,
         "refiner": stages.refiner,
         "selector": stages.selector,
     }
     return pack(
         snapshot,
-        taught.language,
+        parsing.language,
         world.proposals,
-        Recall.of(world.graph, taught.examples.where(seen), belief[seen]),
+        AnswerMemory.of(world.graph, parsing.examples.where(seen), belief[seen]),
         edges.embeddings,
         edges.rules,
         edges.ranker,

@@ -7,11 +7,11 @@ import numpy as np
 from kgstore.snapshot import Adjacency, Array, directed, distinct_rows, rows_among, stored
 from reasoner.edges import ranker
 from reasoner.edges.ranker import SHALLOW, Evidence, Ranker, base_logit
-from reasoner.graph.roles import Roles
+from reasoner.graph.entity_types import EntityTypes
 from reasoner.graph.walks import ranks_within, rows_of
 from reasoner.progress import Progress
 from reasoner.training.boosting import fit_trees
-from reasoner.training.worlds import Priors, as_edges, lookup
+from reasoner.training.simulation import Priors, as_edges, lookup
 
 TRAINING_SLOTS = 24_000
 TRAINING_DEPTH = 20
@@ -20,11 +20,11 @@ KEPT = 8  # per slot, beside any that is likely
 FLOOR = 0.002
 
 
-def plausible_slots(roles: Roles, limit: int, rng: np.random.Generator) -> tuple[Array, float]:
+def plausible_slots(types: EntityTypes, limit: int, rng: np.random.Generator) -> tuple[Array, float]:
     """A sample of the (source, step) pairs that could hold an edge, and the share of them that it is."""
     parts, total = [], 0
-    for step in range(roles.steps):
-        sources = roles.plausible(step, 8 * len(roles.members(step)))
+    for step in range(types.steps):
+        sources = types.plausible(step, 8 * len(types.members(step)))
         parts.append(np.stack([sources, np.full(len(sources), step)], axis=1).astype(np.int32))
         total += len(sources)
     slots = np.concatenate(parts)
@@ -41,7 +41,7 @@ def fit_ranker(
     for done, evidence in enumerate(rehearsed):
         hidden = directed(triples[rows_of(evidence.graph, as_edges(triples)) < 0])
         lacking = distinct_rows(hidden[:, :2])
-        others, share = plausible_slots(evidence.roles, budget // 2, rng)
+        others, share = plausible_slots(evidence.types, budget // 2, rng)
         samples = (
             (rng.permutation(lacking)[:budget], max(1.0, len(lacking) / budget)),
             (others[~rows_among(others, lacking)], 1 / max(share, 1e-9)),

@@ -12,10 +12,10 @@ from reasoner.edges.precision import lower_bound
 from reasoner.edges.proposals import SURE, UNPROVEN
 from reasoner.graph.walks import rows_of
 from reasoner.progress import Progress
-from reasoner.training import worlds
+from reasoner.training import simulation
 from reasoner.training.boosting import fit_trees, scatter
 from reasoner.training.calibration import MARGIN, Calibration
-from reasoner.training.worlds import Priors, Round, World, as_edges
+from reasoner.training.simulation import Priors, Round, World, as_edges
 
 MAX_ROUNDS = 5
 LITTLE = 0.015  # a round that adds this share of what is sure already is the last
@@ -70,9 +70,9 @@ class Rehearsal:
                 features[half],
                 true[half],
                 triples[half, 0],
-                names=worlds.FEATURES,
+                names=simulation.FEATURES,
                 categories=["relation", "witness"],
-                rising=worlds.RISING,
+                rising=simulation.RISING,
                 seed=self.seed + 1,
                 rounds=160,
             )

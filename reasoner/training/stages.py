@@ -118,22 +118,22 @@ def fit_stages(
         right_, counts_, known_ = (torch.tensor(x, device=stages.device) for x in (right, counts, known))
         return _Prepared(batch, Subgraph(shortlister.snapshot, batch), right_, counts_, known_, batch.logits)
 
-    taught, held = (
+    parsing, held = (
         [prepare(cases[i : i + BATCH]) for i in range(0, len(cases), BATCH)] for cases in (train, dev)
     )
-    steps = shortlister.roles.steps
+    steps = shortlister.types.steps
     refiner = Refiner(steps, stages.embeddings.entities.shape[1], max_hops).to(stages.device)
     if fit_stage(
-        refiner, lambda item: refiner(item.batch, item.logits), taught, held, rng, progress.part(0, 0.4)
+        refiner, lambda item: refiner(item.batch, item.logits), parsing, held, rng, progress.part(0, 0.4)
     ):
         stages = replace(stages, refiner=refiner)
         with torch.no_grad():
-            taught, held = (
-                [replace(x, logits=refiner(x.batch, x.logits)) for x in items] for items in (taught, held)
+            parsing, held = (
+                [replace(x, logits=refiner(x.batch, x.logits)) for x in items] for items in (parsing, held)
             )
     selector = Selector(steps, max_hops).to(stages.device)
     if fit_stage(
-        selector, lambda x: selector(x.batch, x.logits, x.graph), taught, held, rng, progress.part(0.4, 1)
+        selector, lambda x: selector(x.batch, x.logits, x.graph), parsing, held, rng, progress.part(0.4, 1)
     ):
         stages = replace(stages, selector=selector)
     return stages

@@ -10,8 +10,8 @@ from kgstore.errors import InputError
 from kgstore.files.questions import Question
 from kgstore.graph import Entity, Step
 from kgstore.snapshot import Snapshot
-from reasoner.questions.link import Linker
-from reasoner.questions.wording import Span, bracketed, folded_words, mask
+from reasoner.reading.decode.link import Linker
+from reasoner.reading.decode.wording import Span, bracketed, folded_words, mask
 
 COMMON = 4  # wordings that must use a word, or topics a wording, before it cannot be a name
 

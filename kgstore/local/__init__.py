@@ -1,0 +1,1 @@
+"""The private Neo4j: Java, the server, its store and the offline importer."""

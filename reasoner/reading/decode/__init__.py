@@ -1,0 +1,1 @@
+"""BiNet's path decoder: the proposer that learns a team's wording in training."""

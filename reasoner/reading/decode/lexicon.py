@@ -1,0 +1,177 @@
+"""Words for relations and types, from their names and from the encoder's own vocabulary."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from rapidfuzz.distance import Prefix
+
+from kgstore.snapshot import Snapshot
+from reasoner.graph.entity_types import EntityTypes
+from reasoner.reading.decode.encoder import Encoder
+from reasoner.reading.decode.thesaurus import IDEAS, KINDS, idea_words, kind_words
+from reasoner.reading.decode.unsupported import cues
+from reasoner.reading.decode.wording import FUNCTION_WORDS
+
+NEAR = 0.42  # cosine between word vectors from which two words count as alike
+STAND_IN, STAND_INS = 0.36, 8  # the same for a word that may replace another in training; how many may
+COMMON = 12_000  # words; a tokenizer lists the commonest first
+_YEAR = re.compile(r"(1\d|20)\d\d(-\d\d-\d\d.*)?")
+_IRREGULAR = re.compile("wrote|made|sang|won|built|born|led|held|sold|bought|taught|met|ran|drew|knew|owns")
+
+
+@dataclass(frozen=True)
+class Terms:
+    """How to speak of one relation. Its agent is the end that is "the N of" the other, or "who Vs" it."""
+
+    name: str
+    nouns: tuple[str, ...]
+    verbs: tuple[str, ...]  # may be empty
+    agent_is_tail: bool
+    is_property: bool
+
+
+class Foreign(NamedTuple):
+    words: list[str]
+    ideas: list[tuple[list[str], list[str]]]  # the nouns and the verbs of each
+
+
+def split_name(name: str) -> list[str]:
+    spaced = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", " ", name.removesuffix(" (property)"))
+    return re.findall(r"[^\W_]+", spaced.lower())
+
+
+class Lexicon:
+    def __init__(
+        self, snapshot: Snapshot, types: EntityTypes, encoder: Encoder, synonyms: Mapping[str, Sequence[str]]
+    ) -> None:
+        self.words, self._vectors = encoder.lexicon()
+        self._at, self._alike = {word: i for i, word in enumerate(self.words)}, dict[str, list[str]]()
+        # A name that is a path, as in RDF or Freebase, says most in its last part.
+        names = [
+            split_name(re.split("[/#]", name.rstrip("/"))[-1]) or ["related"] for name in snapshot.relations
+        ]
+        self._claimed = {word for name in names for word in name}
+        self.relations = [
+            self._terms(relation, name, relation in snapshot.properties, tuple(synonyms.get(relation, ())))
+            for relation, name in zip(snapshot.relations, names, strict=True)
+        ]
+        self.labels = [self._nouns(split_name(label) or [label]) for label in types.labels]
+        samples = [self._sample(snapshot, types, step) for step in range(types.steps)]
+        self.temporal = [all(map(_YEAR.fullmatch, names)) for names in samples]
+        self.type_nouns = self._type_nouns(types, samples, encoder)  # nouns for each step's targets
+
+    def alike(self, word: str) -> list[str]:
+        """Other forms of a word, then near synonyms. A word that names another relation is neither."""
+        if word not in self._alike:
+            found = []
+            if word in self._at:
+                values, places = (self._vectors @ self._vectors[self._at[word]]).topk(
+                    min(24, len(self.words))
+                )
+                near = [(self.words[i], v) for v, i in zip(values.tolist(), places.tolist(), strict=True)]
+                near = [(w, v) for w, v in near if w not in self._claimed | FUNCTION_WORDS and not cues(w)]
+                forms = [w for w, _ in near if Prefix.similarity(w, word) >= max(3, min(len(word), 8) - 3)]
+                found = [*forms[:6], *[w for w, v in near if v >= NEAR and w not in forms][:2]]
+            self._alike[word] = [w for w in found if w != word]
+        return self._alike[word]
+
+    def stand_ins(self, vocabulary: Sequence[str]) -> dict[str, list[str]]:
+        """New words for those of a vocabulary. Each is given to the one that it is nearest to."""
+        known = [word for word in vocabulary if word in self._at]
+        found: dict[str, list[str]] = {}
+        if known:
+            values, nearest = (self._vectors[:COMMON] @ self._vectors[[self._at[w] for w in known]].T).max(1)
+            taken = FUNCTION_WORDS.union(known)
+            for i in values.argsort(descending=True)[: int((values >= STAND_IN).sum())].tolist():
+                if self.words[i] not in taken and not cues(self.words[i]):
+                    found.setdefault(known[int(nearest[i])], []).append(self.words[i])
+        return {word: others[:STAND_INS] for word, others in found.items()}
+
+    def unclaimed(self, words: Sequence[str]) -> list[str]:
+        return [word for word in words if word not in self._claimed]
+
+    def _nouns(self, name: list[str]) -> tuple[str, ...]:
+        whole = " ".join(name)
+        return (whole, whole, whole.removesuffix("s"), whole.removesuffix("s") + "s", *kind_words(name[-1]))
+
+    def _terms(self, relation: str, name: list[str], is_property: bool, synonyms: tuple[str, ...]) -> Terms:
+        content = [word for word in name if word not in FUNCTION_WORDS] or name
+        first = content[0]
+        verb_like = first.endswith("ed") or bool(_IRREGULAR.fullmatch(first)) or name[-1] == "by"
+        # "follows" is a verb and "tags" a noun: only the verb has a near form in -ed or -ing.
+        present = (
+            first.endswith("s") and name[0] == first and first[:-1].rstrip("e") + "ing" in self.alike(first)
+        )
+        active = (verb_like or present) and len(content) == 1 and name[-1] != "by" and not is_property
+        agent_is_tail = not (active or (name[-1] in {"of", "in", "to", "at", "for"} and len(name) > 1))
+        related = [other for word in content for other in self.alike(word)]
+        phrase = " ".join(name[:-1] if name[-1] == "by" else name[name[0] in {"has", "is"} :] or name)
+        agents = [w for w in related if w.endswith(("er", "or", "ers", "ors"))]
+        ideas = [idea_words(word) for word in content]
+        nouns, verbs = (
+            [w for idea in ideas for w in idea[i] if w in name or w not in self._claimed] for i in (0, 1)
+        )
+        if verb_like or present:
+            nouns = [*nouns, *agents, *content[1:] * 2] or [first]
+            verbs = [phrase if len(content) == 1 else first] * 3 + (
+                verbs * 2 + [w for w in related if w not in agents][:4]
+            )
+        else:
+            nouns = [*self._nouns(content), *content, *nouns, *([] if nouns else related)]
+            verbs = verbs or [w for w in related if w.endswith(("ed", "ing"))]
+        extra = synonyms * 3
+        return Terms(
+            " ".join(split_name(relation)), (*nouns, *extra), (*verbs, *extra), agent_is_tail, is_property
+        )
+
+    @staticmethod
+    def _sample(snapshot: Snapshot, types: EntityTypes, step: int) -> list[str]:
+        members = types.members(step ^ 1)
+        return [snapshot.nodes[i].name for i in members[np.linspace(0, len(members) - 1, 6).astype(int)]]
+
+    def _type_nouns(
+        self, types: EntityTypes, samples: list[list[str]], encoder: Encoder
+    ) -> list[tuple[str, ...]]:
+        """A step's targets go by their labels, or else by the kind of thing that they most resemble."""
+        described = []
+        for step, names in enumerate(samples):
+            own = np.argsort(-types.shared[step ^ 1, : types.steps], kind="stable")[:5]
+            own = own[types.shared[step ^ 1, own] > 0.2 * types.size[step ^ 1]]
+            words = Counter(self.relations[s >> 1].name for s in own)
+            described.append(f"{', '.join(words)}: {', '.join(names)}")
+        likeness = encoder.vectors(described) @ encoder.vectors([f"a {kind[0]}" for kind in KINDS]).T
+        nouns = []
+        for step, best in enumerate(torch.topk(likeness, 2).indices.tolist()):
+            counts = types.shared[step ^ 1, types.steps :]
+            labels = [n for i in np.flatnonzero(counts > 0.2 * types.size[step ^ 1]) for n in self.labels[i]]
+            terms = self.relations[step >> 1]
+            if terms.agent_is_tail != bool(step & 1):  # an agent goes by its role
+                guessed = [*terms.nouns, *(KINDS[0][:2] * 3 if terms.verbs else ())]
+            else:
+                guessed = [*KINDS[best[0]] * 4, *KINDS[best[1]][:2], "things"]
+            nouns.append(
+                ("year", "years", "date", "dates") if self.temporal[step] else tuple(labels or guessed)
+            )
+        return nouns
+
+    def foreign(self, used: Collection[str]) -> Foreign:
+        """Common words, and the thesaurus's nouns and verbs for ideas, that resemble no word in use."""
+        used = set(used) - FUNCTION_WORDS
+        known = self._vectors[[self._at[w] for w in sorted(used) if w in self._at] or [0]]
+        likeness = (self._vectors @ known.T).amax(dim=1).tolist()
+
+        def far(word: str, limit: float) -> bool:
+            return word not in used and (word not in self._at or likeness[self._at[word]] < limit)
+
+        words = [w for w in self.words[:COMMON] if far(w, 0.25) and w not in FUNCTION_WORDS]
+        ideas = [
+            ([w for w in nouns if far(w, STAND_IN)], [w for w in verbs if w and far(w, STAND_IN)])
+            for nouns, verbs in IDEAS
+            if used.isdisjoint(nouns + verbs)
+        ]
+        return Foreign(words or ["weather"], [idea for idea in ideas if idea[0]])

@@ -1,0 +1,132 @@
+"""The LSTM path decoder (BiNet 3.2 C), with attention over the question's tokens.
+
+Its tokens are the steps, then one that ends a path, one more ending for each label that can narrow
+the answers, and one that declines the question.
+"""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor, nn
+from torch.nn.utils.rnn import pad_sequence
+
+from reasoner.device import send
+from reasoner.reading.decode.encoder import Encoded
+from reasoner.reading.decode.routes import NOT_UNDERSTOOD, Route
+
+HIDDEN = 192
+REACH = 12  # tokens either side of the topic whose distance from it is told apart
+BEAM = 12
+IMPOSSIBLE = -30.0
+Memory = tuple[Tensor, Tensor, Tensor, Tensor]
+
+
+class Parser(nn.Module):
+    names: Tensor  # (steps, width): each relation's name, as the encoder sees it
+    follows: Tensor  # (steps + 1, tokens): which token may follow a step, or start a path
+
+    def __init__(self, names: Tensor, follows: Tensor, max_hops: int) -> None:
+        super().__init__()
+        self.register_buffer("names", names)
+        self.register_buffer("follows", follows)
+        (self.steps, width), self.tokens, self.max_hops = names.shape, follows.shape[1], max_hops
+        self.project = nn.Linear(2 * width, HIDDEN)
+        self.distance = nn.Embedding(2 * REACH + 2, HIDDEN)
+        self.forwards, self.backwards = (nn.LSTM(HIDDEN, HIDDEN // 2, batch_first=True) for _ in range(2))
+        self.start = nn.Linear(HIDDEN + width, 2 * HIDDEN)
+        self.own = nn.Embedding(self.tokens, HIDDEN)
+        self.named = nn.Linear(width, 2 * HIDDEN, bias=False)  # one half for each direction
+        self.decoder = nn.LSTM(HIDDEN, HIDDEN, batch_first=True)
+        self.attend = nn.Linear(HIDDEN, HIDDEN, bias=False)
+        self.output = nn.Linear(2 * HIDDEN, HIDDEN)
+        self.direct = nn.Linear(width, self.tokens, bias=False)  # generalises best from few questions
+        self.likeness = nn.Parameter(torch.tensor(1.0))
+        self.dropout = nn.Dropout(0.2)
+        nn.init.zeros_(self.direct.weight)
+        nn.init.normal_(self.own.weight, std=0.1)
+        nn.init.normal_(self.distance.weight, std=0.3)
+
+    def read(self, wordings: Sequence[Encoded]) -> Memory:
+        """Token states (wordings, tokens, HIDDEN), their mask, the decoder's start, and name likeness."""
+        raw = pad_sequence([w.states for w in wordings], batch_first=True).float()
+        sizes, topics = send([(len(w.states), w.topic) for w in wordings], raw.device).T[..., None]
+        places = torch.arange(raw.shape[1], device=raw.device)
+        mask = places < sizes
+        whole = raw[..., : self.names.shape[1]].sum(dim=1) / sizes
+        distance = torch.where(topics < 0, 2 * REACH + 1, (places - topics).clamp(-REACH, REACH) + REACH)
+        states = self.project(raw)
+        if self.training:  # whole words go missing, so that no single one is relied on
+            states = states * (torch.rand(*mask.shape, 1, device=raw.device) > 0.04)
+        states = self.dropout(states) + self.distance(distance)
+        mirror = torch.where(mask, sizes - 1 - places, places)[..., None].expand_as(states)
+        back = self.backwards(states.gather(1, mirror))[0].gather(1, mirror[..., : HIDDEN // 2])
+        states = torch.cat([self.forwards(states)[0], back], dim=-1) + 0.3 * states
+        pooled = (states * mask[..., None]).sum(dim=1) / sizes
+        start = self.start(self.dropout(torch.cat([pooled, whole], dim=-1))).tanh()  # eq. 3
+        likeness = nn.functional.normalize(whole, dim=1) @ self.names.T  # (wordings, steps)
+        likeness = 10 * self.likeness * (likeness - likeness.mean(dim=1, keepdim=True))
+        likeness = nn.functional.pad(likeness, (0, self.tokens - self.steps))
+        return states, mask, start, likeness + self.direct(self.dropout(whole))
+
+    def _token_vectors(self) -> Tensor:
+        named = self.named(self.names[::2]).view(self.steps, HIDDEN)
+        return self.own.weight + nn.functional.pad(named, (0, 0, 0, self.tokens - self.steps))
+
+    def decode(self, memory: Memory, owners: Tensor, given: Tensor) -> Tensor:
+        """Log-probabilities (paths, positions + 1, tokens) of the token after each prefix of `given`."""
+        states, mask, start, likeness = (part.index_select(0, owners) for part in memory)
+        before = nn.functional.pad(given.clamp(max=self.steps), (1, 0), value=self.steps)
+        vectors = self._token_vectors()
+        hidden, cell = (part.contiguous() for part in start[None].chunk(2, dim=-1))
+        decoded = self.decoder(nn.functional.embedding(before, vectors), (hidden, cell))[0]
+        attention = (self.attend(decoded) @ states.mT).masked_fill(~mask[:, None], IMPOSSIBLE).softmax(dim=-1)
+        output = self.output(self.dropout(torch.cat([decoded, attention @ states], dim=-1))).tanh()
+        logits = (output @ vectors.T).float() + likeness[:, None]
+        return (logits + IMPOSSIBLE * ~self.follows[before]).log_softmax(dim=-1)
+
+    def spell(self, routes: Sequence[Route]) -> Tensor:
+        """(routes, positions) of tokens, padded with -1."""
+        rows = [[*r.steps, self.steps + 1 + r.label] if r.steps else [self.tokens - 1] for r in routes]
+        width = max(map(len, rows))
+        return send([row + [-1] * (width - len(row)) for row in rows], self.names.device)
+
+    def log_probabilities(
+        self, memory: Memory, owners: Tensor, routes: Sequence[Route], starts: Tensor
+    ) -> Tensor:
+        """`starts` (wordings, steps) is added to the logits of each wording's first step."""
+        tokens = self.spell(routes)
+        steps = self.decode(memory, owners, tokens[:, :-1].clamp(min=0))
+        first = steps[:, 0] + nn.functional.pad(starts, (0, self.tokens - self.steps))[owners]
+        steps = torch.cat([first.log_softmax(dim=-1)[:, None], steps[:, 1:]], dim=1)
+        return (steps.gather(2, tokens.clamp(min=0)[..., None])[..., 0] * (tokens >= 0)).sum(dim=1)
+
+    @torch.no_grad()
+    def parse(self, wordings: Sequence[Encoded]) -> list[list[tuple[Route, float]]]:
+        """The likeliest routes for each wording, by beam search."""
+        memory, device = self.read(wordings), self.names.device
+        done: list[list[tuple[Route, float]]] = [[] for _ in wordings]
+        beam: list[tuple[int, tuple[int, ...], float]] = [(i, (), 1.0) for i in range(len(wordings))]
+        while beam:
+            owners, prefixes, chances = zip(*beam, strict=True)
+            given = torch.tensor(prefixes, dtype=torch.long, device=device)
+            nexts = self.decode(memory, torch.tensor(owners, device=device), given)[:, -1].exp()
+            if given.shape[1] == self.max_hops:
+                nexts[:, : self.steps] = 0
+            values, tokens = (nexts * torch.tensor(chances, device=device)[:, None]).topk(
+                min(BEAM, self.tokens)
+            )
+            grown: dict[int, list[tuple[int, tuple[int, ...], float]]] = {}
+            for owner, prefix, row, chosen in zip(
+                owners, prefixes, values.tolist(), tokens.tolist(), strict=True
+            ):
+                for chance, token in zip(row, chosen, strict=True):
+                    if chance < 1e-4:
+                        break
+                    if token < self.steps:
+                        grown.setdefault(owner, []).append((owner, (*prefix, token), chance))
+                    else:
+                        done[owner].append(
+                            (Route(prefix, token - self.steps - 1) if prefix else NOT_UNDERSTOOD, chance)
+                        )
+            beam = [item for items in grown.values() for item in sorted(items, key=lambda x: -x[2])[:BEAM]]
+        return [sorted(routes, key=lambda item: -item[1])[: 2 * BEAM] for routes in done]

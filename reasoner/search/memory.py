@@ -1,0 +1,60 @@
+"""Training answers that no sure edge explains. Each also shows that the reversed path leads back."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from kgstore.snapshot import Adjacency, Array, rows_among
+from reasoner.graph.examples import Examples, reach
+from reasoner.graph.walks import unpadded
+from reasoner.search.transfer import transfer_answers
+
+
+@dataclass(frozen=True)
+class AnswerMemory:
+    paths: Array  # (kinds, hops), padded
+    triples: Array  # (answers, 3) of topic, kind, answer: a graph whose relations are paths
+    scores: Array
+    borrowed: Array = field(default_factory=lambda: np.zeros(0, int))  # kinds that do not lead back
+
+    @classmethod
+    def of(cls, graph: Adjacency, examples: Examples, scores: Array) -> "AnswerMemory":
+        """`scores` says how far each example is to be believed."""
+        owners = examples.owners
+        listed = np.column_stack([owners, examples.answers])
+        unreached = np.flatnonzero(~rows_among(listed, np.column_stack(reach(graph, examples))))
+        lent, borrowers, rates = transfer_answers(examples, unreached)
+        # A path that borrows answers is a kind of its own.
+        places, count = np.concatenate([unreached, lent]), int(examples.kinds.max(initial=0)) + 1
+        used, kinds = np.unique(
+            np.concatenate([examples.kinds[owners[unreached]], count + borrowers]), return_inverse=True
+        )
+        paths = np.zeros((count, examples.paths.shape[1]), examples.paths.dtype)
+        paths[examples.kinds] = examples.paths
+        triples = np.stack([examples.topics[owners[places]], kinds, examples.answers[places]], axis=1)
+        beliefs = scores[owners[places]] * np.concatenate([np.ones(len(unreached)), rates])
+        return cls(paths[used % count], triples, beliefs, np.flatnonzero(used >= count))
+
+    @cached_property
+    def _graph(self) -> Adjacency:
+        return Adjacency.of(self.triples, int(self.triples.max(initial=0)) + 1)
+
+    @cached_property
+    def _steps(self) -> dict[tuple[int, ...], list[int]]:
+        steps: dict[tuple[int, ...], list[int]] = {}
+        for kind, path in enumerate(map(unpadded, self.paths)):
+            steps.setdefault(path, []).append(2 * kind)
+            if kind not in self.borrowed:
+                steps.setdefault(tuple(step ^ 1 for step in reversed(path)), []).append(2 * kind + 1)
+        return steps
+
+    def answers(self, topic: int, path: tuple[int, ...]) -> dict[int, float]:
+        found: dict[int, float] = {}
+        for step in self._steps.get(path, ()) if 0 <= topic < len(self._graph.indptr) - 1 else ():
+            at = self._graph.span(topic, step)
+            for answer, score in zip(
+                self._graph.targets[at].tolist(), self.scores[self._graph.edges[at]].tolist(), strict=True
+            ):
+                found[answer] = max(score, found.get(answer, 0.0))
+        return found

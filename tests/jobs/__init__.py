@@ -1,1 +1,0 @@
-"""The registry, jobs and workers, on real servers and real worker processes."""

@@ -1,0 +1,80 @@
+"""The wordings that the parser learns from, and the paths that they are labelled with."""
+
+import numpy as np
+import pytest
+import torch
+
+from kgstore.files.graphs import read_graph
+from kgstore.graph import Triple
+from kgstore.snapshot import Snapshot
+from reasoner.config import Learning
+from reasoner.graph.entity_types import EntityTypes
+from reasoner.progress import SILENT
+from reasoner.reading.decode.encoder import load_encoder
+from reasoner.reading.decode.generate import Generator
+from reasoner.reading.decode.lexicon import Lexicon
+from reasoner.reading.decode.reword import Rewording
+from reasoner.reading.decode.routes import Route
+from reasoner.reading.decode.unsupported import cues
+from reasoner.training.labels import label_wordings
+from reasoner.training.parsing import clear
+from reasoner.training.wordings import Asked, Wording
+
+
+@pytest.fixture(scope="module")
+def generator(world):
+    graph = read_graph(world.graph_file).snapshot()  # born_in, published_by, written_by
+    types = EntityTypes(graph, graph.triples)
+    lexicon = Lexicon(graph, types, load_encoder(Learning().encoder, torch.device("cpu")), {})
+    return Generator(types, lexicon, np.random.default_rng(0))
+
+
+def test_variants_keep_the_entities_and_name_no_other_relation(generator):
+    wording = "which books by the author of [topic] did [other] write"
+    used = [*wording.split(), "published", "born"]
+    reword = Rewording(generator.lexicon, used, generator.lexicon.foreign(used).words, generator.rng)
+    variants = {reword(wording) for _ in range(300)}
+    assert len(variants) > 100
+    for variant in variants:
+        assert [word for word in variant.split() if word[0] == "["] == ["[topic]", "[other]"]
+        assert {"published", "born"}.isdisjoint(variant.split()) and not cues(variant)
+
+
+def test_an_extended_wording_ends_in_the_labelled_path_and_fits_the_graph(generator):
+    made = [generator.extended("who penned [topic]", Route((4,)), max_hops=3) for _ in range(100)]
+    assert len({route for _, route in filter(None, made)}) > 1
+    for text, route in filter(None, made):
+        assert text.startswith("who penned ") and text.count("[topic]") == 1
+        assert 1 < len(route.steps) <= 3 and route.steps[-1] == 4
+        assert generator.types.shared[route.steps[-2] ^ 1, 4] > 0
+
+
+def test_no_wording_to_decline_speaks_of_a_relation_in_use(generator):
+    used = {"author", "wrote", "publisher", "born", "spouse"}
+    words = {
+        word for text, _ in generator.declined(1000, generator.lexicon.foreign(used)) for word in text.split()
+    }
+    assert words.isdisjoint({*used, "writer", "wife"}) and "religion" in words
+
+
+@pytest.mark.parametrize(("missing", "settled"), [(0, True), (2, False)])
+def test_where_edges_are_missing_one_lucky_answer_settles_no_path(missing, settled):
+    """The first film's director is missing, and its writer happens to be the answer."""
+    facts = [Triple(f"film{i}", "written_by", f"person{(i + 7) % 600 * (i > 0)}") for i in range(600)]
+    facts += [Triple(f"film{i}", "directed_by", f"person{i}") for i in range(1, 600) if i % 4 >= missing]
+    graph = Snapshot.of([], facts)
+    asked = [
+        Asked(i, graph.index[f"film{i}"], (graph.index[f"person{i}"],))
+        for i in range(1, 40)
+        if i % 4 or missing
+    ]
+    lucky = Asked(0, graph.index["film0"], (graph.index["person0"],))
+    wordings = [
+        Wording("who made [topic]", (), False, [lucky]),
+        Wording("who directed [topic]", (), False, asked),
+    ]
+    labels = label_wordings(
+        graph, EntityTypes(graph, graph.triples), graph, wordings, 1, np.random.default_rng(0), SILENT
+    )
+    assert clear(labels[0]) == settled
+    assert labels[1][0].route == Route((0,)) and clear(labels[1])
