@@ -2,8 +2,9 @@
 
 from collections.abc import Collection
 from functools import cached_property
+from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict
 
 from kgstore.graph import VALUE_PREFIX
 
@@ -45,6 +46,49 @@ class Kind(Strict):
         return f"`{self.label}`:" if prefix.startswith(VALUE_PREFIX) else prefix
 
 
+class Field(Strict):
+    """One property of a label or a relation."""
+
+    type: Literal["text", "number", "date", "boolean"]
+    is_list: bool = False
+    stored_as_text: bool = False  # a number, date or boolean that some or all nodes keep in a string
+    count: int = 0  # of the nodes or edges that have a value
+    distinct: int = 0
+    least: float | str | None = None  # of a number or a date
+    most: float | str | None = None
+    examples: tuple[bool | int | float | str, ...] = ()  # the commonest values
+
+
+class Label(Strict):
+    """The nodes that have one label, whatever their others."""
+
+    count: int
+    fields: dict[str, Field] = {}  # all that a query may read, the key and the name among them
+    key: tuple[str, ...] = ()  # the properties that identify a node, if any do
+    name: tuple[str, ...] = ()  # the properties that name it
+    kinds: tuple[str, ...] = ()  # the labels of the kinds that give its nodes their ids
+    also: dict[str, int] = {}  # how many of its nodes have each other label
+
+
+class Ends(Strict):
+    """The edges of one relation between two labels."""
+
+    head: str
+    tail: str
+    edges: int
+    heads: int  # distinct
+    tails: int
+
+
+class Relation(Strict):
+    type: str  # in Neo4j
+    predicate: tuple[str, str] | None = None  # the property and value that pick it out of a generic type
+    ends: tuple[Ends, ...] = ()
+    fields: dict[str, Field] = {}
+    symmetric: bool = False
+    ended_by: str | None = None  # the property that holds when an edge ended
+
+
 class Schema(Strict):
     """A node belongs to the first kind whose label and key it has."""
 
@@ -53,6 +97,8 @@ class Schema(Strict):
     excluded: tuple[str, ...] = ()  # a node with one of these labels is left out
     included: tuple[str, ...] = ()  # if there are any, so is a node with none of these
     nulls: tuple[str, ...] = ()  # property values that mean "none"
+    labels: dict[str, Label] = {}
+    relations: dict[str, Relation] = {}
     notes: tuple[str, ...] = ()  # what was left out and why, and which indexes are missing
 
     @cached_property
@@ -76,7 +122,7 @@ class KindOverride(Strict):
 class Overrides(Strict):
     """The `[graph]` table of the configuration file. Whatever it leaves out is discovered."""
 
-    labels: dict[str, KindOverride] = Field(default_factory=dict)
+    labels: dict[str, KindOverride] = {}
     include_labels: tuple[str, ...] | None = None
     exclude_labels: tuple[str, ...] = ()
     include_types: tuple[str, ...] | None = None

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from functools import wraps
 from itertools import islice
 from pathlib import Path
@@ -15,15 +15,13 @@ from kgstore.bulk import collector_paused
 from kgstore.errors import InputError
 from kgstore.files.graphs import Source, read_graph
 from kgstore.files.questions import Question
-from kgstore.local.importer import import_graph
-from kgstore.neo4j import loader
 from kgstore.neo4j.live import LiveGraph
 from kgstore.registry.jobs import Job
 from kgstore.registry.models import StoredModel
 from kgstore.registry.schedules import Schedule
 from kgstore.schema import Schema
 from reasoner import jobs as queue
-from reasoner import learning
+from reasoner import learning, loading
 from reasoner.completion import audits, listing, writing
 from reasoner.completion import review as reviews
 from reasoner.completion.browse import browse
@@ -74,22 +72,6 @@ class Reasoner:
 
     def close(self) -> None:
         self.workspace.close()
-
-    @collector_paused()
-    def load(
-        self,
-        *sources: Source,
-        entities: Source | None = None,
-        columns: Mapping[str, str] | None = None,
-        progress: Progress = SILENT,
-    ) -> loader.Loaded:
-        """Check files, pandas frames or iterables of triples, then add what the graph lacks."""
-        progress.part(0, 0.15, "Reading")
-        dataset = read_graph(*sources, entities=entities, columns=columns)
-        workspace, part = self.workspace, progress.part(0.15, 1, "Writing")
-        with workspace.registry.leases.hold("load", wait=True):
-            imported = workspace.private and import_graph(workspace.server, dataset)
-            return loader.load(workspace.database, dataset, part, imported=imported)
 
     def train(
         self,
@@ -170,6 +152,7 @@ class Reasoner:
 
         return rank_metrics(answerer, sorted(tests), filters=true, tails_only=tails_only)
 
+    load = _method(loading.load)
     schema = _method(Workspace.discover)
     status = _method(status)
 

@@ -7,6 +7,8 @@ from pydantic import Field, ValidationError
 
 from kgstore.errors import InputError
 from kgstore.schema import Overrides, Strict
+from reasoner.completion.config import Completion
+from reasoner.reading.config import Vocabulary
 
 
 class Learning(Strict):
@@ -17,17 +19,9 @@ class Learning(Strict):
     synonyms: dict[str, tuple[str, ...]] = Field(default_factory=dict)  # words or phrases per relation
 
 
-class Completion(Strict):
-    """The `[completion]` table."""
-
-    relations: tuple[str, ...] | None = None  # the only relations to write; ["*"] lists them all
-    closed: tuple[str, ...] = ()  # never predicted, even in `ask`
-    max_edges: int = Field(default=1_000_000, ge=0)
-    rules: tuple[str, ...] = ()  # declared true, such as "spouse <- ~spouse"
-
-
 class Config(Strict):
     graph: Overrides = Overrides()
+    reading: Vocabulary = Vocabulary()
     model: Learning = Learning()
     completion: Completion = Completion()
 

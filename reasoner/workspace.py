@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from kgstore.neo4j.connection import Database
     from kgstore.neo4j.live import LiveGraph
     from kgstore.registry import Registry
+    from reasoner.catalog import Catalog
     from reasoner.model import Model
 
 T = TypeVar("T")
@@ -47,18 +48,16 @@ class Workspace:
     def registry(self) -> Registry:
         return self._once("registry", self._open_registry)
 
-    def discover(self) -> Schema:
-        """The schema of the database as it is now. A model keeps the one it was trained with."""
-        from kgstore.neo4j.discovery import discover
+    @property
+    def catalog(self) -> Catalog:
+        return self._once("catalog", self._open_catalog)
 
-        overrides = self.config.graph
-        return discover(self.database, overrides)
+    def discover(self) -> Schema:
+        """How the database is read now."""
+        return self.catalog.schema()
 
     def graph(self, schema: Schema | dict[str, Any]) -> LiveGraph:
-        """The live graph through a schema, or through its stored form, `model.source["mapping"]`."""
-        from kgstore.neo4j.live import LiveGraph
-
-        return LiveGraph(self.database, Schema.model_validate(schema))
+        return self.catalog.graph(schema)
 
     def model(self) -> tuple[str, Model]:
         """The current model and its id. Every call checks which one is current."""
@@ -75,6 +74,7 @@ class Workspace:
     def close(self) -> None:
         """Close the connections. The private server keeps running for the next command."""
         with self._lock:
+            self._parts.pop("catalog", None)
             for name in ("database", "registry"):
                 if name in self._parts:
                     self._parts.pop(name).close()
@@ -102,6 +102,12 @@ class Workspace:
             )
         self._make_home()
         return Database.local(self.server)
+
+    def _open_catalog(self) -> Catalog:
+        from reasoner.catalog import Catalog
+
+        overrides = self.config.graph
+        return Catalog(self.database, overrides, self.settings.home)
 
     def _open_registry(self) -> Registry:
         from kgstore.registry import Registry

@@ -11,7 +11,7 @@ from contextlib import contextmanager
 import typer
 
 from kgstore.errors import ReasonerError
-from reasoner.frontends.cli import asking, graph, jobs, review, training
+from reasoner.frontends.cli import asking, graph, jobs, loading, review, schema, training
 from reasoner.frontends.cli.output import note
 
 app = typer.Typer(
@@ -21,7 +21,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,  # they can show local variables, passwords among them
     rich_markup_mode=None,
 )
-for module in (graph, training, asking, review, jobs):
+for module in (loading, schema, graph, training, asking, review, jobs):
     module.register(app)
 
 

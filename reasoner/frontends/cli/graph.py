@@ -1,8 +1,4 @@
-"""Commands about the database: load, schema, status and db."""
-
-from dataclasses import asdict
-from pathlib import Path
-from typing import Annotated
+"""Commands about the database: status and db."""
 
 import typer
 
@@ -12,62 +8,16 @@ from reasoner.frontends.cli.output import (
     open_reasoner,
     open_workspace,
     print_json,
-    print_table,
-    progress_bar,
     say,
 )
 
 
 def register(app: typer.Typer) -> None:
-    for command in (load, schema, status):
-        app.command()(command)
+    app.command()(status)
     db = typer.Typer(help="Start or stop the private Neo4j.", no_args_is_help=True)
     db.command()(start)
     db.command()(stop)
     app.add_typer(db, name="db")
-
-
-def load(
-    files: Annotated[list[Path], typer.Argument(help="Triples, node or edge tables, N-Triples or Turtle.")],
-    entities: Annotated[
-        Path | None, typer.Option(help="A list of entities, or an id and name table.")
-    ] = None,
-    column: Annotated[
-        list[str] | None,
-        typer.Option(metavar="ROLE=NAME", help="The column for head, relation, tail, id, name or label."),
-    ] = None,
-    as_json: Json = False,
-) -> None:
-    """Check files, then add what the graph lacks. Running it again is safe."""
-    if bad := [pair for pair in column or () if "=" not in pair]:
-        raise InputError(f"--column {bad[0]}: expected ROLE=NAME, such as head=film.")
-    columns = dict(pair.split("=", 1) for pair in column or ())
-    with open_reasoner() as reasoner, progress_bar() as progress:
-        loaded = reasoner.load(*files, entities=entities, columns=columns, progress=progress)
-    if as_json:
-        print_json(asdict(loaded))
-    else:
-        say(
-            f"Loaded {loaded.entities:,} entities ({loaded.new_entities:,} new) "
-            f"and {loaded.triples:,} triples ({loaded.new_triples:,} new)."
-        )
-
-
-def schema(as_json: Json = False) -> None:
-    """Show how the database is read: keys, names, relations, and missing indexes."""
-    with open_reasoner() as reasoner:
-        schema = reasoner.schema()
-    if as_json:
-        return print_json(schema.model_dump(mode="json"))
-    rows = [
-        (k.label, k.key, " + ".join(k.name), ", ".join(k.aliases), ", ".join(k.properties))
-        for k in schema.kinds
-    ]
-    print_table(("label", "key", "name", "aliases", "properties"), rows)
-    say(f"Relationship types: {', '.join(schema.types) or 'none'}")
-    for line in schema.notes:
-        say(line, "yellow")
-    return None
 
 
 def status(as_json: Json = False) -> None:

@@ -1,0 +1,1 @@
+"""The typed query: its tree, its check against a schema, its JSON, and the table that it gives."""

@@ -1,0 +1,30 @@
+"""The names and text values of a graph, found by how people type them."""
+
+from collections.abc import Collection
+from typing import NamedTuple, Protocol
+
+from kgstore.graph import Entity
+
+
+class Match(NamedTuple):
+    """A stored text, and one place where it occurs."""
+
+    text: str
+    owner: str  # a label, or with `on_edge` a relation
+    key: str | None  # the property; None for a name that is an alias or is joined from several properties
+    count: int  # of the nodes or edges that have it
+    entities: tuple[Entity, ...] = ()  # where the text is a name: its bearers, the best connected first
+    on_edge: bool = False
+
+
+class Values(Protocol):
+    """Texts are compared without case, accents, spaces or punctuation. The caller judges the rest."""
+
+    def find(self, texts: Collection[str]) -> dict[str, list[Match]]:
+        """The matches of each text that has any."""
+
+    def containing(self, text: str, limit: int) -> list[Match]:
+        """Stored texts that hold these whole words, the shortest first."""
+
+    def near(self, text: str, limit: int) -> list[Match]:
+        """The stored texts that are spelt most like this one, the nearest first."""
