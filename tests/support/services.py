@@ -13,6 +13,7 @@ from pathlib import Path
 
 import psycopg
 import redis
+from programs import FETCHED, postgres_folder, redis_server
 
 PASSWORD = "never-in-a-log"
 SCRIPTS = Path(sys.executable).parent
@@ -30,13 +31,6 @@ def until(condition, seconds=240):
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as listener:
         return listener.getsockname()[1]
-
-
-def program(name):
-    """Debian keeps PostgreSQL's programs off the path."""
-    found = shutil.which(name) or max(Path("/usr/lib/postgresql").glob(f"*/bin/{name}"), default=None)
-    assert found, f"{name} is missing. On Debian: apt-get install postgresql redis-server"
-    return found
 
 
 @contextmanager
@@ -58,14 +52,15 @@ def postgres_server():
 
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "password").write_text(PASSWORD)
+        programs = postgres_folder(Path(folder) if user else FETCHED)  # that user may not reach the project
         if user:
             for path in (folder, Path(folder, "password")):
                 shutil.chown(path, user)
         how = {"user": user, "cwd": folder, "stdout": subprocess.DEVNULL}
         options = ["-U", "reasoner", "--pwfile=password", "-A", "md5", "-E", "UTF8", "--no-locale", "-N"]
-        subprocess.run([program("initdb"), "data", *options], check=True, **how)
+        subprocess.run([programs / "initdb", "data", *options], check=True, **how)
         options = ["-h", "127.0.0.1", "-p", str(port), "-k", "", "-F"]
-        process = subprocess.Popen([program("postgres"), "-D", "data", *options], **how)
+        process = subprocess.Popen([programs / "postgres", "-D", "data", *options], **how)
         try:
             until(ready)
             yield new_database
@@ -83,7 +78,7 @@ class Redis:
 
     def start(self):
         options = ["--bind", "127.0.0.1", "--port", str(self.port), "--save", "", "--requirepass", PASSWORD]
-        self.process = subprocess.Popen([program("redis-server"), *options], stdout=subprocess.DEVNULL)
+        self.process = subprocess.Popen([redis_server(), *options], stdout=subprocess.DEVNULL)
         until(self._ready)
 
     def kill(self):
