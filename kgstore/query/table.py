@@ -4,6 +4,8 @@ from typing import NamedTuple, TypeAlias
 
 from kgstore.graph import Entity
 
+MAX_ROWS = 10_000
+
 Cell: TypeAlias = Entity | bool | int | float | str | list["Cell"] | None
 """A date is ISO 8601 text."""
 

@@ -7,10 +7,15 @@ class is also the key that tells it apart in JSON.
 a `var` can be named from anywhere in its query and that query's sub-queries, unless it lies under `AnyOf`,
 `Not` or an aggregate's `over`: then only from inside that branch. Two variables may take one node or edge.
 
-**Missing values.** A comparison with a missing value is false, and so its negation is true.
+**Missing values.** A comparison with a missing value is false, and so its negation is true. A list property
+with no values is missing.
+
+**Dates.** A date is a day, or a moment. A day and a moment compare by day, in the moment's own zone. Beside a
+moment with a zone, one without is in UTC.
 
 **Several values.** A list property, a tuple of constants and a sub-query have several values. They pass a
-comparison if any value does, except that `!=` needs a value and none that is equal.
+comparison if any value does, except that `!=` needs a value on each side and no pair that is equal. An
+aggregate takes each value of a list, and grouping by a list makes a group for each of its values.
 """
 
 from __future__ import annotations
@@ -21,7 +26,8 @@ from typing import Literal, TypeAlias
 THIS = "this"
 
 Constant: TypeAlias = bool | int | float | str
-"""A date is ISO 8601 text. A constant is read as the type of what it is compared with."""
+"""A date is ISO 8601 text. A constant is read as the type of what it is compared with, and beside a node as
+an entity's id."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -137,7 +143,7 @@ class Not:
 
 @dataclass(frozen=True, slots=True)
 class Order:
-    """Missing values come last, and under a `limit` their rows are dropped."""
+    """Missing values come last, and under a `limit` or `skip` their rows are dropped."""
 
     by: Expression
     descending: bool = False
@@ -148,20 +154,21 @@ class Query:
     """A table with a row for each distinct combination of the variables that `select` and `order_by` use.
 
     An aggregate with no `over` in `select`, `having` or `order_by` makes it a row for each group. The groups
-    are told apart by `group_by` and by every expression of those three that holds no such aggregate.
+    are told apart by `group_by` and by each largest part of those three that holds no such aggregate. Either
+    of `group_by` and `having` makes groups too. With nothing to tell groups apart there is always one.
 
-    Inside another query it has one column. It stands for that column's values in a comparison, and for its
-    first value elsewhere.
+    Inside another query it has one column. In a comparison and in `Missing` it stands for that column's
+    values. Elsewhere it stands for its only value, and is missing if it has several that differ.
     """
 
     match: Node
     select: tuple[Expression, ...] = (Variable(),)
     group_by: tuple[Expression, ...] = ()
-    having: tuple[Condition, ...] = ()
+    having: tuple[Condition, ...] = ()  # with no `Follow` or `IsA`
     order_by: tuple[Order, ...] = ()
-    limit: int | None = None  # the first rows, and those that tie with the last of them
+    limit: int | None = None  # the first rows and those that tie with the last; with no order, any rows
     skip: int = 0  # pass over this many distinct values of the order, as for "the second largest"
-    distinct: bool = False  # equal rows count once
+    distinct: bool = False  # equal rows count once, each in the place of its first
     exists: bool = False  # answer yes or no, in place of the rows
 
 
