@@ -13,5 +13,9 @@ class UnavailableError(ReasonerError):
     """A server, download or folder cannot be reached. Trying again may help."""
 
 
+class QueryStoppedError(ReasonerError):
+    """An administrator or a memory limit stopped a query. Sending it again would work against them."""
+
+
 class SupersededError(ReasonerError):
     """The work was cancelled, or another process has taken it over."""

@@ -1,6 +1,5 @@
 """Question answering and graph completion for knowledge graphs in Neo4j."""
 
-import os
 from typing import TYPE_CHECKING, Any
 
 from kgstore.errors import InputError, ReasonerError, UnavailableError
@@ -10,11 +9,6 @@ if TYPE_CHECKING:
     from reasoner.api import Reasoner
 
 __all__ = ["Answer", "Edge", "InputError", "Reasoner", "ReasonerError", "Result", "UnavailableError"]
-
-# OpenMP's idle threads spin for a long time by default. Beside Neo4j or a second job on the same cores,
-# that makes training up to a hundred times slower. The runtimes read these when they are first loaded.
-os.environ.setdefault("GOMP_SPINCOUNT", "2000")
-os.environ.setdefault("KMP_BLOCKTIME", "0")
 
 
 def __getattr__(name: str) -> Any:

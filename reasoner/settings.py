@@ -18,6 +18,7 @@ class Settings(BaseSettings):
     neo4j_user: str = "neo4j"
     neo4j_password: str | None = Field(default=None, repr=False)
     neo4j_database: str | None = None
+    browser_url: str | None = None  # where people open Neo4j Browser, if not beside the server's Bolt port
     registry_url: str = Field(default="", repr=False)  # SQLite in the home unless given
     broker_url: str | None = Field(default=None, repr=False)
     device: Literal["auto", "cpu", "cuda"] = "auto"

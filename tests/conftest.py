@@ -18,6 +18,9 @@ from kgstore.local.server import LocalServer
 from kgstore.neo4j.connection import Database
 from kgstore.registry import Registry
 from reasoner import Reasoner
+from reasoner.process import own_process
+
+own_process()  # before any test module imports torch
 
 
 @pytest.fixture(scope="session", autouse=True)

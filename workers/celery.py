@@ -11,6 +11,7 @@ from kombu.exceptions import OperationalError
 from kgstore.errors import ReasonerError
 from kgstore.registry.jobs import Kind
 from reasoner.jobs.running import run_job
+from reasoner.process import own_process
 from reasoner.settings import Settings
 from reasoner.workspace import Workspace
 from workers.logs import log_to
@@ -18,6 +19,7 @@ from workers.logs import log_to
 QUEUES: dict[Kind, str] = {"train": "training", "complete": "completion"}
 POLL_SECONDS = 0.5
 
+own_process()
 log = logging.getLogger(__name__)
 workspace = Workspace(Settings())
 stopping = threading.Event()

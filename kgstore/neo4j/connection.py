@@ -4,24 +4,15 @@ import re
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from threading import Lock
+from copy import copy
 from typing import Any, TypeVar
 
-from neo4j import (
-    READ_ACCESS,
-    WRITE_ACCESS,
-    Driver,
-    GraphDatabase,
-    ManagedTransaction,
-    Query,
-    Record,
-    Session,
-    unit_of_work,
-)
-from neo4j.exceptions import AuthError, ConfigurationError, DriverError, Neo4jError
+from neo4j import READ_ACCESS, WRITE_ACCESS, Driver, ManagedTransaction, Query, Record, Session, unit_of_work
+from neo4j.exceptions import AuthError, DriverError, Neo4jError
 
-from kgstore.errors import InputError, ReasonerError, UnavailableError
+from kgstore.errors import InputError, QueryStoppedError, ReasonerError, UnavailableError
 from kgstore.local.server import LocalServer
+from kgstore.neo4j.link import Link
 
 T = TypeVar("T")
 
@@ -29,7 +20,8 @@ OLDEST = (5, 26)  # the first in which a relationship's type can be a parameter
 READ_SECONDS = 60
 WRITE_SECONDS = 600
 SCAN_SECONDS = 3600  # for a query that reads the whole graph
-RETRY_SECONDS = 60  # how long a query waits for a server that is restarting
+RETRY_SECONDS = 60  # how long a query waits for a server that is restarting, from its first failure
+PAUSE_SECONDS = 0.5  # between tries
 METADATA = {"app": "kg-reasoner"}  # shown by SHOW TRANSACTIONS and in the query log
 
 
@@ -38,25 +30,26 @@ class QueryTimeoutError(UnavailableError):
 
 
 class Database:
-    """Safe to share between threads. A driver that the caller brought stays the caller's to close."""
+    """Safe to share between threads, and across a fork. A driver that the caller brought is left open."""
 
-    def __init__(self, driver: Driver, name: str | None = None, *, uri: str | None = None) -> None:
-        self.driver, self.name = driver, name
-        self.uri = uri  # None for the caller's driver
+    def __init__(self, driver: Driver | Link, name: str | None = None) -> None:
+        self._link = driver if isinstance(driver, Link) else Link.borrowing(driver)
+        self.name = name
         self.server: LocalServer | None = None
-        self._reviving = Lock()
+        self._reads = READ_ACCESS
         with self._translated():
-            agent = driver.get_server_info().agent  # fails at once, where a query would retry
-        if tuple(map(int, re.findall(r"\b\d+", agent)[:2])) < OLDEST:
-            raise InputError(f"The server is {agent}. Upgrade it to Neo4j 5.26 or later.")
+            info = self.driver.get_server_info()  # fails at once, where a query would retry
+        self.address = self.uri or str(info.address)
+        if tuple(map(int, re.findall(r"\b\d+", info.agent)[:2])) < OLDEST:
+            raise InputError(f"The server is {info.agent}. Upgrade it to Neo4j 5.26 or later.")
 
     @classmethod
     def connect(cls, uri: str, user: str, password: str | None, name: str | None = None) -> "Database":
-        driver = _driver(uri, user, password)
+        link = Link.to(uri, user, password)
         try:
-            return cls(driver, name, uri=uri)
+            return cls(link, name)
         except ReasonerError:
-            driver.close()
+            link.close()
             raise
 
     @classmethod
@@ -66,6 +59,25 @@ class Database:
         database = cls.connect(info.uri, info.user, info.password, "neo4j")
         database.server = server
         return database
+
+    @property
+    def driver(self) -> Driver:
+        return self._link.driver
+
+    @property
+    def uri(self) -> str | None:
+        """None for the caller's driver."""
+        return self._link.uri
+
+    @property
+    def leader(self) -> "Database":
+        """This database with its reads sent to a cluster's leader, for reads that decide what is written.
+
+        Bookmarks last one process, so another member may not have what an earlier command wrote.
+        """
+        view = copy(self)
+        view._reads = WRITE_ACCESS
+        return view
 
     @property
     def private(self) -> bool:
@@ -82,7 +94,7 @@ class Database:
         seconds: float = SCAN_SECONDS,
     ) -> T:
         """Stream rows into `consume`, which starts afresh if the connection breaks."""
-        return self._run(READ_ACCESS, Query(query, METADATA, seconds), parameters, consume)
+        return self._run(self._reads, Query(query, METADATA, seconds), parameters, consume)
 
     def execute(self, query: str, /, **parameters: Any) -> list[Record]:
         """Write with one query that is safe to repeat.
@@ -96,7 +108,12 @@ class Database:
 
         @unit_of_work(metadata=METADATA, timeout=WRITE_SECONDS)
         def labelled(transaction: ManagedTransaction) -> T:
-            return work(transaction)
+            try:
+                return work(transaction)
+            except Neo4jError as error:
+                if _out_of_memory(error):  # which the driver would take for a passing error
+                    raise self._explain(error) from None
+                raise
 
         self._revive()
         with self._translated(), self._session(WRITE_ACCESS) as session:
@@ -107,24 +124,35 @@ class Database:
         return self.read("CALL db.info() YIELD id RETURN id")[0]["id"]
 
     def close(self) -> None:
-        if self.uri:
-            self.driver.close()
+        self._link.close()
 
     def _run(
         self, mode: str, query: Query, parameters: Mapping[str, Any], consume: Callable[[Iterable[Record]], T]
     ) -> T:
         """An auto-commit query, which is one round trip where a managed transaction is three."""
-        deadline = time.monotonic() + RETRY_SECONDS
+        deadline = None
         with self._translated():
             while True:
                 try:
                     with self._session(mode) as session:
                         return consume(session.run(query, dict(parameters)))
                 except (Neo4jError, DriverError) as error:
-                    if not _passing(error) or time.monotonic() > deadline:
+                    deadline = deadline or time.monotonic() + RETRY_SECONDS
+                    passing = _passing(error) or (_terminated(error) and self._shutting_down())
+                    if not passing or time.monotonic() > deadline:
                         raise
                 self._revive()
-                time.sleep(0.5)
+                time.sleep(PAUSE_SECONDS)
+
+    def _shutting_down(self) -> bool:
+        """A server that shuts down terminates its queries with the same error as an administrator does."""
+        time.sleep(PAUSE_SECONDS)
+        try:
+            with self._session(READ_ACCESS) as session:
+                session.run("RETURN 1").consume()
+        except (Neo4jError, DriverError):
+            return True
+        return False
 
     def _session(self, mode: str) -> Session:
         return self.driver.session(
@@ -138,51 +166,51 @@ class Database:
 
     def _revive(self) -> None:
         if self.server:
-            with self._reviving:
-                info = self.server.start()
-                if info.uri != self.uri:
-                    self.driver.close()
-                    self.driver, self.uri = _driver(info.uri, info.user, info.password), info.uri
+            self._link.move(self.server.start().uri)
 
     @contextmanager
     def _translated(self) -> Iterator[None]:
-        where = f"Neo4j at {self.uri}" if self.uri else "Neo4j"
         try:
             yield
-        except AuthError:
-            raise InputError(
-                f"{where} refused the user or password. "
-                "Check REASONER_NEO4J_USER and REASONER_NEO4J_PASSWORD."
-            ) from None
-        except Neo4jError as error:
-            code, said = error.code or "", (error.message or "").strip().rstrip(".")
-            if "TransactionTimedOut" in code:
-                raise QueryTimeoutError(
-                    f"{where} timed out. `reasoner schema` lists missing indexes."
-                ) from None
-            if code.endswith("DatabaseNotFound"):
-                raise InputError(f"{where}: {said}. Check REASONER_NEO4J_DATABASE.") from None
-            if ".Security." in code or "ReadOnly" in code:
-                raise InputError(f"{where} does not allow this: {said}. Ask its owner for rights.") from None
-            raise (UnavailableError if _passing(error) else ReasonerError)(f"{where}: {said}.") from error
-        except DriverError as error:
-            raise UnavailableError(
+        except (Neo4jError, DriverError) as error:
+            raise self._explain(error) from None
+
+    def _explain(self, error: Neo4jError | DriverError) -> ReasonerError:
+        where = f"Neo4j at {self.uri}" if self.uri else "Neo4j"
+        if isinstance(error, DriverError):
+            return UnavailableError(
                 f"Cannot reach {where} ({str(error).splitlines()[0]}). "
                 "Check that it is running, and REASONER_NEO4J_URI."
-            ) from None
+            )
+        if isinstance(error, AuthError):
+            return InputError(
+                f"{where} refused the user or password. "
+                "Check REASONER_NEO4J_USER and REASONER_NEO4J_PASSWORD."
+            )
+        code, said = error.code or "", (error.message or "").strip().rstrip(".")
+        if "TransactionTimedOut" in code:
+            return QueryTimeoutError(f"{where} timed out. `reasoner schema` lists missing indexes.")
+        if _terminated(error):
+            return QueryStoppedError(f"A query was terminated on {where}. Ask its administrator why.")
+        if _out_of_memory(error):
+            return QueryStoppedError(
+                f"{where} has too little memory for a query: {said}. Raise its heap or that limit."
+            )
+        if code.endswith("DatabaseNotFound"):
+            return InputError(f"{where}: {said}. Check REASONER_NEO4J_DATABASE.")
+        if ".Security." in code or "ReadOnly" in code:
+            return InputError(f"{where} does not allow this: {said}. Ask its owner for rights.")
+        return (UnavailableError if _passing(error) else ReasonerError)(f"{where}: {said}.")
 
 
 def _passing(error: Neo4jError | DriverError) -> bool:
-    """Whether the same query may succeed in a moment. A server that shuts down terminates its queries."""
-    return error.is_retryable() or str(getattr(error, "code", "")).endswith("Transaction.Terminated")
+    """Whether the same query may succeed in a moment."""
+    return error.is_retryable() and not _out_of_memory(error)
 
 
-def _driver(uri: str, user: str, password: str | None) -> Driver:
-    try:
-        auth = None if password is None else (user, password)
-        return GraphDatabase.driver(uri, auth=auth, user_agent="kg-reasoner", connection_timeout=10)
-    except (ConfigurationError, ValueError):
-        # The text is not repeated, since it may hold a password.
-        raise InputError(
-            "REASONER_NEO4J_URI must look like neo4j://host:7687 or bolt+s://host, with no user or password."
-        ) from None
+def _terminated(error: Neo4jError | DriverError) -> bool:
+    return str(getattr(error, "code", "")).endswith(("Transaction.Terminated", "LockClientStopped"))
+
+
+def _out_of_memory(error: Neo4jError | DriverError) -> bool:
+    return "Memory" in str(getattr(error, "code", ""))

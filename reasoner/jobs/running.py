@@ -6,7 +6,7 @@ from contextlib import closing, suppress
 from contextvars import ContextVar
 from threading import Event
 
-from kgstore.errors import InputError, ReasonerError, SupersededError, UnavailableError
+from kgstore.errors import InputError, QueryStoppedError, ReasonerError, SupersededError, UnavailableError
 from kgstore.registry.jobs import Claim, Jobs
 from kgstore.registry.leases import heartbeat
 from reasoner.jobs.redaction import redact
@@ -50,7 +50,7 @@ def _attempt(jobs: Jobs, settings: Settings, claim: Claim, stopping: Event) -> N
         deliberate = isinstance(error, ReasonerError)
         reason = redact(str(error) if deliberate else f"{type(error).__name__}: {error}", settings)
         log.warning("Stopped. %s", reason, exc_info=not deliberate)
-        jobs.fail(claim, reason, retry=not isinstance(error, InputError))
+        jobs.fail(claim, reason, retry=not isinstance(error, InputError | QueryStoppedError))
 
 
 def _listener(jobs: Jobs, claim: Claim, stopping: Event) -> Listener:

@@ -13,6 +13,7 @@ import typer
 from kgstore.errors import ReasonerError
 from reasoner.frontends.cli import asking, graph, jobs, loading, review, schema, training
 from reasoner.frontends.cli.output import note
+from reasoner.process import own_process
 
 app = typer.Typer(
     help="Ask a Neo4j knowledge graph questions in plain language, and fill in its missing edges.",
@@ -50,7 +51,7 @@ def _without_optional_libraries() -> Iterator[None]:
 
 @_without_optional_libraries()
 def main() -> None:
-    gc.set_threshold(200_000)  # or importing PyTorch spends a second searching its objects for cycles
+    own_process()
     atexit.register(_skip_last_collection)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a name that the terminal cannot show is no reason to stop
