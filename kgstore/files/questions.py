@@ -1,8 +1,11 @@
 """Question files: `question<TAB>answer|answer` lines, JSON Lines, or a table with a header."""
 
+import ast
 import json
+import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -16,32 +19,62 @@ FIELDS = {
     "topic": ("topic",),
     "path": ("path",),
 }
+_LITERAL = re.compile(r"""\[\s*[]["'0-9-]|\{\s*["']""")
+
+Cell = str | int | float | bool | None | tuple["Cell", ...]
+Rows = tuple[tuple[Cell, ...], ...]
 
 
 @dataclass(frozen=True, slots=True)
 class Question:
     text: str
-    answers: tuple[str, ...] = ()
+    answers: tuple[str, ...] = ()  # a number or a boolean is spelt as in JSON
     topic: str | None = None
     path: tuple[str, ...] = ()
     taught: bool = False  # a correction, which overrides other answers to the same query
+    query: str | None = None  # the query that it means, as JSON text
+    rows: Rows | None = None  # the whole table, where several columns are asked for
+    tied: tuple[str, ...] = ()  # where a limit cuts a tie: further answers that may appear
+    tied_rows: Rows = ()
+    count: int | None = None  # how many answers or rows must appear, the tied ones included
+    expect: str | None = None  # "no answer" for a question that must not be answered
+    empty: bool = False  # the answer is known to be the empty set
+
+    @property
+    def labelled(self) -> bool:
+        told = self.answers or self.query or self.tied or self.tied_rows or self.expect or self.empty
+        return bool(told) or self.rows is not None or self.count is not None
 
     @classmethod
     def of(cls, record: Mapping[str, Any], where: str) -> "Question":
         fields = {str(key).casefold(): value for key, value in record.items()}
-        question, topic = fields.get("question"), _items(fields.get("topic"), where)
+        question, answers = fields.get("question"), fields.get("answers", fields.get("answer"))
         if not isinstance(question, str) or not question.strip():
             raise InputError(f"{where}: there is no question.")
-        answers = _items(fields.get("answers", fields.get("answer")), where)
-        return cls(question.strip(), answers, "|".join(topic) or None, _items(fields.get("path"), where))
+        found = cls(
+            question.strip(),
+            _items(answers, where),
+            "|".join(_items(fields.get("topic"), where)) or None,
+            _items(fields.get("path"), where),
+            query=_query(fields.get("query")),
+            rows=_rows(fields.get("rows"), where),
+            tied=_items(fields.get("tied"), where),
+            tied_rows=_rows(fields.get("tied_rows"), where) or (),
+            count=_count(fields.get("count"), where),
+            expect=str(fields.get("expect") or "").strip() or None,
+        )
+        nothing = not (found.answers or found.tied or found.rows or found.tied_rows or found.expect)
+        return (
+            replace(found, empty=True) if nothing and isinstance(_literal(answers), list | tuple) else found
+        )
 
 
 def read_questions(path: Path, *, labelled: bool = True) -> list[Question]:
-    """Every question in the file. With `labelled`, each must come with an answer."""
+    """Every question in the file. With `labelled`, each must say what its answer is."""
     questions = []
     for number, record in _records(path):
         question = Question.of(record, f"{path}, line {number}")
-        if labelled and not question.answers:
+        if labelled and not question.labelled:
             raise InputError(
                 f"{path}, line {number}: the question has no answers. Put them after a tab, "
                 "separated by |, or in a column or field named 'answers'."
@@ -52,15 +85,56 @@ def read_questions(path: Path, *, labelled: bool = True) -> list[Question]:
     return questions
 
 
+def _literal(value: Any) -> Any:
+    """The list or object that a cell spells out, as JSON or pandas writes it. Else the value itself."""
+    if isinstance(value, str) and _LITERAL.match(value):
+        for parse in (json.loads, ast.literal_eval):
+            with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+                return parse(value)
+    return value
+
+
 def _items(value: Any, where: str) -> tuple[str, ...]:
-    if isinstance(value, str) and value.startswith('["'):
-        value = _json(value, where)
+    if value is None:
+        return ()
+    value = _literal(value)
     items = value.split("|") if isinstance(value, str) else value
-    if not isinstance(items, list | tuple):
-        items = [] if items is None else [items]
-    if not all(isinstance(item, str | int | float) for item in items):
+    items = items if isinstance(items, list | tuple) else [items]
+    flat = [
+        x for item in items for x in (item if isinstance(item, list | tuple) else [item]) if x is not None
+    ]
+    if not all(isinstance(item, str | int | float) for item in flat):
         raise InputError(f"{where}: expected text or a list of texts, not {str(value)[:60]}.")
-    return tuple(filter(None, (str(item).strip() for item in items)))
+    texts = (json.dumps(item) if isinstance(item, bool) else str(item).strip() for item in flat)
+    return tuple(filter(None, texts))
+
+
+def _query(value: Any) -> str | None:
+    """Text in any other language, such as SQL, says nothing that can be used."""
+    value = _literal(value)
+    return json.dumps(value, default=str) if isinstance(value, dict) else None
+
+
+def _rows(value: Any, where: str) -> Rows | None:
+    def frozen(cell: Any) -> Cell:
+        if isinstance(cell, list | tuple):
+            return tuple(map(frozen, cell))
+        return cell if cell is None or isinstance(cell, str | int | float) else str(cell)
+
+    rows = _literal(value)
+    if rows is None or rows == "":
+        return None
+    if not isinstance(rows, list | tuple) or not all(isinstance(row, list | tuple) for row in rows):
+        raise InputError(f"{where}: expected a list of rows, each a list, not {str(value)[:60]}.")
+    return tuple(tuple(map(frozen, row)) for row in rows)
+
+
+def _count(value: Any, where: str) -> int | None:
+    if value is None or value == "":
+        return None
+    if not (digits := str(value).removesuffix(".0")).isdecimal():
+        raise InputError(f"{where}: the count must be a whole number, not {str(value)[:60]}.")
+    return int(digits)
 
 
 def _json(line: str, where: str) -> Any:
