@@ -7,8 +7,18 @@ from contextlib import contextmanager
 from copy import copy
 from typing import Any, TypeVar
 
-from neo4j import READ_ACCESS, WRITE_ACCESS, Driver, ManagedTransaction, Query, Record, Session, unit_of_work
-from neo4j.exceptions import AuthError, DriverError, Neo4jError
+from neo4j import (
+    READ_ACCESS,
+    WRITE_ACCESS,
+    Driver,
+    ManagedTransaction,
+    Query,
+    Record,
+    Result,
+    Session,
+    unit_of_work,
+)
+from neo4j.exceptions import AuthError, DriverError, Neo4jError, ServiceUnavailable
 
 from kgstore.errors import InputError, QueryStoppedError, ReasonerError, UnavailableError
 from kgstore.local.server import LocalServer
@@ -135,7 +145,7 @@ class Database:
             while True:
                 try:
                     with self._session(mode) as session:
-                        return consume(session.run(query, dict(parameters)))
+                        return _whole(session.run(query, dict(parameters)), consume)
                 except (Neo4jError, DriverError) as error:
                     deadline = deadline or time.monotonic() + RETRY_SECONDS
                     passing = _passing(error) or (_terminated(error) and self._shutting_down())
@@ -201,6 +211,14 @@ class Database:
         if ".Security." in code or "ReadOnly" in code:
             return InputError(f"{where} does not allow this: {said}. Ask its owner for rights.")
         return (UnavailableError if _passing(error) else ReasonerError)(f"{where}: {said}.")
+
+
+def _whole(result: Result, consume: Callable[[Iterable[Record]], T]) -> T:
+    """A server that shuts down between two batches of rows reports success, but with no summary."""
+    value = consume(result)
+    if not result.consume().metadata.keys() & {"type", "t_last"}:
+        raise ServiceUnavailable("it stopped before the last row")
+    return value
 
 
 def _passing(error: Neo4jError | DriverError) -> bool:

@@ -38,6 +38,12 @@ def execute(engine: sa.Engine, statement: sa.Executable) -> Sequence[Any]:
         return result.all() if result.returns_rows else []
 
 
+def change(engine: sa.Engine, statement: sa.Executable) -> int:
+    """As `execute`, but returns how many rows changed. `RETURNING` would need SQLite 3.35."""
+    with engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
+        return connection.execute(statement).rowcount
+
+
 def open_engine(text: str) -> sa.Engine:
     """An engine on a database whose tables are up to date."""
     try:
