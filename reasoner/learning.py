@@ -15,6 +15,7 @@ from kgstore.bulk import collector_paused
 from kgstore.errors import InputError, UnavailableError
 from kgstore.files.questions import Question, read_questions
 from kgstore.snapshot import Snapshot
+from reasoner.jobs.models import unregistered
 from reasoner.progress import SILENT, Progress
 from reasoner.workspace import Workspace
 
@@ -38,13 +39,20 @@ def read_batches(given: Questions, *, dev: bool = False) -> list[Batch]:
     for number, item in enumerate(given, 1):
         if isinstance(item, str | PathLike):
             batches.append((str(Path(item).resolve()), read_questions(Path(item)), dev))
-        elif isinstance(item, Mapping) and (question := Question.of(item, f"Question {number}")).answers:
+        elif isinstance(item, Mapping) and (question := Question.of(item, f"Question {number}")).labelled:
             records.append(question)
         else:
             raise InputError(f"Question {number}: expected a file, or a dict with 'question' and 'answers'.")
     if records:
-        batches.append((f"records {hashlib.sha256(repr(records).encode()).hexdigest()[:16]}", records, dev))
+        batches.append((f"records {_digest(records)}", records, dev))
     return batches
+
+
+def _digest(records: Sequence[Question]) -> str:
+    """Of the fields in use alone, so that the same records replace those that any release has stored."""
+    blank = repr(Question(""))
+    unused = blank[blank.index(", query=") : -1]
+    return hashlib.sha256(repr(records).replace(unused, "").encode()).hexdigest()[:16]
 
 
 def store_questions(workspace: Workspace, batches: Sequence[Batch], *, forget: bool) -> None:
@@ -63,8 +71,9 @@ def train_model(
     before_publish: Callable[[], None] | None = None,
     batches: Sequence[Batch] = (),
     forget: bool = False,
+    promote: bool = False,
 ) -> str:
-    """Train, save and register a model, which is not yet current. A failure changes nothing."""
+    """Train, save and register a model. `promote` makes it current. A failure or a kill changes nothing."""
     progress.part(0, 0.03, "Reading the graph")
     config, registry = workspace.config, workspace.registry
     _check_writable(workspace.settings.models)
@@ -112,9 +121,9 @@ def train_model(
     if before_publish:
         before_publish()
     model_id = f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{secrets.token_hex(2)}"
-    model.save(workspace.settings.models / model_id, source)
-    registry.questions.store(batches, forget=forget)
-    registry.models.add(model_id, model.summary)
+    with unregistered(workspace, model_id) as folder:
+        model.save(folder, source)
+        registry.models.add(model_id, model.summary, batches=batches, forget=forget, promote=promote)
     return model_id
 
 

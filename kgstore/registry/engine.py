@@ -1,19 +1,18 @@
 """Opening the SQL database, and the little that differs between SQLite and PostgreSQL."""
 
+import os
 from collections.abc import Sequence
-from contextlib import nullcontext
-from importlib.resources import files
 from pathlib import Path
 from typing import Any
+from weakref import WeakSet
 
 import sqlalchemy as sa
-from filelock import FileLock
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.functions import FunctionElement
 
 from kgstore.errors import InputError, UnavailableError
+from kgstore.registry.upgrade import upgrade
 
-MIGRATIONS = Path(str(files("kgstore.migrations")))
 URL_FORMS = "Set REASONER_REGISTRY_URL to sqlite:///FILE or postgresql://USER:PASSWORD@HOST/DATABASE."
 
 
@@ -57,7 +56,9 @@ def open_engine(text: str) -> sa.Engine:
     else:
         raise InputError(f"The registry must be an SQLite file or PostgreSQL. {URL_FORMS}")
     sa.event.listen(engine, "handle_error", _translate)
-    _upgrade(engine)
+    sa.event.listen(engine, "checkout", _only_in_its_own_process, insert=True)
+    _engines.add(engine)
+    upgrade(engine)
     return engine
 
 
@@ -79,7 +80,6 @@ def _postgresql(url: sa.URL) -> sa.Engine:
         engine = sa.create_engine(
             url.set(drivername="postgresql+psycopg"),
             connect_args={"connect_timeout": 10},
-            pool_pre_ping=True,
             hide_parameters=True,
         )
     except ImportError:
@@ -90,47 +90,44 @@ def _postgresql(url: sa.URL) -> sa.Engine:
         connection.execute("SET idle_in_transaction_session_timeout = '60s'")
         connection.commit()
 
+    @sa.event.listens_for(engine, "checkout")
+    def replace_if_broken(connection: Any, *_: Any) -> None:
+        """`pool_pre_ping` would use the connection before the check of whose it is."""
+        try:
+            engine.dialect.do_ping(connection)
+        except engine.dialect.loaded_dbapi.Error:
+            raise sa.exc.DisconnectionError from None
+
     return engine
+
+
+def _only_in_its_own_process(_: Any, record: Any, proxy: Any) -> None:
+    """Drop a parent's connection unclosed. Servers such as uWSGI fork without calling Python's hooks."""
+    if record.info.setdefault("process", os.getpid()) != os.getpid():
+        record.dbapi_connection = proxy.dbapi_connection = None
+        raise sa.exc.DisconnectionError
+
+
+def _close_idle_connections() -> None:
+    """SQLite in a child would count on the file locks of an inherited connection, which it does not hold."""
+    for engine in _engines:
+        engine.dispose()
+
+
+_engines: WeakSet[sa.Engine] = WeakSet()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(before=_close_idle_connections)
 
 
 def _translate(context: sa.engine.ExceptionContext) -> Exception | None:
     error = context.sqlalchemy_exception
     # A bare DatabaseError is how SQLite reports a damaged file.
     broken = isinstance(error, sa.exc.OperationalError) or type(error) is sa.exc.DatabaseError
-    if context.is_pre_ping or not context.engine or not (broken or context.is_disconnect):
+    interrupted = not isinstance(context.original_exception, Exception)  # which counts as a disconnect
+    if interrupted or not context.engine or not (broken or context.is_disconnect):
         return None
     reason = str(context.original_exception).partition("\n")[0]
     return UnavailableError(
         f"Cannot use the registry at {context.engine.url.set(query={})}: {reason}. "
         "Check the database and REASONER_REGISTRY_URL."
     )
-
-
-def _upgrade(engine: sa.Engine) -> None:
-    head = max(path.name[:4] for path in (MIGRATIONS / "versions").glob("[0-9]*.py"))
-    revision = _revision(engine)
-    if revision == head:  # the usual case, which spares every command the import of Alembic
-        return
-    if revision > head:
-        raise InputError(f"A newer kg-reasoner wrote this registry (revision {revision}). Upgrade this one.")
-    from alembic import command, config
-
-    sqlite = engine.dialect.name == "sqlite"
-    # SQLite refuses a second switch to WAL rather than wait for the first, hence the file lock.
-    lock = FileLock(f"{engine.url.database}.lock", mode=0o600) if sqlite else nullcontext()
-    with lock, engine.begin() as connection:
-        if sqlite:
-            connection.exec_driver_sql("PRAGMA journal_mode = WAL")
-            connection.exec_driver_sql("BEGIN IMMEDIATE")  # the driver opens no transaction for DDL
-        else:
-            connection.exec_driver_sql("SELECT pg_advisory_xact_lock(hashtext('kg-reasoner'))")
-        settings = config.Config(attributes={"connection": connection})
-        settings.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
-        command.upgrade(settings, "head")
-
-
-def _revision(engine: sa.Engine) -> str:
-    with engine.connect() as connection:
-        if not sa.inspect(connection).has_table("alembic_version"):
-            return ""
-        return connection.scalar(sa.text("SELECT version_num FROM alembic_version")) or ""

@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple
 import sqlalchemy as sa
 
 from kgstore.errors import InputError, SupersededError
-from kgstore.registry.engine import Now, execute
+from kgstore.registry.engine import Now, change, execute
 from kgstore.registry.leases import is_dead, this_process
 from kgstore.registry.models import make_current
 from kgstore.registry.tables import jobs
@@ -18,6 +18,7 @@ Kind = Literal["train", "complete"]
 State = Literal["queued", "running", "done", "failed", "cancelled"]
 ACTIVE = ("queued", "running")
 MAX_ATTEMPTS = 5
+KEPT_JOBS = 500  # of each schedule, kind and final state, so that idle runs push out no failure
 
 
 @dataclass(frozen=True)
@@ -95,20 +96,20 @@ class Jobs:
         first = sa.select(jobs.c.id, jobs.c.announced_at, Now()).where(_READY).order_by(jobs.c.created_at)
         rows = [row for kind in kinds for row in execute(self.engine, first.filter_by(kind=kind).limit(1))]
         silent = [id_ for id_, announced_at, now in rows if now - announced_at > self.lease_seconds / 2]
-        return self._update(jobs.c.id.in_(silent), announced_at=Now()) if silent else []
+        return [self.get(id_) for id_ in silent if self._update(jobs.c.id == id_, announced_at=Now())]
 
     def claim(self, id_: str) -> Claim | None:
         """Start a job, unless it is not waiting or another of its kind is running."""
         token = token_hex(8)
         start = {"state": "running", "token": token, "worker": this_process(), "started_at": Now()}
         with suppress(sa.exc.IntegrityError):  # another of its kind started at the same moment
-            for job in self._update(
+            if self._update(
                 (jobs.c.id == id_) & _READY,
                 **start,
                 attempts=jobs.c.attempts + 1,
                 due_at=Now() + self.lease_seconds,
             ):
-                return Claim(job, token)
+                return Claim(self.get(id_), token)
         return None
 
     def renew(self, claim: Claim, **progress: str | float) -> None:
@@ -147,22 +148,22 @@ class Jobs:
             if dead or expired:
                 lost = _held(Claim(job, token)) & (sa.true() if dead else jobs.c.due_at < Now())
                 error = f"Worker {job.worker} died or stalled. If it recurs, check that machine's memory."
-                swept += self._give_up(lost, job, error, pause=0)
+                if self._give_up(lost, job, error, pause=0):
+                    swept.append(self.get(job.id))
         return swept
 
-    def _give_up(self, which: sa.ColumnElement[bool], job: Job, error: str, pause: float | None) -> list[Job]:
+    def _give_up(self, which: sa.ColumnElement[bool], job: Job, error: str, pause: float | None) -> bool:
         if pause is None or job.attempts >= MAX_ATTEMPTS:
             return self._update(which, state="failed", error=error, finished_at=Now())
         return self._update(which, **_WAITING, error=error, due_at=Now() + pause)
 
     def _move(self, id_: str, states: Collection[str], **values: Any) -> Job:
-        if moved := self._update((jobs.c.id == id_) & jobs.c.state.in_(states), **values):
-            return moved[0]
+        if self._update((jobs.c.id == id_) & jobs.c.state.in_(states), **values):
+            return self.get(id_)
         raise InputError(f"Job {id_} is {self.get(id_).state}. This needs one that is {' or '.join(states)}.")
 
-    def _update(self, which: sa.ColumnElement[bool], **values: Any) -> list[Job]:
-        statement = jobs.update().where(which).values(**values).returning(*_JOB)
-        return [Job(*row) for row in execute(self.engine, statement)]
+    def _update(self, which: sa.ColumnElement[bool], **values: Any) -> bool:
+        return bool(change(self.engine, jobs.update().where(which).values(**values)))
 
     def _newest(self, limit: int | None, *conditions: sa.ColumnElement[bool]) -> list[Job]:
         query = sa.select(*_JOB).where(*conditions).order_by(jobs.c.created_at.desc()).limit(limit)
@@ -173,7 +174,16 @@ def insert_job(connection: sa.Connection, kind: Kind, arguments: dict[str, Any],
     id_ = token_hex(5)
     row = {"id": id_, "kind": kind, "arguments": arguments, "schedule": schedule, "attempts": 0}
     connection.execute(jobs.insert().values(**row, **_WAITING, created_at=Now(), due_at=Now()))
+    _prune(connection)
     return id_
+
+
+def _prune(connection: sa.Connection) -> None:
+    alike = (jobs.c.schedule, jobs.c.kind, jobs.c.state)
+    age = sa.func.row_number().over(partition_by=alike, order_by=jobs.c.finished_at.desc()).label("age")
+    finished = sa.select(jobs.c.id, age).where(jobs.c.state.not_in(ACTIVE)).subquery()
+    old = sa.select(finished.c.id).where(finished.c.age > KEPT_JOBS)
+    connection.execute(jobs.delete().where(jobs.c.id.in_(old), jobs.c.state.not_in(ACTIVE)))
 
 
 def _held(claim: Claim) -> sa.ColumnElement[bool]:

@@ -16,7 +16,7 @@ import psutil
 import sqlalchemy as sa
 
 from kgstore.errors import SupersededError, UnavailableError
-from kgstore.registry.engine import Now, execute
+from kgstore.registry.engine import Now, change, execute
 from kgstore.registry.tables import leases
 
 
@@ -78,7 +78,7 @@ class Lease:
 
     def expire_in(self, seconds: float) -> bool:
         mine = leases.update().where(leases.c.name == self.name, leases.c.fence == self.fence)
-        return bool(execute(self.engine, mine.values(expires_at=Now() + seconds).returning(leases.c.name)))
+        return bool(change(self.engine, mine.values(expires_at=Now() + seconds)))
 
 
 @dataclass(frozen=True)
@@ -111,5 +111,4 @@ class Leases:
         fence = max(last.fence + 1, int(last.now * 1000))
         take = leases.update().where(leases.c.name == name, leases.c.fence == last.fence, free)
         take = take.values(fence=fence, holder=this_process(), expires_at=Now() + self.seconds)
-        taken = execute(self.engine, take.returning(leases.c.name))
-        return Lease(self.engine, self.seconds, name, fence) if taken else None
+        return Lease(self.engine, self.seconds, name, fence) if change(self.engine, take) else None

@@ -1,12 +1,14 @@
 """The trained models, and which of them is current."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import sqlalchemy as sa
 
 from kgstore.errors import InputError
-from kgstore.registry.engine import Now, execute
+from kgstore.registry.engine import Now, change, execute
+from kgstore.registry.questions import Batch, replace_questions
 from kgstore.registry.tables import models, registry
 
 _CURRENT = sa.select(registry.c.model)
@@ -24,8 +26,21 @@ class StoredModel:
 class Models:
     engine: sa.Engine
 
-    def add(self, id_: str, summary: dict[str, Any]) -> None:
-        execute(self.engine, models.insert().values(id=id_, summary=summary, created_at=Now()))
+    def add(
+        self,
+        id_: str,
+        summary: dict[str, Any],
+        *,
+        batches: Sequence[Batch] = (),
+        forget: bool = False,
+        promote: bool = False,
+    ) -> None:
+        """Register a model and store the questions that it was trained on: all of it, or none."""
+        with self.engine.begin() as connection:
+            replace_questions(connection, batches, forget)
+            connection.execute(models.insert().values(id=id_, summary=summary, created_at=Now()))
+            if promote:
+                make_current(connection, id_)
 
     def current(self) -> str | None:
         with self.engine.connect() as connection:
@@ -44,8 +59,7 @@ class Models:
     def remove(self, id_: str) -> bool:
         """Forget a model, unless it is current. Returns whether it did."""
         unused = ~_CURRENT.where(registry.c.model == id_).exists()
-        statement = models.delete().where(models.c.id == id_, unused).returning(models.c.id)
-        return bool(execute(self.engine, statement))
+        return bool(change(self.engine, models.delete().where(models.c.id == id_, unused)))
 
 
 def make_current(connection: sa.Connection, id_: str) -> None:

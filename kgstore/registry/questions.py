@@ -2,8 +2,9 @@
 
 import json
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from hashlib import blake2b
+from operator import attrgetter
 from typing import Any
 
 import sqlalchemy as sa
@@ -11,12 +12,16 @@ import sqlalchemy as sa
 from kgstore.bulk import collector_paused
 from kgstore.files.questions import Question
 from kgstore.registry.engine import execute
-from kgstore.registry.tables import questions
+from kgstore.registry.tables import questions, registry
 
 PARAMETERS = 30_000  # in one statement, which both databases allow
 
 Batch = tuple[str, Sequence[Question], bool]  # a source, its questions, and whether they are for dev
 Stored = list[tuple[int, Question]]
+
+_OPTIONAL = [field.name for field in fields(Question)][5:]  # after those that every record has
+_optional_values = attrgetter(*_OPTIONAL)
+_DEFAULTS = _optional_values(Question(""))
 
 
 @dataclass(frozen=True)
@@ -25,14 +30,10 @@ class Questions:
 
     engine: sa.Engine
 
-    @collector_paused()
     def store(self, batches: Sequence[Batch], *, forget: bool = False) -> None:
         """Store each batch in place of what came from its source before. `forget` drops all others."""
-        rows = _rows(batches)
         with self.engine.begin() as connection:
-            connection.execute(questions.delete().where(_replaced(batches, forget)))
-            if rows:
-                connection.execute(questions.insert(), rows)
+            replace_questions(connection, batches, forget)
 
     @collector_paused()
     def preview(self, batches: Sequence[Batch], *, forget: bool = False, dev: bool = False) -> Stored:
@@ -58,6 +59,15 @@ class Questions:
         rows = (row for chunk in chunks for row in self._where(questions.c.id.in_(chunk)))
         return {id_: _question(record) for _, id_, record in rows}
 
+    def with_queries(self) -> list[Question]:
+        """The questions that say which query they mean, in the order of storing. None is for dev."""
+        rows = self._where(questions.c.query.is_not(None) & ~questions.c.dev)
+        return [_question(record) for _, _, record in rows]
+
+    def latest(self) -> int:
+        """A number that changes whenever a question is stored or forgotten."""
+        return execute(self.engine, sa.select(registry.c.question_changes))[0][0]
+
     def count(self, dev: bool = False) -> int:
         return execute(self.engine, sa.select(sa.func.count()).where(questions.c.dev == dev))[0][0]
 
@@ -71,6 +81,17 @@ class Questions:
         return execute(self.engine, query.order_by(questions.c.position))
 
 
+@collector_paused()
+def replace_questions(connection: sa.Connection, batches: Sequence[Batch], forget: bool) -> None:
+    if not batches and not forget:
+        return
+    rows = _rows(batches)
+    connection.execute(registry.update().values(question_changes=registry.c.question_changes + 1))
+    connection.execute(questions.delete().where(_replaced(batches, forget)))
+    if rows:
+        connection.execute(questions.insert(), rows)
+
+
 def _replaced(batches: Sequence[Batch], forget: bool) -> sa.ColumnElement[bool]:
     return sa.true() if forget else questions.c.source.in_([source for source, _, _ in batches])
 
@@ -78,10 +99,19 @@ def _replaced(batches: Sequence[Batch], forget: bool) -> sa.ColumnElement[bool]:
 def _rows(batches: Sequence[Batch]) -> list[dict[str, Any]]:
     """A source that is given twice counts once."""
     return [
-        {"id": _id(record), "source": source, "dev": dev, "record": record}
+        {"id": _id(record), "source": source, "dev": dev, "record": record, "query": question.query}
         for (source, dev), batch in {(source, dev): batch for source, batch, dev in batches}.items()
-        for record in (json.dumps([q.text, q.answers, q.topic, q.path, q.taught]) for q in batch)
+        for question, record in zip(batch, map(_record, batch), strict=True)
     ]
+
+
+def _record(question: Question) -> str:
+    """Optional fields are left out at their defaults, so that a new field changes no question's id."""
+    always = [question.text, question.answers, question.topic, question.path, question.taught]
+    if _optional_values(question) == _DEFAULTS:
+        return json.dumps(always)
+    values = zip(_OPTIONAL, _optional_values(question), _DEFAULTS, strict=True)
+    return json.dumps([*always, {name: value for name, value, default in values if value != default}])
 
 
 def _id(record: str) -> int:
@@ -90,5 +120,10 @@ def _id(record: str) -> int:
 
 
 def _question(record: str) -> Question:
-    text, answers, topic, path, taught = json.loads(record)
-    return Question(text, tuple(answers), topic, tuple(path), taught)
+    text, answers, topic, path, taught, *more = json.loads(record)
+    optional = {name: _frozen(value) for name, value in more[0].items()} if more else {}
+    return Question(text, tuple(answers), topic, tuple(path), taught, **optional)
+
+
+def _frozen(value: Any) -> Any:
+    return tuple(map(_frozen, value)) if isinstance(value, list) else value

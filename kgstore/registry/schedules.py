@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 import sqlalchemy as sa
 
 from kgstore.errors import InputError
-from kgstore.registry.engine import Now, execute
+from kgstore.registry.engine import Now, change, execute
 from kgstore.registry.jobs import ACTIVE, Kind, insert_job
 from kgstore.registry.tables import jobs, schedules
 
@@ -40,7 +40,7 @@ class Schedules:
         return [Schedule(**row._mapping) for row in rows]
 
     def remove(self, id_: str) -> None:
-        if not execute(self.engine, schedules.delete().filter_by(id=id_).returning(schedules.c.id)):
+        if not change(self.engine, schedules.delete().filter_by(id=id_)):
             raise InputError(f"There is no schedule {id_!r}. `reasoner schedule list` shows them.")
 
     def fire(self) -> list[str]:

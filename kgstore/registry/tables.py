@@ -9,8 +9,10 @@ registry = sa.Table(  # one row
     metadata,
     sa.Column("owner", sa.Text, primary_key=True),
     sa.Column("model", sa.Text),  # the current one
+    sa.Column("question_changes", sa.BigInteger, nullable=False, server_default="0"),
 )
 
+_has_query = sa.text("query IS NOT NULL")
 questions = sa.Table(
     "questions",
     metadata,
@@ -19,6 +21,8 @@ questions = sa.Table(
     sa.Column("source", sa.Text, nullable=False),
     sa.Column("dev", sa.Boolean, nullable=False),
     sa.Column("record", sa.Text, nullable=False),
+    sa.Column("query", sa.Text),  # repeated from the record, for the index
+    sa.Index("questions_with_query", "position", sqlite_where=_has_query, postgresql_where=_has_query),
 )
 
 models = sa.Table(

@@ -40,7 +40,7 @@ def _skip_last_collection() -> None:
 @contextmanager
 def _without_optional_libraries() -> Iterator[None]:
     """The driver and LightGBM import these if they are installed, which takes a second and serves nothing."""
-    hidden = {"matplotlib", "pandas", "polars", "pyarrow", "sklearn"} - sys.modules.keys()
+    hidden = {"matplotlib", "pandas", "pyarrow", "sklearn"} - sys.modules.keys()
     sys.modules.update(dict.fromkeys(hidden))  # type: ignore[arg-type]
     try:
         yield

@@ -3,22 +3,26 @@
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from datetime import UTC, datetime
+from pathlib import Path
 
 import pytest
+from alembic import command, config
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from services import PASSWORD, until
-from sqlalchemy import text
+from sqlalchemy import NullPool, create_engine, event, inspect, text
 
-from kgstore.errors import InputError, SupersededError, UnavailableError
+from kgstore.errors import InputError, ReasonerError, SupersededError, UnavailableError
 from kgstore.files.questions import Question
 from kgstore.registry import Registry, tables
+from kgstore.registry import jobs as job_table
 from kgstore.registry.engine import execute
 from kgstore.registry.jobs import MAX_ATTEMPTS, Outcome
 from kgstore.registry.schedules import next_slot
+from kgstore.registry.upgrade import MIGRATIONS, VERSION_TABLE
 
 OPEN = "import sys; from kgstore.registry import Registry; registry = Registry(sys.argv[1]); "
 
@@ -36,7 +40,12 @@ def let_time_pass(registry):
 
 def test_migrations_give_the_declared_tables(registry):
     with registry.engine.connect() as connection:
-        assert compare_metadata(MigrationContext.configure(connection), tables.metadata) == []
+        assert (
+            compare_metadata(
+                MigrationContext.configure(connection, opts={"version_table": VERSION_TABLE}), tables.metadata
+            )
+            == []
+        )
 
 
 def test_processes_that_start_at_once_share_one_registry(registry_url):
@@ -45,9 +54,61 @@ def test_processes_that_start_at_once_share_one_registry(registry_url):
 
 
 def test_a_registry_from_a_newer_version_is_refused(registry, registry_url):
-    execute(registry.engine, text("UPDATE alembic_version SET version_num = '9999'"))
+    execute(registry.engine, text("UPDATE reasoner_version SET version_num = '9999'"))
     with pytest.raises(InputError, match="newer"):
         Registry(registry_url)
+
+
+@contextmanager
+def another_application(registry_url, tmp_path):
+    (tmp_path / "home").mkdir(exist_ok=True)
+    engine = create_engine(registry_url.replace("postgresql:", "postgresql+psycopg:"), poolclass=NullPool)
+    with engine.begin() as connection:
+        yield connection
+
+
+@pytest.mark.parametrize("theirs", ["0001", "0002", "f3a9"])
+def test_another_applications_revision_is_neither_read_nor_changed(registry_url, tmp_path, theirs):
+    with another_application(registry_url, tmp_path) as connection:
+        connection.execute(text(f"CREATE TABLE alembic_version AS SELECT '{theirs}' AS version_num"))
+    with closing(Registry(registry_url)) as registry:
+        assert registry.jobs.all() == []
+        assert execute(registry.engine, text("SELECT * FROM alembic_version")) == [(theirs,)]
+
+
+def test_another_applications_table_is_named_and_left_alone(registry_url, tmp_path):
+    with another_application(registry_url, tmp_path) as connection:
+        connection.execute(text("CREATE TABLE jobs (title TEXT)"))
+    with pytest.raises(ReasonerError, match=r"jobs.* already exists.*REASONER_REGISTRY_URL"):
+        Registry(registry_url)
+    with another_application(registry_url, tmp_path) as connection:
+        assert inspect(connection).get_table_names() == ["jobs"]
+
+
+@pytest.mark.parametrize("overwritten", [False, True])
+def test_a_registry_that_used_the_shared_version_table_moves_out_of_it(registry_url, tmp_path, overwritten):
+    with another_application(registry_url, tmp_path) as connection:
+        settings = config.Config(attributes={"connection": connection})
+        settings.set_main_option("script_location", str(MIGRATIONS))
+        command.upgrade(settings, "0002")
+        owner = connection.scalar(text("SELECT owner FROM registry"))
+        if overwritten:
+            connection.execute(text("UPDATE alembic_version SET version_num = 'f3a9'"))
+    with closing(Registry(registry_url)) as registry:
+        assert (registry.owner, registry.questions.with_queries()) == (owner, [])
+        assert inspect(registry.engine).has_table("alembic_version") == overwritten
+
+
+def test_no_statement_needs_more_than_sqlite_3_34():
+    sources = Path(tables.__file__).parent.glob("*.py")
+    assert [source.name for source in sources if ".returning(" in source.read_text()] == []
+
+
+def test_a_broken_connection_is_replaced_unnoticed(new_postgres_database):
+    with closing(Registry(url := new_postgres_database())) as registry, closing(Registry(url)) as other:
+        others = "FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()"
+        assert execute(other.engine, text(f"SELECT pg_terminate_backend(pid, 60000) {others}"))
+        assert registry.jobs.all() == []
 
 
 def test_sqlite_files_are_private(tmp_path):
@@ -87,6 +148,32 @@ def test_questions_keep_their_ids_and_order_when_stored_again(registry):
     assert questions.preview([], forget=True) == []
     questions.store([], forget=True)
     assert questions.all() == questions.all(dev=True) == []
+
+
+def test_every_field_of_a_question_is_stored_and_those_with_a_query_are_found(registry):
+    questions, plain = registry.questions, Question("who?", ("a",))
+    table = Question("which?", rows=((1, ("a", None)),), tied=("b",), tied_rows=((2.5, True),), count=0)
+    meant = Question("how many?", query='{"count": "Film"}', empty=True, expect="no answer")
+    versions = {questions.latest()}
+    for batch in (("a", [plain, table, meant], False), ("dev", [meant], True), ("dev", [], True)):
+        questions.store([batch])
+        versions.add(questions.latest())
+        assert questions.with_queries() == [meant]
+    assert [question for _, question in questions.all()] == [plain, table, meant]
+    assert len(versions) == 4
+
+
+def test_a_model_and_its_questions_are_stored_together_or_not_at_all(registry):
+    def die_at_the_model(_connection, _cursor, statement, *_):
+        if statement.startswith("INSERT INTO models"):
+            raise KeyboardInterrupt
+
+    old, new = ([(text, [Question(text, ("a",))], False)] for text in ("old?", "new?"))
+    registry.models.add("old", {}, batches=old, promote=True)
+    event.listen(registry.engine, "before_cursor_execute", die_at_the_model)
+    with pytest.raises(KeyboardInterrupt):
+        registry.models.add("new", {}, batches=new, forget=True, promote=True)
+    assert (registry.models.current(), [q.text for _, q in registry.questions.all()]) == ("old", ["old?"])
 
 
 def test_teaching_a_question_again_replaces_its_answer(registry):
@@ -180,6 +267,18 @@ def test_an_attempt_that_lost_its_job_can_publish_nothing(registry, loss):
     jobs.finish(claim, outcome)
     assert registry.models.current() == "model"
     assert {(job.kind, job.state) for job in jobs.all()} == {("train", "done"), ("complete", "queued")}
+
+
+def test_old_finished_jobs_are_pruned_but_no_failure_is_pushed_out_by_successes(registry, monkeypatch):
+    monkeypatch.setattr(job_table, "KEPT_JOBS", 2)
+    jobs = registry.jobs
+    waiting, failed, *done = (jobs.add("complete", {}) for _ in range(6))
+    jobs.fail(jobs.claim(failed), "No model.", retry=False)
+    for second, id_ in enumerate(done):
+        jobs.finish(jobs.claim(id_), Outcome({}))
+        execute(registry.engine, tables.jobs.update().filter_by(id=id_).values(finished_at=second))
+    newest = jobs.add("complete", {})
+    assert {job.id for job in jobs.all()} == {waiting, failed, *done[-2:], newest}
 
 
 def test_retries_back_off_and_end(registry):

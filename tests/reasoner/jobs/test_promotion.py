@@ -6,6 +6,7 @@ from threading import Event
 import pytest
 from world import follow
 
+from reasoner.jobs.models import unregistered
 from reasoner.jobs.promotion import compare, paired, withhold
 from reasoner.jobs.running import run_job
 from reasoner.progress import SILENT
@@ -73,10 +74,20 @@ def test_a_clearly_worse_model_is_kept_aside_until_its_owner_chooses_it(trained,
     assert [folder.name for folder in workspace.settings.models.iterdir()] == [bad]
 
 
-def test_pruning_removes_an_abandoned_draft_but_not_one_being_saved(reasoner):
-    folder = reasoner.workspace.settings.models
-    for name in (".draft-old", ".draft-new"):
+def test_pruning_removes_what_killed_trainings_left_but_nothing_being_saved_or_registered(reasoner):
+    workspace, folder = reasoner.workspace, reasoner.workspace.settings.models
+    for name in (".draft-old", ".draft-new", "of-another-registry"):
         (folder / name).mkdir(parents=True)
-    os.utime(folder / ".draft-old", (0, 0))
+    for id_ in ("saved", "registered"):
+        with pytest.raises(KeyboardInterrupt), unregistered(workspace, id_) as saved:
+            saved.mkdir()
+            raise KeyboardInterrupt
+    workspace.registry.models.add("registered", {})
+    for name in (".draft-old", ".draft-saved", ".draft-registered", "of-another-registry"):
+        os.utime(folder / name, (0, 0))
     assert reasoner.prune_models() == []
-    assert [draft.name for draft in folder.iterdir()] == [".draft-new"]
+    assert sorted(path.name for path in folder.iterdir()) == [
+        ".draft-new",
+        "of-another-registry",
+        "registered",
+    ]
