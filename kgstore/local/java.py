@@ -1,6 +1,5 @@
 """Running Neo4j's Java programs, which are fetched once: Neo4j is GPL-3.0, so no wheel carries it."""
 
-import json
 import logging
 import os
 import re
@@ -9,22 +8,22 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from filelock import FileLock
-from platformdirs import user_cache_path
-
 from kgstore.errors import UnavailableError
+from kgstore.local.maven import fetch_jars
+from kgstore.local.memory import memory_limit
 
 NEO4J = "org.neo4j:neo4j:5.26.30"
 BROWSER = "org.neo4j.client:neo4j-browser:5.24.0"
 JAVA_VERSIONS = {"17", "21"}
 JVM_OPTIONS = (
     *(f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in ("java.nio", "java.io", "sun.nio.ch")),
-    "-XX:MaxRAMPercentage=15",  # training shares the machine
     "-XX:+UseParallelGC",
     "-XX:MetaspaceSize=256m",  # spares a start its full collections
     "-XX:+ExitOnOutOfMemoryError",
     "-Dfile.encoding=UTF-8",
 )
+HEAP_PERCENT = 15  # of the memory, which training shares
+SMALLEST_HEAP = 256 << 20  # bytes; with less, Neo4j runs out as it plans its first queries
 BRIEF_RUN = ("-XX:TieredStopAtLevel=1", "-Xmn64m")  # little compiling, and little memory to touch
 
 log = logging.getLogger(__name__)
@@ -32,13 +31,19 @@ log = logging.getLogger(__name__)
 
 def administer(home: Path, *arguments: str, secret: str = "") -> None:
     """Run `neo4j-admin`. A last argument that is `secret` stays out of the process list and of errors."""
-    with tempfile.NamedTemporaryFile("w", dir=home) as file:
-        print("org.neo4j.cli.AdminTool", *arguments, secret, file=file, flush=True)
-        command = [find_java(), *JVM_OPTIONS, *BRIEF_RUN, f"@{file.name}"]
+    with tempfile.TemporaryDirectory(dir=home) as folder:
+        file = Path(folder, "arguments")
+        file.write_text(" ".join(["org.neo4j.cli.AdminTool", *arguments, secret]), encoding="utf-8")
+        command = [*java_command(), *BRIEF_RUN, f"@{file}"]
         done = subprocess.run(command, env=environment(home), cwd=home, capture_output=True, text=True)
     if done.returncode:
         reason = done.stderr.replace(secret, "***") if secret else done.stderr
         raise UnavailableError(f"Cannot set up Neo4j in {home}: {reason.strip()[-500:]}")
+
+
+def java_command() -> list[str]:
+    percent = min(max(HEAP_PERCENT, 100 * SMALLEST_HEAP // memory_limit()), 50)
+    return [find_java(), *JVM_OPTIONS, f"-XX:MaxRAMPercentage={percent}"]
 
 
 def environment(home: Path) -> dict[str, str]:
@@ -75,29 +80,9 @@ def _version(java: str) -> str | None:
 
 
 def _class_path() -> str:
+    jars = fetch_jars(NEO4J)
     try:
-        jars = _jars(NEO4J)
-    except Exception as error:  # the resolver's errors have no common root
-        raise UnavailableError(
-            f"Cannot fetch {NEO4J} from Maven Central ({error}). "
-            "Check the network, or set REASONER_NEO4J_URI to use your own server."
-        ) from None
-    try:
-        jars += [jar for jar in _jars(BROWSER) if "neo4j-browser" in Path(jar).name]
-    except Exception as error:
-        log.warning("Cannot fetch Neo4j Browser (%s). The server starts without it.", error)
+        jars += [jar for jar in fetch_jars(BROWSER) if "neo4j-browser" in Path(jar).name]
+    except UnavailableError as error:
+        log.warning("%s The server starts without Browser.", error)
     return os.pathsep.join(jars)
-
-
-def _jars(coordinates: str) -> list[str]:
-    cache = user_cache_path("kg-reasoner", ensure_exists=True)
-    listing = cache / f"{coordinates.replace(':', '-')}.json"
-    with FileLock(cache / "fetch.lock"):
-        jars: list[str] = json.loads(listing.read_text()) if listing.exists() else []
-        if not jars or not all(Path(jar).exists() for jar in jars):
-            import jgo
-
-            log.info("Fetching %s. This happens once.", coordinates)
-            jars = [str(jar) for jar in jgo.build(coordinates, cache_dir=cache).all_jars]
-            listing.write_text(json.dumps(jars))
-    return jars

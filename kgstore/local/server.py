@@ -16,9 +16,11 @@ import psutil
 from filelock import FileLock
 
 from kgstore.errors import UnavailableError
-from kgstore.local.java import JVM_OPTIONS, administer, environment, find_java
+from kgstore.local.java import administer, environment, java_command
+from kgstore.local.memory import memory_limit
 from kgstore.local.store import Store
 
+MAIN_CLASS = "org.neo4j.server.CommunityEntryPoint"
 START_SECONDS = 300
 STOP_SECONDS = 60
 CONFIG = """\
@@ -125,18 +127,18 @@ class LocalServer:
         return None
 
     def _launch(self) -> ServerInfo:
-        java, variables = [find_java(), *JVM_OPTIONS], environment(self.folder)
+        java, variables = java_command(), environment(self.folder)
         log.info("Starting Neo4j in %s.", self.folder)
         for name in ("conf", "import", "web"):
             (self.folder / name).mkdir(exist_ok=True)
         known = self._read()
         info = _with_free_ports(known or ServerInfo(secrets.token_hex(16)))
-        page_cache = f"{psutil.virtual_memory().total // 10 >> 20}m"
+        page_cache = f"{memory_limit() // 10 >> 20}m"
         (self.folder / "conf/neo4j.conf").write_text(CONFIG.format(**asdict(info), page_cache=page_cache))
         if not known:
             administer(self.folder, "dbms", "set-initial-password", secret=info.password)
         self.store.settle()
-        main = ["org.neo4j.server.CommunityEntryPoint", self._home_option, "--console-mode"]
+        main = [MAIN_CLASS, self._home_option, "--console-mode"]
         with self._output.open("wb") as output:
             process = subprocess.Popen(
                 [*java, *main, f"--config-dir={self.folder / 'conf'}"],
@@ -145,7 +147,9 @@ class LocalServer:
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=output,
+                # So that it outlives this command and its Ctrl-C. The flag is how Windows says it.
                 start_new_session=True,
+                creationflags=getattr(subprocess, "DETACHED_PROCESS", 0),
             )
         Thread(target=process.wait, daemon=True).start()  # reaps it if it ends before we do
         info = replace(info, pid=process.pid)
