@@ -1,12 +1,15 @@
-"""Settings of a whole process, which the commands and workers make and the library never does."""
+"""What concerns a whole process. Only the commands and workers change its settings."""
 
 import gc
 import os
+import sys
+from functools import cache
 
 from kgstore.bulk import allow_pausing
 
 # With the default of 700, importing PyTorch spends a second searching its objects for cycles.
 OBJECTS_BETWEEN_COLLECTIONS = 200_000
+OMP_PAUSE_SOFT = 1
 
 
 def own_process() -> None:
@@ -17,3 +20,20 @@ def own_process() -> None:
     os.environ.setdefault("KMP_BLOCKTIME", "0")
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     allow_pausing()
+
+
+@cache
+def release_threads_before_forks() -> None:
+    """A child would wait for ever for the idle threads of OpenMP, which a fork does not copy."""
+    if hasattr(os, "register_at_fork"):
+        os.register_at_fork(before=_release_threads)
+
+
+def _release_threads() -> None:
+    """The next parallel work starts them again, in parent and child alike."""
+    if sys.modules.keys() & {"torch", "faiss", "lightgbm"}:
+        from threadpoolctl import ThreadpoolController
+
+        for runtime in ThreadpoolController().select(prefix="libgomp").lib_controllers:
+            if hasattr(runtime.dynlib, "omp_pause_resource_all"):
+                runtime.dynlib.omp_pause_resource_all(OMP_PAUSE_SOFT)

@@ -21,6 +21,8 @@ class Settings(BaseSettings):
     browser_url: str | None = None  # where people open Neo4j Browser, if not beside the server's Bolt port
     registry_url: str = Field(default="", repr=False)  # SQLite in the home unless given
     broker_url: str | None = Field(default=None, repr=False)
+    serve_token: str | None = Field(default=None, repr=False)  # which every HTTP request must then carry
+    question_log: bool = False  # keep the declined questions, for `reasoner declined`
     device: Literal["auto", "cpu", "cuda"] = "auto"
     config: Path | None = None  # reasoner.toml in the home, if it is there
     models: Path = Field(default_factory=lambda known: known.get("home", Path()) / "models")

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import closing, suppress
 from threading import RLock
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from kgstore.errors import InputError, UnavailableError
 from kgstore.local.server import LocalServer
 from kgstore.schema import Schema
+from reasoner import served
 from reasoner.config import Config
+from reasoner.process import release_threads_before_forks
 from reasoner.settings import Settings
 
 if TYPE_CHECKING:
@@ -28,21 +31,45 @@ class Workspace:
     """Each part is imported and opened on first use, once, whichever thread asks."""
 
     def __init__(self, settings: Settings, driver: Driver | None = None) -> None:
+        release_threads_before_forks()
         self.settings = settings
-        self.server = LocalServer(settings.home / "neo4j")  # used when no other server is given
         self.private = driver is None and settings.neo4j_uri is None
         self._driver = driver
+        self._server = LocalServer(settings.home / "neo4j")
+        self._config: tuple[object, Config] | None = None  # with the state of the file that it came from
+        self._catalog: tuple[Config, Catalog] | None = None
         self._parts: dict[str, Any] = {}
         self._model: tuple[str, Model] | None = None
         self._lock = RLock()
 
     @property
     def config(self) -> Config:
-        return self._once("config", self._read_config)
+        """As the file has it now, so that an exclusion holds at once in a process that runs for long."""
+        path, stamp = self.settings.config or self.settings.home / "reasoner.toml", None
+        with suppress(OSError):
+            stat = path.stat()
+            stamp = (stat.st_mtime_ns, stat.st_size, stat.st_ino) if stat.st_size else None
+        known = self._config
+        # A file that is being saved is gone or empty for a moment, which must not lift its exclusions.
+        if known is None or stamp not in (None, known[0]):
+            config = Config.read(path) if self.settings.config or stamp else Config()
+            self._config = known = stamp, config
+        return known[1]
+
+    @property
+    def server(self) -> LocalServer:
+        """The private server, which is used when no other is given."""
+        if self.private:
+            served.check_private(self)
+        return self._server
+
+    @property
+    def has_private_store(self) -> bool:
+        return self._server.store.exists()
 
     @property
     def database(self) -> Database:
-        return self._once("database", self._connect)
+        return self._once("database", self._open_database)
 
     @property
     def registry(self) -> Registry:
@@ -50,7 +77,17 @@ class Workspace:
 
     @property
     def catalog(self) -> Catalog:
-        return self._once("catalog", self._open_catalog)
+        config, known = self.config, self._catalog
+        if known is None or known[0].graph != config.graph:
+            with self._lock:
+                if (known := self._catalog) is None or known[0].graph != config.graph:
+                    self._catalog = known = config, self.catalog_of(self.database)
+        return known[1]
+
+    def catalog_of(self, database: Database) -> Catalog:
+        from reasoner.catalog import Catalog
+
+        return Catalog(database, self.config.graph, self.settings.home)
 
     def discover(self) -> Schema:
         """How the database is read now."""
@@ -71,10 +108,20 @@ class Workspace:
                 self._model = id_, Model.open(self.settings.models / id_)
             return self._model
 
+    def switch_database(self) -> served.Served:
+        """From now on, serve the database that the settings name. Questions, verdicts and models stay."""
+        with closing(self._connect()) as database:
+            served.record(self, now := served.Served.of(database))
+        return now
+
+    def stop_server(self) -> bool:
+        """Stop the private server. Returns whether it was running."""
+        return self._server.stop()
+
     def close(self) -> None:
         """Close the connections. The private server keeps running for the next command."""
         with self._lock:
-            self._parts.pop("catalog", None)
+            self._catalog = None
             for name in ("database", "registry"):
                 if name in self._parts:
                     self._parts.pop(name).close()
@@ -86,9 +133,16 @@ class Workspace:
                     self._parts[name] = make()
         return self._parts[name]
 
-    def _read_config(self) -> Config:
-        path = self.settings.config or self.settings.home / "reasoner.toml"
-        return Config.read(path) if self.settings.config or path.exists() else Config()
+    def _open_database(self) -> Database:
+        if self.private:
+            served.check_private(self)
+        database = self._connect()
+        try:
+            served.admit(self, database)
+        except BaseException:
+            database.close()
+            raise
+        return database
 
     def _connect(self) -> Database:
         from kgstore.neo4j.connection import Database
@@ -101,13 +155,7 @@ class Workspace:
                 given.neo4j_uri, given.neo4j_user, given.neo4j_password, given.neo4j_database
             )
         self._make_home()
-        return Database.local(self.server)
-
-    def _open_catalog(self) -> Catalog:
-        from reasoner.catalog import Catalog
-
-        overrides = self.config.graph
-        return Catalog(self.database, overrides, self.settings.home)
+        return Database.local(self._server)
 
     def _open_registry(self) -> Registry:
         from kgstore.registry import Registry

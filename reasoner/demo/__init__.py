@@ -14,7 +14,9 @@ from typing import Any
 from kgstore.errors import InputError
 from kgstore.graph import Step, Triple
 from reasoner.api import Reasoner
+from reasoner.served import own_server
 from reasoner.settings import Settings
+from reasoner.workspace import Workspace
 
 LEFT_OUT = 0.25
 WORDINGS = {
@@ -49,11 +51,24 @@ def open_home(home: Path | None) -> Reasoner:
 
 def check_home(reasoner: Reasoner) -> None:
     """The demo replaces a home's questions and model, so it keeps out of one that is in use."""
-    graph = reasoner.workspace.graph(reasoner.schema())
-    if graph.counts()[0] > len(graph.entities(entities())):
-        raise InputError(
-            f"{reasoner.workspace.settings.home} holds another graph. Give the demo a new folder."
-        )
+    workspace = reasoner.workspace
+    if reason := _in_use(workspace):
+        raise InputError(f"{workspace.settings.home} {reason}. Give the demo a new folder.")
+
+
+def _in_use(workspace: Workspace) -> str | None:
+    if server := own_server(workspace):
+        return f"serves {server}"
+    stored, ours = workspace.registry.questions, {record["question"] for record in questions()}
+    if stored.count(dev=True) or any(question.text not in ours for _, question in stored.all()):
+        return "holds questions of its own"
+    graph = workspace.graph(workspace.discover())
+    nodes, demo_nodes = graph.counts()[0], len(graph.entities(entities()))
+    if nodes > demo_nodes:
+        return "holds another graph"
+    if nodes < len(entities()) and any(workspace.settings.models.glob("[!.]*")):
+        return "holds the model of another graph"
+    return None
 
 
 def facts() -> list[Triple]:

@@ -8,6 +8,6 @@ _IN_URL = re.compile(r"(?<=://)\S*(?=@)|(?<=password=)[^\s&]+", re.IGNORECASE)
 
 
 def redact(text: str, settings: Settings) -> str:
-    if settings.neo4j_password:
-        text = text.replace(settings.neo4j_password, "***")
+    for secret in filter(None, (settings.neo4j_password, settings.serve_token)):
+        text = text.replace(secret, "***")
     return _IN_URL.sub("***", text)

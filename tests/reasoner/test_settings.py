@@ -33,6 +33,17 @@ def test_a_mistake_in_the_configuration_is_named(tmp_path):
         Reasoner(tmp_path).schema()
 
 
+def test_a_running_program_follows_its_configuration_but_not_a_half_saved_one(tmp_path):
+    workspace, file = Reasoner(tmp_path).workspace, tmp_path / "reasoner.toml"
+    assert not workspace.config.graph.exclude_labels
+    file.write_text("[graph]\nexclude_labels = ['A']\n")
+    excluding = workspace.config
+    assert list(excluding.graph.exclude_labels) == ["A"]
+    for saving in (lambda: file.write_text(""), file.unlink):
+        saving()
+        assert workspace.config is excluding
+
+
 @pytest.mark.parametrize(
     ("module", "heavy"),
     [

@@ -14,9 +14,10 @@ from reasoner.frontends.cli.output import (
 
 def register(app: typer.Typer) -> None:
     app.command()(status)
-    db = typer.Typer(help="Start or stop the private Neo4j.", no_args_is_help=True)
+    db = typer.Typer(help="Start or stop the private Neo4j, or switch databases.", no_args_is_help=True)
     db.command()(start)
     db.command()(stop)
+    db.command()(switch)
     app.add_typer(db, name="db")
 
 
@@ -58,8 +59,18 @@ def start(as_json: Json = False) -> None:
 def stop(as_json: Json = False) -> None:
     """Stop it. The data stays."""
     with open_workspace() as workspace:
-        stopped = workspace.server.stop()
+        stopped = workspace.stop_server()
     if as_json:
         print_json({"stopped": stopped})
     else:
         say("Stopped Neo4j." if stopped else "The private Neo4j was not running.")
+
+
+def switch(as_json: Json = False) -> None:
+    """Make this home serve the database that the variables name now, or with none its private one."""
+    with open_workspace() as workspace:
+        served = workspace.switch_database()
+    if as_json:
+        print_json(served._asdict())
+    else:
+        say(f"The home {workspace.settings.home} now serves {served}. Its questions and models stay.")

@@ -12,6 +12,7 @@ import psutil
 import pytest
 from neo4j import GraphDatabase
 
+from kgstore.local.memory import memory_limit
 from kgstore.local.server import LocalServer
 from kgstore.neo4j.connection import QueryTimeoutError
 from reasoner import InputError, Reasoner, ReasonerError, UnavailableError
@@ -89,6 +90,23 @@ def test_an_unreachable_server_is_named(tmp_path):
         with pytest.raises(InputError, match="must look like") as raised:
             Reasoner(tmp_path, neo4j_uri=uri.replace("//", "//me:secret@")).status()
     assert "secret" not in str(raised.value)
+
+
+@pytest.mark.parametrize(
+    ("groups", "files"),
+    [
+        ("0::/", {"memory.max": 1 << 29}),
+        ("0::/pod/app", {"pod/memory.max": 1 << 29, "pod/app/memory.max": "max"}),
+        ("4:memory:/docker/id\n0::/", {"memory/memory.limit_in_bytes": 1 << 29}),
+    ],
+)
+def test_a_containers_memory_limit_counts_in_place_of_the_machines(tmp_path, groups, files):
+    assert memory_limit(tmp_path) == psutil.virtual_memory().total
+    files = {"proc/self/cgroup": groups} | {f"sys/fs/cgroup/{name}": text for name, text in files.items()}
+    for name, text in files.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(f"{text}\n")
+    assert memory_limit(tmp_path) == 1 << 29
 
 
 def test_no_java_to_be_had_is_one_clear_error(tmp_path, monkeypatch):
