@@ -1,12 +1,33 @@
 """The names and text values of a graph, found by how people type them."""
 
+import re
+import unicodedata
 from collections.abc import Collection
-from typing import NamedTuple, Protocol
+from dataclasses import dataclass
+from typing import Protocol
 
 from kgstore.graph import Entity
 
+_UNCOMPOSED = str.maketrans("øłđıħ", "oldih") | str.maketrans({"æ": "ae", "œ": "oe"})
+_WORD = re.compile(r"[^\W_]+")
 
-class Match(NamedTuple):
+
+def words_of(text: str) -> list[str]:
+    """The words of a text, without case or accents. A text of signs alone is one word."""
+    plain = text.casefold()
+    if not plain.isascii():
+        letters = unicodedata.normalize("NFKD", plain).casefold().translate(_UNCOMPOSED)
+        plain = "".join(letter for letter in letters if unicodedata.category(letter)[0] != "M")
+    return _WORD.findall(plain) or plain.split()
+
+
+def fold(text: str) -> str:
+    """What texts are compared by."""
+    return "".join(words_of(text))
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
     """A stored text, and one place where it occurs."""
 
     text: str

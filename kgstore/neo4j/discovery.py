@@ -1,238 +1,249 @@
 """Find the schema of a database by reading it. This needs no plugin, and no right but to read."""
 
-from dataclasses import dataclass
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from functools import partial
 
+from kgstore.bulk import collector_paused
+from kgstore.columns import NULLS, Column, field_of, is_ambiguous_date
+from kgstore.configured import What, check_names
 from kgstore.errors import InputError
 from kgstore.graph import Step
 from kgstore.neo4j import naming
 from kgstore.neo4j.connection import Database
 from kgstore.neo4j.cypher import quote
-from kgstore.neo4j.matching import unclaimed
+from kgstore.neo4j.indexes import read_indexes
+from kgstore.neo4j.kinds import Kinds, Precedent, is_rdf, is_wanted
+from kgstore.neo4j.matching import LANGUAGE_TAG
+from kgstore.neo4j.relations import Relations
+from kgstore.neo4j.survey import NODES, Group, all_match, columns_of, survey
 from kgstore.schema import (
     ALIASES,
     INFERRED,
-    LOADED_CONSTRAINT,
     LOADED_LABEL,
-    MAX_TEXT,
     STATE_LABEL,
-    Kind,
-    KindOverride,
+    TERM_LABEL,
+    Field,
+    Label,
     Overrides,
     Schema,
+    TypeOverrides,
+    as_tuple,
 )
 
-VECTOR = 32  # a list of this many numbers is an embedding
-PROSE = 0.2  # a property is prose when this share of its values is longer than MAX_TEXT
 
-
-@dataclass(frozen=True)
-class Column:
-    """One property over the nodes of one label."""
-
-    count: int
-    types: frozenset[str]
-    long: int
-    widest: int
-
-    @property
-    def scalar(self) -> bool:
-        return not any(name.startswith("LIST") for name in self.types)
-
-    @property
-    def answerable(self) -> bool:
-        floats = any(name.startswith("LIST<FLOAT") for name in self.types)
-        numbers = any(name.startswith("LIST<INTEGER") for name in self.types) and self.widest >= VECTOR
-        return not (floats or numbers or "POINT" in self.types or self.long > PROSE * self.count)
-
-
-def discover(database: Database, overrides: Overrides | None = None) -> Schema:
-    return _Discovery(database, overrides or Overrides()).schema()
+@collector_paused()
+def discover(
+    database: Database,
+    overrides: Overrides | None = None,
+    precedent: Precedent | None = None,
+    matched: Collection[str] = (),
+) -> Schema:
+    """`matched` holds the configuration's names that have been in this database, and so are not misspelt."""
+    return _Discovery(database, overrides or Overrides()).schema(precedent or Precedent(), matched)
 
 
 class _Discovery:
     def __init__(self, database: Database, overrides: Overrides) -> None:
         self.database, self.overrides = database, overrides
         self.notes: list[str] = []
-        self.kinds: list[Kind] = []
+        self.guesses: list[str] = []
+        self.nulls = ("", *(NULLS if overrides.nulls is None else overrides.nulls))
+        self.labels = {row[0] for row in database.read("CALL db.labels()")} - {STATE_LABEL}
+        self.types = {row[0] for row in database.read("CALL db.relationshipTypes()")} - {INFERRED}
+        self.synonyms = self._synonyms() if TERM_LABEL in self.labels else {}
         included = overrides.include_labels or ()
-        self.frame = Schema(kinds=(), types=(), excluded=overrides.exclude_labels, included=included)
-        self.indexed: set[tuple[str, str]] = set()
-        self.unique: set[tuple[str, str]] = set()
-        self.loaded = False
+        self.frame = Schema(
+            kinds=(),
+            types=(),
+            excluded=(*overrides.exclude_labels, *(self.labels & {TERM_LABEL})),
+            included=included,
+            tools=tuple(sorted(label for label in self.labels - {*included} if naming.is_tool(label))),
+        )
 
-    def schema(self) -> Schema:
-        self._read_indexes()
-        labels = [row[0] for row in self.database.read("CALL db.labels()") if row[0] != STATE_LABEL]
-        types = sorted(row[0] for row in self.database.read("CALL db.relationshipTypes()"))
-        self._check(labels, types)
-        failed = []
-        for label in self._ordered(labels):
-            if kind := self._kind(label):
-                self.kinds.append(kind)
-            else:
-                failed.append(label)
-        for label in failed:
-            if left := self._count(label):  # other labels may have taken its nodes
-                self.notes.append(
-                    f"{left:,} {label} nodes are left out: no property is a unique key for them. "
-                    f"Give them one, and name it as `key` under [graph.labels.{label}] if it is not found."
-                )
-        found = {"kinds": tuple(self.kinds), "types": self._types(types), "notes": tuple(self.notes)}
-        return Schema(**{**dict(self.frame), **found, "nulls": self.overrides.nulls})
-
-    def _read_indexes(self) -> None:
-        try:
-            rows = self.database.read(
-                "SHOW RANGE INDEXES YIELD entityType, labelsOrTypes, properties, owningConstraint "
-                "WHERE entityType = 'NODE' AND size(properties) = 1"
-            )
-        except InputError:
+    def schema(self, precedent: Precedent, matched: Collection[str]) -> Schema:
+        indexes = read_indexes(self.database)
+        if not indexes.listed:
             self.notes.append("This user may not list indexes, so keys were found from the data.")
-            return
-        for _, (label,), (key,), constraint in rows:
-            self.indexed.add((label, key))
-            self.loaded |= constraint == LOADED_CONSTRAINT
-            if constraint:
-                self.unique.add((label, key))
-
-    def _check(self, labels: list[str], types: list[str]) -> None:
-        """A misspelt name in the configuration would otherwise hide nothing, in silence."""
-        given = self.overrides
-        named = {
-            "label": {*given.labels, *(given.include_labels or ()), *given.exclude_labels} - set(labels),
-            "relationship type": {*(given.include_types or ()), *given.exclude_types} - set(types),
+        groups = survey(self.database, NODES, self.overrides, self.nulls, self._is_shown)
+        by_label = self._by_label(groups)
+        counts = {label: sum(group.count for group in own) for label, own in by_label.items()}
+        relations = Relations(self.database, self.overrides, self.frame, counts, self.nulls, self._fields)
+        relations.read(self._wanted_types())
+        if self.labels:
+            self._check(groups, relations, matched)
+        kinds = Kinds(self.database, self.overrides, self.frame, by_label, indexes, precedent)
+        kinds.choose()
+        labels = {label: self._label(label, own, kinds, relations) for label, own in by_label.items()}
+        self._note_unread(groups, relations.groups)
+        seen = {null for label in labels.values() for field in label.fields.values() for null in field.nulls}
+        nulls = (
+            tuple(null for null in NULLS if null in seen) if self.overrides.nulls is None else self.nulls[1:]
+        )
+        if nulls and self.overrides.nulls is None:
+            self.guesses.append(f"{' or '.join(nulls)} as a value means that there is none.")
+        withheld = {
+            label: sorted({k for group in own for k in group.withheld}) for label, own in by_label.items()
         }
-        for what, unknown in named.items():
-            self.notes += [
-                f"The configuration names a {what} that is not there: {n}." for n in sorted(unknown)
-            ]
+        found = {
+            "kinds": kinds.keyed,
+            "keyless": kinds.keyless,
+            "types": relations.trained,
+            "nulls": nulls,
+            "labels": labels,
+            "relations": {
+                name: relation.model_copy(update={"synonyms": self.synonyms.get(name, ())})
+                for name, relation in sorted(relations.found.items())
+            },
+            "withheld": {label: keys for label, keys in withheld.items() if keys},
+            "guesses": (*self.guesses, *relations.guesses),
+            "notes": (*self.notes, *kinds.notes),
+        }
+        return Schema.model_validate({**dict(self.frame), **found})
 
-    def _types(self, types: list[str]) -> tuple[str, ...]:
+    def _is_shown(self, group: Group) -> bool:
+        labels, frame = set(group.names), self.frame
+        wanted = labels.intersection(frame.included) if frame.included else labels
+        return bool(wanted) and labels.isdisjoint((STATE_LABEL, *frame.excluded, *frame.tools))
+
+    def _by_label(self, groups: Iterable[Group]) -> dict[str, list[Group]]:
+        by_label = defaultdict(list)
+        for group in filter(self._is_shown, groups):
+            for label in group.names:
+                by_label[label].append(group)
+        return dict(sorted(by_label.items()))
+
+    def _wanted_types(self) -> list[str]:
         given = self.overrides
-        wanted = set(types if given.include_types is None else given.include_types) & set(types)
-        wanted -= {INFERRED, *given.exclude_types}
+        wanted = self.types.intersection(self.types if given.include_types is None else given.include_types)
+        wanted -= set(given.exclude_types)
         odd = sorted(name for name in wanted if Step.parse(name).reverse)
         self.notes += [f"The type {name} is left out: ~ marks a reversed relation." for name in odd]
-        return tuple(sorted(wanted - set(odd)))
+        return sorted(wanted - set(odd))
 
-    def _ordered(self, labels: list[str]) -> list[str]:
-        """A node with several labels goes to `load`'s, a configured, a constrained, or the commoner one."""
-        constrained, included = {label for label, _ in self.unique}, self.frame.included
-
-        def rank(label: str) -> tuple[bool, bool, bool, int, str]:
-            count = self.database.read(f"MATCH (n:{quote(label)}) RETURN count(n)")[0][0]
-            keyed = self.overrides.labels.get(label, KindOverride()).key
-            return not self._is_loaded(label), not keyed, label not in constrained, -count, label
-
-        wanted = (name for name in labels if not included or name in included or self._is_loaded(name))
-        return sorted((name for name in wanted if name not in self.frame.excluded), key=rank)
-
-    def _is_loaded(self, label: str) -> bool:
-        return self.loaded and label == LOADED_LABEL
-
-    def _match(self, label: str) -> str:
-        """The nodes with this label that no kind has taken yet."""
-        conditions = unclaimed(self.frame, self.kinds, "n") or ["true"]
-        return f"MATCH (n:{quote(label)}) WHERE {' AND '.join(conditions)}"
-
-    def _count(self, label: str) -> int:
-        return self.database.scan(f"{self._match(label)} RETURN count(n)", {}, list)[0][0]
-
-    def _columns(self, label: str) -> dict[str, Column]:
-        query = f"""
-            {self._match(label)} UNWIND keys(n) AS key WITH key, n[key] AS value
-            RETURN key, count(*), collect(DISTINCT valueType(value)),
-                count(CASE WHEN value IS :: STRING AND size(toStringOrNull(value)) > {MAX_TEXT} THEN 1 END),
-                max(size([] + value))"""
-        return {
-            key: Column(count, frozenset(name.replace(" NOT NULL", "") for name in types), long, widest)
-            for key, count, types, long, widest in sorted(map(tuple, self.database.scan(query, {}, list)))
+    def _check(self, groups: list[Group], relations: Relations, matched: Collection[str]) -> None:
+        owned = [
+            (name, key)
+            for group in (*groups, *relations.groups)
+            for name in group.names
+            for key in group.keys
+        ]
+        generic = {group.names[0]: group.keys for group in relations.groups}
+        owned += [
+            (name, key) for name, found in relations.found.items() for key in generic.get(found.type, ())
+        ]
+        keys = [row[0] for row in self.database.read("CALL db.propertyKeys()")]
+        unread = self.types - generic.keys()  # whose properties are not known
+        owned += [(type_, key) for type_ in unread & self._configured_owners() for key in keys]
+        properties = {*keys, *(f"{owner}.{key}" for owner, key in owned)}
+        types = {INFERRED, *self.types, *relations.found, *relations.excluded}
+        present: dict[What, set[str]] = {
+            "label": self.labels,
+            "relationship type": types,
+            "property": properties,
         }
-
-    def _kind(self, label: str) -> Kind | None:
-        if not (count := self._count(label)):
-            return None
-        columns, given = self._columns(label), self.overrides.labels.get(label, KindOverride())
-        name = (given.name,) if isinstance(given.name, str) else given.name
-        for key in (given.key, *(name or ()), *(given.aliases or ()), *(given.properties or ())):
-            if key is not None and key not in columns:
+        self.notes += check_names(self.overrides, present, matched)
+        for label, given in self.overrides.labels.items():
+            withheld = {key for group in groups if label in group.names for key in group.withheld}
+            for key in withheld.intersection((*as_tuple(given.key), *as_tuple(given.name))):
                 raise InputError(
-                    f"[graph.labels.{label}] names {key!r}, which no {label} node has. "
-                    f"They have: {', '.join(columns)}."
+                    f"[graph.labels.{label}] names {key!r}, which is a secret or is excluded. "
+                    "Choose another property, or list it in graph.allow_secrets."
                 )
-        allowed = {key: c for key, c in columns.items() if not self._excluded(label, key)}
-        usable = {key: c for key, c in allowed.items() if c.answerable or self._is_loaded(label)}
-        aliases = naming.aliases(usable)
-        if self._is_loaded(label):
-            key, name, aliases = "id", name or ("name",), [ALIASES]
-            hidden = {key, "name"}
-        else:
-            options = naming.names(label, [key for key, column in usable.items() if column.scalar])
-            name = next(iter(options), ()) if name is None else name
-            if not (key := self._key(label, allowed, count, given.key, name)):
-                return None
-            if not name and columns[key].types == {"STRING"}:
-                aliases.append(key)
-            elif name and columns[name[0]].count < count:  # the rest may be named in another way
-                aliases += [option[0] for option in options if len(option) == 1 and option != name]
-            hidden = {key} if naming.is_surrogate(label, key) else set()
-        aliases = list(given.aliases) if given.aliases is not None else aliases
-        hidden |= {*(name if len(name) == 1 else ()), *aliases}
-        properties = [key for key in usable if key not in hidden and self._included(label, key)]
-        properties = properties if given.properties is None else list(given.properties)
-        if left := [key for key in allowed if key not in usable and key not in properties]:
-            self.notes.append(f"{label}: vectors, points and long text are left out ({', '.join(left)}).")
-        return Kind(
-            label=label,
-            key=key,
+
+    def _configured_owners(self) -> set[str]:
+        given = self.overrides
+        names = (*given.exclude_properties, *given.allow_secrets, *(given.include_properties or ()))
+        return {*given.relations, *(name.rpartition(".")[0] for name in names)}
+
+    def _label(self, label: str, groups: list[Group], kinds: Kinds, relations: Relations) -> Label:
+        owners = {owner for group in groups for owner in kinds.owners.get(group.names, ())}
+        own = [kind for kind in (*kinds.keyed, *kinds.keyless) if kind.label in owners]
+        columns = columns_of(groups)
+        essential = {key for kind in own for key in (*kind.keys, *kind.name, *kind.aliases)}
+        columns = {k: c for k, c in columns.items() if k in essential or is_wanted(self.overrides, groups, k)}
+        names = [kind.name for kind in own] + [(key,) for kind in own if kind.name for key in kind.aliases]
+        name = next((name for name in names if name and set(name) <= columns.keys()), ())
+
+        wanted: TypeOverrides = {key: "text" for key in name if "STRING" in columns[key].types}
+        also = Counter({other: 0 for group in groups for other in group.names})
+        for group in groups:
+            also.update(dict.fromkeys(group.names, group.count))
+        count = also.pop(label)
+        for owner in (*also, label):
+            wanted |= self.overrides.label(owner).types
+        fields = self._fields(label, f"MATCH (x:{quote(label)})", columns, wanted)
+        if any(kind.naming == "rdf" for kind in own):
+            fields = {key: _untagged(field, columns[key]) for key, field in fields.items()}
+
+        base = self.overrides.label(label).base
+        if base is None:
+            base = label in naming.BASE_LABELS or is_rdf(label, columns)
+            if base and also and not (label == LOADED_LABEL and kinds.indexes.loaded):
+                self.guesses.append(
+                    f"{label} is a base label: the other labels of its nodes are their types."
+                )
+        loops = sum(any(e.head == e.tail == label for e in r.ends) for r in relations.found.values())
+        return Label(
+            count=count,
+            fields=fields,
+            key=next((kind.keys for kind in own if set(kind.keys) <= columns.keys()), ()),
             name=name,
-            aliases=tuple(aliases),
-            properties=tuple(properties),
-            indexed=tuple(key for key in properties if (label, key) in self.indexed and columns[key].scalar),
-            text_key=columns[key].types == {"STRING"},
-            loaded=self._is_loaded(label),
+            kinds=tuple(dict.fromkeys(kind.label for kind in own)),
+            also=dict(sorted(also.items())),
+            base=base,
+            roles=relations.roles(label) if loops > 1 and (base or len(kinds.groups) == 1) else (),
         )
 
-    def _excluded(self, label: str, key: str) -> bool:
-        return not {key, f"{label}.{key}"}.isdisjoint(self.overrides.exclude_properties)
+    def _fields(
+        self, owner: str, match: str, columns: Mapping[str, Column], wanted: TypeOverrides
+    ) -> dict[str, Field]:
+        fields = {}
+        for key, column in columns.items():
+            everywhere = partial(all_match, self.database, match, key, nulls=self.nulls)
+            field = field_of(key, column, wanted.get(key), everywhere)
+            fields[key] = field.model_copy(update={"synonyms": self.synonyms.get(key, ())})
+            if key not in wanted and field.stored_as_text:
+                order = {"dmy": ", day first", "mdy": ", month first"}.get(field.form or "", "")
+                self.guesses.append(f"{owner}.{key} is a {field.type} stored as text{order}.")
+            elif key not in wanted and field.type == "text" and is_ambiguous_date(column):
+                self.notes.append(
+                    f"{owner}.{key} is read as text, since its dates may begin with the day or the month. "
+                    'Give it "dmy" or "mdy" in `types`.'
+                )
+        return fields
 
-    def _included(self, label: str, key: str) -> bool:
-        listed = self.overrides.include_properties
-        return listed is None or not {key, f"{label}.{key}"}.isdisjoint(listed)
-
-    def _key(
-        self, label: str, columns: dict[str, Column], count: int, given: str | None, name: tuple[str, ...]
-    ) -> str | None:
-        """The configured key, else a uniqueness constraint, else a property that the data shows to be one."""
-        if given and (label, given) not in self.unique and not self._is_unique(label, given):
-            raise InputError(
-                f"[graph.labels.{label}]: two nodes share a value of {given!r}. Choose another key."
-            )
-        rank = {
-            key: naming.key_rank(label, key, name) for key, c in columns.items() if c.scalar and not c.long
-        }
-        ranked = sorted(
-            rank, key=lambda key: ((label, key) not in self.unique, -columns[key].count, rank[key])
-        )
-
-        def fits(key: str) -> bool:
-            plausible = rank[key] < naming.UNLIKELY or columns[key].types == {"STRING"}
-            complete = plausible and columns[key].count == count
-            return (label, key) in self.unique or (complete and self._is_unique(label, key))
-
-        key = given or next(filter(fits, ranked), None)
-        if key and key in columns and columns[key].count < count:
+    def _note_unread(self, nodes: list[Group], edges: list[Group]) -> None:
+        groups = [*filter(self._is_shown, nodes), *edges]
+        if secrets := _qualified(groups, "secrets"):
             self.notes.append(
-                f"{count - columns[key].count:,} {label} nodes have no {key}, and are left out."
+                f"Secrets are left out: {secrets}. To read one, list it in graph.allow_secrets."
             )
-        if key and (label, key) not in self.indexed:
-            self.notes.append(
-                f"{label}.{key} is the key but has no index, so each lookup scans the label. To add one: "
-                f"CREATE CONSTRAINT FOR (n:{quote(label)}) REQUIRE n.{quote(key)} IS UNIQUE"
+        if unreadable := _qualified(groups, "unreadable"):
+            self.notes.append(f"Vectors, points and bytes are left out: {unreadable}.")
+        if bare := sum(group.count for group in nodes if not group.names and not self.frame.included):
+            self.notes.append(f"{bare:,} nodes have no label, and are left out. Give them one.")
+        if self.frame.tools:
+            self.guesses.append(
+                f"Other programs keep their settings under {', '.join(self.frame.tools)}, which is left out."
             )
-        return key
 
-    def _is_unique(self, label: str, key: str) -> bool:
-        value = f"n.{quote(key)}"
-        query = f"{self._match(label)} RETURN count({value}) = count(DISTINCT toStringOrNull({value}))"
-        return self.database.scan(query, {}, list)[0][0]
+    def _synonyms(self) -> dict[str, tuple[str, ...]]:
+        query = f"MATCH (n:{TERM_LABEL}) RETURN n.term, toStringList([n.name] + coalesce(n.{ALIASES}, []))"
+        return {term: tuple(filter(None, names)) for term, names in self.database.scan(query, {}, list)}
+
+
+def _qualified(groups: Iterable[Group], which: str) -> str:
+    """Each property under the first of its labels."""
+    return ", ".join(sorted({f"{group.names[0]}.{key}" for group in groups for key in getattr(group, which)}))
+
+
+def _untagged(field: Field, column: Column) -> Field:
+    """neosemantics can keep the language of each text, as in `white@en`."""
+    if field.type != "text" or not any(re.fullmatch(LANGUAGE_TAG, text) for text in column.texts):
+        return field
+    examples = (re.sub(r"@[a-z]{2,3}(-\w+)*$", "", str(text)) for text in field.examples)
+    return field.model_copy(
+        update={"form": "tagged", "clean": False, "examples": (*dict.fromkeys(examples),)}
+    )

@@ -12,23 +12,32 @@ from kgstore.graph import VALUE_PREFIX, Entity, Graph, Path, Step, Triple, value
 from kgstore.neo4j.compiler import retrace
 from kgstore.neo4j.connection import Database, QueryTimeoutError
 from kgstore.neo4j.cypher import literal, quote
+from kgstore.neo4j.entities import entity_fields, entity_of
 from kgstore.neo4j.matching import (
-    id_of,
+    FEW_KINDS,
+    edge_pattern,
+    id_among,
+    keys_by_kind,
     keys_of,
+    kinds_reached,
     match_kind,
     match_node,
     own_id,
-    readings,
+    own_name,
     texts_of,
     value_ids,
 )
 from kgstore.neo4j.prefetched import Prefetched
-from kgstore.schema import INFERRED, MAX_ID, STATE_LABEL, Kind, Schema
+from kgstore.neo4j.printed import readings
+from kgstore.neo4j.survey import APART
+from kgstore.schema import INFERRED, STATE_LABEL, Kind, Schema
 from kgstore.snapshot import Snapshot
+from kgstore.values import Values
 
 PATH_SECONDS = 2  # two hubs have more paths between them than anyone can wait for
 
 Part = tuple[str, list[Any]]  # a subquery, and the list that it reads as `wanted`
+Lookup = tuple[Kind, str, list[Any]]  # the same for a MATCH that binds `n` to nodes of one kind
 
 
 class Read(NamedTuple):
@@ -39,23 +48,26 @@ class Read(NamedTuple):
 
 
 class LiveGraph:
-    def __init__(self, database: Database, schema: Schema) -> None:
+    """An edge that has ended is not in it, and a symmetric relation has only its stored direction."""
+
+    def __init__(
+        self, database: Database, schema: Schema, values: Callable[[], Values] | None = None
+    ) -> None:
         self.database, self.schema = database, schema
+        self._values = values  # says under which labels a name is, where there are too many to try each
+        self._planned: set[str] = set()
 
     def entities(self, ids: Collection[str]) -> dict[str, Entity]:
         return self._gather([self._entities(ids)])[0]
 
     def named(self, names: Collection[str]) -> list[Entity]:
-        lookups = []
-        for kind in self.schema.kinds:
-            # A name of several properties begins with the first one's value.
-            starts = {s for name in names for s in _starts(name)} if len(kind.name) > 1 else names
-            if kind.name:
-                lookups.append((kind, kind.name[0], [value for text in starts for value in readings(text)]))
-            label = f"{kind.label} "
-            unnamed = (kind.prefix + name.removeprefix(label) for name in names if name.startswith(label))
-            lookups.append((kind, kind.key, keys_of(kind, unnamed)))
-        wanted = set(names)
+        wanted, kinds = set(names), self.schema.all_kinds
+        if self._values and len(kinds) > FEW_KINDS:
+            matches = chain.from_iterable(self._values().find(wanted).values())
+            labels = {match.owner for match in matches if match.entities}
+            unnamed = {k.label for k in self.schema.keyless if any(n.startswith(k.label) for n in wanted)}
+            kinds = tuple(self.schema.kinds_under(labels | unnamed))
+        lookups = [lookup for kind in kinds for lookup in self._name_lookups(kind, sorted(wanted))]
         return list({entity for entity in self._gather([self._nodes(lookups)])[0] if entity.name in wanted})
 
     def neighbours(self, ids: Collection[str], step: Step, limit: int) -> dict[str, list[str]]:
@@ -67,22 +79,28 @@ class LiveGraph:
         return Prefetched(self, ids, entities, slots, dict(zip(slots, hops, strict=True)), limit)
 
     def shortest_paths(self, source: str, target: str, k: int, max_hops: int) -> set[Path]:
-        start, end = self.schema.locate(source), self.schema.locate(target)
+        start, end = self.schema.kind_of(source), self.schema.kind_of(target)
         if not start or not end or _split([source, target])[0]:
             return set()
+        far = id_among(self.schema, "m", self.schema.all_kinds)
         query = f"""
-            {match_node(self.schema, start[0], "a", "$sources")}
-            {match_node(self.schema, end[0], "b", "$targets")}
+            {match_node(self.schema, start, "a", "$sources")}
+            {match_node(self.schema, end, "b", "$targets")}
             CALL (a, b) {{
                 MATCH p = SHORTEST {k:d} (a)
-                    (()-[r WHERE type(r) IN $types]-(m WHERE {self._far_id} IS NOT NULL)){{1,{max_hops:d}}}
+                    (()-[r WHERE {self._wanted_edge}]-(m WHERE {far} IS NOT NULL)){{1,{max_hops:d}}}
                     (b)
                 RETURN nodes(p) AS stops, relationships(p) AS edges
             }}
-            RETURN [i IN range(0, size(edges) - 1) | [type(edges[i]), startNode(edges[i]) <> stops[i]]]"""
-        ends = {"sources": keys_of(start[0], [source]), "targets": keys_of(end[0], [target])}
+            RETURN [i IN range(0, size(edges) - 1) |
+                [head([r IN [edges[i]] | {self._relation_name}]), startNode(edges[i]) <> stops[i]]]"""
+        ends = {"sources": keys_of(start, [source]), "targets": keys_of(end, [target])}
+        parameters = ends | self._edge_parameters
+        if query not in self._planned:  # so that the limit is on the search alone, also on a cold server
+            self.database.read(f"EXPLAIN {query}", **parameters)
+            self._planned.add(query)
         try:
-            rows = self.database.scan(query, {**ends, "types": list(self.schema.types)}, list, PATH_SECONDS)
+            rows = self.database.scan(query, parameters, list, PATH_SECONDS)
         except QueryTimeoutError:
             return set()
         return {tuple(Step(*step) for step in row[0]) for row in rows}
@@ -104,7 +122,7 @@ class LiveGraph:
     def snapshot(self) -> Snapshot:
         entities: list[Entity] = []
         triples: list[Triple] = []
-        for kind in self.schema.kinds:
+        for kind in self.schema.all_kinds:
             nodes, edges = self._read_kind(kind)
             entities += nodes
             triples += edges
@@ -113,28 +131,51 @@ class LiveGraph:
     def _read_kind(self, kind: Kind) -> tuple[list[Entity], list[Triple]]:
         relation_of = {key: relation for relation, key in self.schema.properties.items()}
         relations = {name: name for name in self.schema.types}  # so that triples share their strings
+        far = id_among(self.schema, "m", kinds_reached(self.schema, self._steps_from(kind)))
         query = f"""
             {match_kind(self.schema, kind, "n")}
-            RETURN {self._fields(kind)},
-                [(n)-[r]->(m) WHERE type(r) IN $types | [type(r), {self._far_id}]],
+            RETURN {entity_fields(self.schema, kind)},
+                [(n)-[r]->(m) WHERE {self._wanted_edge} | [{self._relation_name}, {far}]],
                 [key IN keys(n) WHERE key IN $keys | [key, {texts_of(self.schema, "n[key]")}]]"""
 
         def consume(rows: Iterable[Record]) -> tuple[list[Entity], list[Triple]]:
             nodes: list[Entity] = []
             triples: list[Triple] = []
             for fields, edges, properties in rows:
-                nodes.append(node := _entity(kind, *fields))
+                nodes.append(node := entity_of(self.schema, kind, *fields))
                 triples += (Triple(node.id, relations[r], tail) for r, tail in edges if tail is not None)
                 for key, texts in properties:
                     nodes += map(value_entity, texts)
                     triples += (Triple(node.id, relation_of[key], VALUE_PREFIX + text) for text in texts)
             return nodes, triples
 
-        return self.database.scan(query, {"types": list(relations), "keys": list(kind.properties)}, consume)
+        return self.database.scan(query, {**self._edge_parameters, "keys": list(kind.properties)}, consume)
+
+    def _steps_from(self, kind: Kind) -> list[Step]:
+        """The relations that may start at a node of this kind."""
+        starts = ((name, self.schema.relation(name).ends) for name in self.schema.types)
+        return [Step(name) for name, ends in starts if not ends or any(e.head == kind.label for e in ends)]
 
     @cached_property
-    def _far_id(self) -> str:
-        return id_of(self.schema, "m")
+    def _edge_parameters(self) -> dict[str, Any]:
+        """`names` gives the relation of each type, or of a generic type and its predicate's value."""
+        relations = {name: self.schema.relation(name) for name in self.schema.types}
+        names = {
+            r.type + (APART + r.predicate[1] if r.predicate else ""): name for name, r in relations.items()
+        }
+        predicates = {r.type: r.predicate[0] for r in relations.values() if r.predicate}
+        return {"names": names, "predicates": predicates, "apart": APART}
+
+    @cached_property
+    def _relation_name(self) -> str:
+        """The relation of the edge `r`, or null if the schema has none for it."""
+        predicate = " + coalesce($apart + toStringOrNull(r[$predicates[type(r)]]), '')"
+        return f"$names[type(r){predicate if self._edge_parameters['predicates'] else ''}]"
+
+    @cached_property
+    def _wanted_edge(self) -> str:
+        """The condition that `r` is a current edge of one of the schema's relations."""
+        return f"{self._relation_name} IS NOT NULL"
 
     def _gather(self, reads: Sequence[Read], **parameters: Any) -> list[Any]:
         """The result of each read, all from one record: the driver's cost is per query and per record."""
@@ -148,7 +189,8 @@ class LiveGraph:
 
     def _entities(self, ids: Collection[str]) -> Read:
         (values, keys), wanted = _split(ids), set(ids)
-        nodes = self._nodes((kind, kind.key, keys_of(kind, keys)) for kind in self.schema.kinds)
+        found = keys_by_kind(self.schema, keys)
+        nodes = self._nodes((kind, match_node(self.schema, kind, "n", "wanted"), own) for kind, own in found)
         return Read(
             nodes.parts,
             lambda rows: {
@@ -156,29 +198,37 @@ class LiveGraph:
             },
         )
 
-    def _nodes(self, lookups: Iterable[tuple[Kind, str, list[Any]]]) -> Read:
-        """The nodes in which a property has one of some values."""
-        asked = [lookup for lookup in lookups if lookup[2]]
-        parts = []
-        for kind, key, values in asked:
+    def _name_lookups(self, kind: Kind, names: list[str]) -> list[Lookup]:
+        """By an index where the name is one property or is made of the key, and otherwise by a scan."""
+        simple = len(kind.name) <= 1 and (kind.loaded or not (kind.name and kind.aliases))
+        if kind.naming == "rdf" or kind.key is None or not simple:
+            named = f"{own_name(self.schema, kind, 'n')} IN wanted"
+            return [(kind, f"{match_kind(self.schema, kind, 'n')} AND {named}", names)]
+        label = "" if kind.loaded else f"{kind.label} "
+        unnamed = (kind.prefix + name.removeprefix(label) for name in names if name.startswith(label))
+        lookups = [(kind, match_node(self.schema, kind, "n", "wanted"), keys_of(kind, unnamed))]
+        for key in kind.name:
             match = match_kind(self.schema, kind, "n", f"n.{quote(key)} IN wanted")
-            parts.append((f"{match} RETURN {self._fields(kind)} AS row", values))
+            lookups.append((kind, match, [value for name in names for value in readings(name)]))
+        return lookups
+
+    def _nodes(self, lookups: Iterable[Lookup]) -> Read:
+        asked = [lookup for lookup in lookups if lookup[2]]
+        parts = [
+            (f"{match} RETURN {entity_fields(self.schema, kind)} AS row", own) for kind, match, own in asked
+        ]
 
         def decode(lists: list[list[Any]]) -> list[Entity]:
-            found = zip(asked, lists, strict=True)
-            return [_entity(kind, *row) for (kind, *_), rows in found for row in rows if row[0] is not None]
+            found = ((kind, row) for (kind, *_), rows in zip(asked, lists, strict=True) for row in rows)
+            return [entity_of(self.schema, kind, *row) for kind, row in found if row[0] is not None]
 
         return Read(parts, decode)
 
     def _neighbours(self, ids: Collection[str], step: Step, limit: int) -> Read:
         values, nodes = _split(ids)
-        parts = [
-            (self._step_query(kind, step), keys)
-            for kind in self.schema.kinds
-            if (keys := keys_of(kind, nodes))
-        ]
+        parts = [(self._step_query(kind, step), keys) for kind, keys in keys_by_kind(self.schema, nodes)]
         if values and step.reverse and (key := self.schema.properties.get(step.relation)):
-            parts += [self._holders(k, key, values) for k in self.schema.kinds if key in k.properties]
+            parts += [self._holders(k, key, values) for k in self.schema.all_kinds if key in k.properties]
 
         def decode(lists: list[list[Any]]) -> dict[str, list[str]]:
             found: dict[str, list[str]] = {VALUE_PREFIX + text: [] for text in values}
@@ -188,12 +238,6 @@ class LiveGraph:
 
         return Read(parts, decode)
 
-    def _fields(self, kind: Kind) -> str:
-        name = ", ".join(f"n.{quote(key)}" for key in kind.name)
-        names = texts_of(self.schema, f"[{name}]", MAX_ID)
-        aliases = " + ".join(f"coalesce(n.{quote(key)}, [])" for key in kind.aliases) or "[]"
-        return f"[{own_id(kind, 'n')}, {names}, labels(n), {texts_of(self.schema, aliases, MAX_ID)}]"
-
     def _step_query(self, kind: Kind, step: Step) -> str:
         match = match_node(self.schema, kind, "n", "wanted")
         return f"{match} RETURN [{own_id(kind, 'n')}, {self._targets(kind, step)}] AS row"
@@ -201,9 +245,10 @@ class LiveGraph:
     def _targets(self, kind: Kind, step: Step) -> str:
         """Up to `$limit` ids one step from `n`. The limit is inside, so a hub is never read to its end."""
         key = self.schema.properties.get(step.relation)
-        if step.relation in self.schema.types:
-            edge = f"-[:{quote(step.relation)}]-"
-            source = f"MATCH (n){'<' + edge if step.reverse else edge + '>'}(m) WITH {self._far_id} AS id"
+        if step.relation in self.schema.types or step.relation in self.schema.relations:
+            edge = f"-[r:{edge_pattern(self.schema, step.relation)}]-"
+            far = id_among(self.schema, "m", kinds_reached(self.schema, [step]))
+            source = f"MATCH (n){'<' + edge if step.reverse else edge + '>'}(m) WITH {far} AS id"
         elif key and key in kind.properties and not step.reverse:
             source = f"UNWIND {value_ids(self.schema, 'n', key)} AS id WITH id"
         else:
@@ -225,17 +270,3 @@ def _split(ids: Collection[str]) -> tuple[list[str], list[str]]:
     """The texts of the property values among `ids`, and the ids of the nodes."""
     nodes = [id_ for id_ in ids if not id_.startswith(VALUE_PREFIX)]
     return [id_.removeprefix(VALUE_PREFIX) for id_ in ids if id_.startswith(VALUE_PREFIX)], nodes
-
-
-def _starts(name: str) -> list[str]:
-    words = name.split(" ")
-    return [" ".join(words[: i + 1]) for i in range(len(words))]
-
-
-def _entity(kind: Kind, id_: str, parts: list[str], labels: list[str], aliases: list[str]) -> Entity:
-    name = " ".join(parts)
-    if kind.loaded:
-        return Entity(id_, name or id_, tuple(sorted({*labels} - {kind.label})), tuple(aliases))
-    if not name:
-        name = aliases[0] if aliases and kind.name else f"{kind.label} {str(id_).removeprefix(kind.prefix)}"
-    return Entity(id_, name, tuple(sorted(labels)), tuple(alias for alias in aliases if alias != name))

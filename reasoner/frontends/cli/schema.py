@@ -22,7 +22,7 @@ def schema(as_json: Json = False) -> None:
     if as_json:
         return print_json(schema.model_dump(mode="json"))
     rows = [
-        (k.label, k.key, " + ".join(k.name), ", ".join(k.aliases), ", ".join(k.properties))
+        (k.label, " + ".join(k.keys), " + ".join(k.name), ", ".join(k.aliases), ", ".join(k.properties))
         for k in schema.kinds
     ]
     print_table(("label", "key", "name", "aliases", "properties"), rows)
