@@ -3,20 +3,22 @@
 import json
 import shutil
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field, fields
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from safetensors import SafetensorError, safe_open
-from safetensors.numpy import save_file
+from safetensors import SafetensorError
+from safetensors.numpy import load_file, save_file
 
 from kgstore.bulk import collector_paused
 from kgstore.errors import InputError, UnavailableError
 from kgstore.graph import Entity
 from kgstore.snapshot import Array, Snapshot
+from reasoner import integrity
 from reasoner.edges.proposals import Proposals
 from reasoner.reading.decode.language import Language
 
@@ -28,9 +30,11 @@ if TYPE_CHECKING:
     from reasoner.edges.rules import Rules
     from reasoner.search.memory import AnswerMemory
 
-FORMAT = 2
+FORMAT = 3
 DRAFT = ".draft-"  # begins the name of a folder that is being saved
 DOCUMENTS = ("summary", "source", "vocabulary", "language", "ranker")
+ARRAYS = ("graph", "rules", "proposals", "recall", "embeddings", "parser", "refiner", "selector")
+FIRST_WITH_CHECKSUMS = 3
 
 
 @dataclass(eq=False)
@@ -40,15 +44,34 @@ class Model:
     folder: Path | None = None
     _documents: dict[str, Any] = field(default_factory=dict, repr=False)
     _arrays: dict[str, dict[str, Array]] = field(default_factory=dict, repr=False)
+    _checksums: dict[str, str] | None = field(default=None, repr=False)  # formats 1 and 2 have none
 
     @classmethod
     def open(cls, folder: Path) -> "Model":
         model = cls(folder)
-        if (version := model.summary.get("format")) not in range(1, FORMAT + 1):
-            raise InputError(
-                f"The model in {folder} has format {version}, and this release reads up to {FORMAT}. Upgrade."
-            )
+        with model._reading():
+            summary = json.loads((folder / "summary.json").read_bytes())
+            if not isinstance(summary, dict) or not isinstance(version := summary.get("format"), int):
+                raise ValueError("summary.json gives no format")
+            if version > FORMAT:
+                raise InputError(
+                    f"The model in {folder} has format {version}, and this release reads up to {FORMAT}. "
+                    "Upgrade."
+                )
+            if version >= FIRST_WITH_CHECKSUMS or (folder / integrity.CHECKSUMS).exists():
+                model._checksums = integrity.read_checksums(folder)
+        model.document("summary")
         return model
+
+    def verify(self) -> None:
+        """Read every part now, and refuse a model that is damaged."""
+        if self.folder:
+            fresh = Model.open(self.folder)
+            for name in DOCUMENTS:
+                fresh.document(name)
+            for name in ARRAYS:
+                fresh.arrays(name)
+                fresh._arrays.clear()
 
     def save(self, folder: Path, source: Mapping[str, Any]) -> None:
         self._documents["source"] = dict(source)
@@ -60,6 +83,7 @@ class Model:
                     (draft / f"{name}.json").write_text(json.dumps(self.document(name)), encoding="utf-8")
                 for name, arrays in self._arrays.items():
                     save_file(arrays, draft / f"{name}.safetensors")
+                integrity.write_checksums(draft)
                 draft.rename(folder)
             finally:
                 shutil.rmtree(draft, ignore_errors=True)
@@ -68,26 +92,40 @@ class Model:
 
     def document(self, name: str) -> Any:
         if name not in self._documents and self.folder:
-            try:
-                self._documents[name] = json.loads((self.folder / f"{name}.json").read_bytes())
-            except (OSError, ValueError) as error:
-                raise self._unreadable(error) from None
+            with self._reading():
+                self._documents[name] = json.loads(self._checked(self.folder / f"{name}.json").read_bytes())
         return self._documents[name]
 
     def arrays(self, name: str) -> dict[str, Array]:
         if name not in self._arrays and self.folder:
-            try:
-                with safe_open(self.folder / f"{name}.safetensors", "numpy") as file:
-                    self._arrays[name] = {key: file.get_tensor(key) for key in file.keys()}  # noqa: SIM118
-            except (OSError, SafetensorError) as error:
-                raise self._unreadable(error) from None
+            with self._reading():
+                arrays = load_file(self._checked(self.folder / f"{name}.safetensors"))
+                if self._checksums is None:
+                    integrity.check_plausible(name, arrays)
+            self._arrays[name] = arrays
         return self._arrays[name]
 
-    def _unreadable(self, error: Exception) -> UnavailableError:
-        return UnavailableError(
-            f"Cannot read the model in {self.folder}: {error}. Check that the model folder is shared "
-            "with this machine, or run `reasoner train`."
-        )
+    def _checked(self, file: Path) -> Path:
+        if self._checksums is not None:
+            integrity.check_file(file, self._checksums)
+        return file
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        try:
+            yield
+        except InputError:
+            raise
+        except OSError as error:
+            raise UnavailableError(
+                f"Cannot read the model in {self.folder}: {error}. Check that the model folder is shared "
+                "with this machine, or run `reasoner train`."
+            ) from None
+        except (ValueError, SafetensorError) as error:
+            raise UnavailableError(
+                f"The model in {self.folder} is damaged: {error}. Restore it from a backup, choose another "
+                "with `reasoner models use`, or run `reasoner train`."
+            ) from None
 
     @property
     def summary(self) -> dict[str, Any]:
@@ -106,7 +144,7 @@ class Model:
             Entity(id_, name, tuple(labels), tuple(aliases))
             for id_, name, labels, aliases in words["entities"]
         ]
-        del self._documents["vocabulary"]
+        self._documents.pop("vocabulary", None)
         return Snapshot(
             nodes, words["relations"], self.arrays("graph")["triples"], frozenset(words["properties"])
         )

@@ -1,5 +1,6 @@
 """FAISS indexes over each step's plausible targets."""
 
+import sys
 import threading
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any
@@ -13,12 +14,17 @@ from reasoner.graph.entity_types import EntityTypes
 
 EXACT_UP_TO = 50_000  # targets; above it the index is approximate
 RECALL = 0.97  # at 10, on probe queries, to leave a margin over the 0.95 that is promised
-GPU_MAX_K = 2048
+GPU_LIMIT = 2048  # on k, and on the lists visited
 MAX_VECTORS_HELD = 4_000_000
+# On macOS torch, FAISS and LightGBM each bring an OpenMP, and crash if more than one of them starts threads.
+OPENMP_CLASHES = sys.platform == "darwin"
 
 
 def index_type(types: EntityTypes, device: str) -> str:
-    kind = "IndexIVFFlat" if types.size[: types.steps].max(initial=0) > EXACT_UP_TO else "IndexFlatIP"
+    large = types.has.shape[0] > EXACT_UP_TO and any(
+        len(types.plausible(step)) > EXACT_UP_TO for step in range(types.steps)
+    )
+    kind = "IndexIVFFlat" if large else "IndexFlatIP"
     return f"Gpu{kind}" if _on_gpu(device) else kind
 
 
@@ -48,15 +54,17 @@ class Neighbours:
     """Builds each step's index on first use. Inner products are exact ComplEx scores."""
 
     def __init__(self, embeddings: Embeddings, types: EntityTypes, device: str) -> None:
-        self._embeddings, self._roles = embeddings, types
+        self._embeddings, self._types = embeddings, types
         self._indexes: dict[int, tuple[Array, Any]] = {}
         self._gpu = faiss.StandardGpuResources() if _on_gpu(device) else None
         self._lock = threading.RLock()
 
     def search(self, sources: Array, step: int, k: int) -> tuple[Array, Array]:
         """Scores and entities, each (sources, at most k), best first. A missing entity is -1."""
+        if OPENMP_CLASHES:
+            faiss.omp_set_num_threads(1)  # it holds for the calling thread only
         targets, index = self._index(step)
-        k = min(k, len(targets), GPU_MAX_K)
+        k = min(k, len(targets), GPU_LIMIT if self._gpu else k)
         if k == 0:
             return np.zeros((len(sources), 0), np.float32), np.zeros((len(sources), 0), np.int64)
         queries = self._embeddings.queries(sources, np.full(len(sources), step))
@@ -75,11 +83,13 @@ class Neighbours:
             return self._indexes[step]
 
     def _build(self, step: int) -> tuple[Array, Any]:
-        targets = self._roles.plausible(step ^ 1, EXACT_UP_TO)
+        targets = self._types.plausible(step ^ 1)
         vectors = self._embeddings.entities[targets]
         if len(targets) > EXACT_UP_TO:
-            sources = np.random.default_rng(step).choice(self._roles.members(step), 256)
+            sources = np.random.default_rng(step).choice(self._types.members(step), 256)
             index = approximate_index(vectors, self._embeddings.queries(sources, np.full(256, step)))
+            if self._gpu:
+                index.nprobe = min(index.nprobe, GPU_LIMIT)
         else:
             index = faiss.IndexFlatIP(vectors.shape[1])
             index.add(vectors)

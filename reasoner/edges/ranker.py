@@ -11,10 +11,11 @@ from kgstore.snapshot import Adjacency, Array
 from reasoner.edges import constants
 from reasoner.edges import rules as rule_features
 from reasoner.edges.complex import Embeddings
-from reasoner.edges.index import Neighbours
+from reasoner.edges.index import OPENMP_CLASHES, Neighbours
+from reasoner.edges.proposals import UNPROVEN
 from reasoner.edges.rules import Rules, RuleTable, apply_rules
 from reasoner.graph.entity_types import EntityTypes
-from reasoner.graph.walks import degrees, entry, kernel, mark, new_marks, rows_of
+from reasoner.graph.walks import degrees, entry, kernel, mark, new_marks, rows_of, span
 
 SHALLOW = 12  # candidates from each source, where the search is all they are for
 NORMALISER = 12  # neighbours that the softmax is taken over, whatever the depth
@@ -64,14 +65,16 @@ class Evidence:
         self._constants = constants.Constants.of(graph) if with_constants else None
         self.features = FEATURES + constants.FEATURES * with_constants
         self._degree = np.diff(graph.indptr)
+        self._no_edges = Adjacency.of(np.zeros((0, 3), np.int64), len(self._degree))
 
-    def candidates(self, slots: Array, depth: int) -> Iterator[Candidates]:
-        """New edges for each (source, step), a chunk of slots at a time."""
+    def candidates(self, slots: Array, depth: int, wanted: Adjacency | None = None) -> Iterator[Candidates]:
+        """New edges for each (source, step), a chunk of slots at a time. Any of `wanted` are among them."""
+        wanted = self._no_edges if wanted is None else wanted
         for step in np.unique(slots[:, 1]).tolist():
             sources = slots[slots[:, 1] == step, 0]
-            chunk = 100_000 // depth
+            chunk = max(1, 100_000 // depth)
             for i in range(0, len(sources), chunk):
-                yield self._candidates(sources[i : i + chunk], step, depth)
+                yield self._candidates(sources[i : i + chunk], step, depth, wanted)
 
     def _nearest(self, sources: Array, step: int, filled: Array, depth: int) -> tuple[Array, Array]:
         """The best `depth` neighbours that are not edges yet. Slots are searched with others as full."""
@@ -84,11 +87,11 @@ class Evidence:
             _keep_new(self.graph, sources, step, rows, found_scores, found, scores, targets)
         return scores, targets
 
-    def _candidates(self, sources: Array, step: int, depth: int) -> Candidates:
+    def _candidates(self, sources: Array, step: int, depth: int, wanted: Adjacency) -> Candidates:
         graph, types = self.graph, self.types
         filled = degrees(graph, sources, np.full(len(sources), step))
         near_scores, near = self._nearest(sources, step, filled, depth)
-        slot, targets, by_rules, rule = _with_rules(graph, self.rules.table, sources, step, near)
+        slot, targets, by_rules, rule = _with_rules(graph, self.rules.table, sources, step, near, wanted)
         steps = np.full(len(slot), step)
         edges = np.stack([sources[slot], steps, targets], axis=1)
         score = self.embeddings.scores(edges)
@@ -133,8 +136,15 @@ class Ranker:
     def probabilities(self, features: Array) -> Array:
         if not len(features):
             return np.zeros(0)
-        trees = self.booster.predict(features, raw_score=True)
-        return expit(trees + base_logit(features) + self.offset)
+        return expit(tree_logits(self.booster, features) + base_logit(features) + self.offset)
+
+    def scores(self, candidates: Candidates) -> Array:
+        return UNPROVEN * self.probabilities(candidates.features)
+
+
+def tree_logits(booster: Booster, features: Array) -> Array:
+    threads = 1 if OPENMP_CLASHES else 0  # 0 leaves it to OpenMP
+    return np.asarray(booster.predict(features, raw_score=True, num_threads=threads))
 
 
 def labels(candidates: Candidates, truth: Adjacency) -> Array:
@@ -162,12 +172,13 @@ def _keep_new(
 
 @kernel
 def _with_rules(
-    graph: Adjacency, rules: RuleTable, sources: Array, step: int, near: Array
+    graph: Adjacency, rules: RuleTable, sources: Array, step: int, near: Array, wanted: Adjacency
 ) -> tuple[Array, Array, Array, Array]:
-    """The neighbours plus as many rule predictions: slot, target, rule features and best rule."""
+    """The neighbours, as many rule predictions, and `wanted`: slot, target, rule features and best rule."""
     entities, depth, marks = len(graph.indptr) - 1, near.shape[1], new_marks(graph)
     scores, best = np.zeros((entities, 6), np.float32), np.empty((entities, 2), np.int32)
-    touched, size, count = np.empty(entities, np.int32), 2 * near.size, 0
+    touched, count = np.empty(entities, np.int32), 0
+    size = 2 * near.size + degrees(wanted, sources, np.full(len(sources), step)).sum()
     slots, targets = np.empty(size, np.int64), np.empty(size, np.int64)
     features, rule = np.empty((size, 6), np.float32), np.empty(size, np.int32)
     for slot, source in enumerate(sources):
@@ -180,10 +191,15 @@ def _with_rules(
         for target in predicted[np.argsort(strength)]:
             if entry(graph, source, step, target) < 0:
                 if marks[target] != stamp:
+                    marks[target] = stamp
                     chosen.append(np.int64(target))
                 room -= 1
                 if room == 0:
                     break
+        start, end = span(wanted, source, step)
+        for target in wanted.targets[start:end]:
+            if marks[target] != stamp:
+                chosen.append(np.int64(target))
         for target in chosen:
             slots[count], targets[count], features[count] = slot, target, scores[target]
             rule[count] = best[target, 0] if scores[target, 3] else -1

@@ -6,22 +6,24 @@ import numpy as np
 from scipy import sparse
 
 from kgstore.errors import InputError
-from kgstore.graph import Step
+from kgstore.graph import Path, Step
 from kgstore.snapshot import Adjacency, Array, Snapshot, distinct_rows, stored
-from reasoner.graph.walks import kernel, length, rows_of, span, unpadded
+from reasoner.graph.walks import kernel, length, mark, new_marks, rows_of, span, unpadded
 
 BODY = 3
 HUB = 200  # a slot with more edges says little about any one of them, and is not walked through
 MAX_TRAILS = 1500  # per source and rule
 MAX_CONCLUSIONS = 20_000_000
 SAME_NAME = Step("(same name)")  # only in bodies; numbered after the graph's own steps
+MEASURED = 400  # sources from which a rule's share is measured
+PSEUDO_COUNT = 5  # wrong predictions added to each rule, so that a lucky rare one does not lead
 FEATURES = ("best", "second", "any", "count", "walk_sum", "walk_best")
 
 
 class RuleTable(NamedTuple):
     steps: Array  # (rules,) the step that each predicts; sorted
     bodies: Array  # (rules, BODY), padded
-    confidence: Array  # the share of its predictions that are edges, leaving each edge out in turn
+    confidence: Array  # the share of its predictions that are edges, from sources that have the step
     walk_confidence: Array  # the same, weighting each prediction by a random walk's chance of ending there
 
 
@@ -41,20 +43,43 @@ class Rules:
         return f"{snapshot.relations[step >> 1]} <- {', '.join(str(steps[s]) for s in body)}"
 
 
+def measured_share(graph: Adjacency, starts: Array, step: int, body: Array) -> float:
+    """The share of all a rule's predictions that are edges, whether or not the source has any such edge.
+
+    `starts` are the entities that have the body's first step.
+    """
+    sample = np.random.default_rng(step).permutation(starts)[:MEASURED].astype(np.int64)
+    ((hits, total, _, _),) = measure(graph, sample, step, body[None], new_marks(graph), new_marks(graph))
+    return float(hits / max(total, 1))
+
+
 def rule_graph(snapshot: Snapshot, triples: Array) -> Adjacency:
     return Adjacency.of(np.concatenate([triples, snapshot.namesakes]), len(snapshot.nodes))
 
 
-def conclusions(snapshot: Snapshot, rule: str) -> Array:
-    """The triples that a rule predicts and the snapshot lacks, by sparse products."""
+def parse_rule(rule: str) -> tuple[Step, Path]:
     head, arrow, body = rule.partition("<-")
     names = [head.strip(), *(name.strip() for name in body.split(","))]
     if not arrow or not all(names) or len(names) > 1 + BODY:
         raise InputError(f"Write the rule {rule!r} as 'relation <- step, ~step', with one to {BODY} steps.")
-    numbers = snapshot.step_index | {SAME_NAME: len(snapshot.steps)} if names[0] != str(SAME_NAME) else {}
-    if unknown := [name for name in names if Step.parse(name) not in numbers]:
+    step, *steps = map(Step.parse, names)
+    return step, tuple(steps)
+
+
+def conclusions(snapshot: Snapshot, rule: str) -> Array:
+    """The triples that a rule predicts and the snapshot lacks."""
+    edges = consequences(snapshot, rule)
+    return distinct_rows(stored(edges[rows_of(snapshot.adjacency, edges) < 0]))
+
+
+def consequences(snapshot: Snapshot, rule: str) -> Array:
+    """Every (source, step, target) that a rule predicts, by sparse products."""
+    head, body = parse_rule(rule)
+    same_name = dict.fromkeys((SAME_NAME, Step(SAME_NAME.relation, True)), len(snapshot.steps))
+    numbers = snapshot.step_index | same_name if head not in same_name else {}
+    if unknown := [str(step) for step in (head, *body) if step not in numbers]:
         raise InputError(f"The rule {rule!r} names {unknown[0]!r}, which is no relation of the model.")
-    step, *steps = (numbers[Step.parse(name)] for name in names)
+    step, *steps = (numbers[step] for step in (head, *body))
     count = len(snapshot.nodes)
     reached = sparse.eye_array(count, dtype=bool, format="csr")
     for s in steps:
@@ -67,7 +92,7 @@ def conclusions(snapshot: Snapshot, rule: str) -> Array:
         reached = reached @ edges
     sources, targets = reached.nonzero()
     rows = np.stack([sources, np.full(len(sources), step), targets], axis=1).astype(np.int64)
-    return distinct_rows(stored(rows[(sources != targets) & (rows_of(snapshot.adjacency, rows) < 0)]))
+    return rows[sources != targets]
 
 
 @kernel
@@ -140,3 +165,24 @@ def apply_rules(
                 scores[end, 2] -= np.log1p(-confidence)
                 scores[end, 3] += 1
     return count
+
+
+@kernel
+def measure(graph: Adjacency, sources: Array, step: int, bodies: Array, true: Array, seen: Array) -> Array:
+    """(bodies, 4): right and all predictions, then the same weighted by a walk's chance."""
+    counts = np.zeros((len(bodies), 4))
+    ends, chances = trail_buffers()
+    for source in sources:
+        start, end = span(graph, source, step)
+        is_true = mark(true, graph.targets[start:end])
+        for body in range(len(bodies)):
+            is_seen = mark(seen, ends[:0])
+            for i in range(trails(graph, source, bodies[body], ends, chances)):
+                right = true[ends[i]] == is_true
+                counts[body, 2] += right * chances[i]
+                counts[body, 3] += chances[i]
+                if seen[ends[i]] != is_seen:
+                    seen[ends[i]] = is_seen
+                    counts[body, 0] += right
+                    counts[body, 1] += 1
+    return counts

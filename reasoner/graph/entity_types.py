@@ -48,16 +48,10 @@ class EntityTypes:
         """How well each step suits its entity: 1 if it has such an edge, 0 if no entity like it does."""
         return _best_overlap(self.has.indptr, self.has.indices, self.overlap, entities, steps)
 
-    def plausible(self, step: int, limit: int) -> Array:
-        """The entities that have this step, and up to `limit` in all of those that are like them."""
-        share = self.shared[:, step] / self.size
-        found = self.members(step)
-        for type_ in np.argsort(-share, kind="stable")[: np.sum(share >= PLAUSIBLE_SHARE)]:
-            if len(found) >= limit:
-                break
-            new = np.setdiff1d(self.members(type_), found, assume_unique=True)
-            found = np.concatenate([found, new[: limit - len(found)]])
-        return np.sort(found).astype(np.int64)
+    def plausible(self, step: int) -> Array:
+        """The entities that have this step, and those that are like them."""
+        alike = np.flatnonzero(self.shared[:, step] / self.size >= PLAUSIBLE_SHARE)
+        return np.unique(np.concatenate([self.members(type_) for type_ in (step, *alike)])).astype(np.int64)
 
     def narrowing_labels(self, step: int) -> list[int]:
         """The labels that some, but not all, of a step's targets have."""

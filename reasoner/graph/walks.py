@@ -133,6 +133,11 @@ def follow(
     return frontier, whole
 
 
+def as_edges(triples: Array) -> Array:
+    """(head, relation, tail) rows as (source, step, target), followed forwards."""
+    return triples * np.array([1, 2, 1])
+
+
 def padded(paths: list[tuple[int, ...]], width: int) -> Array:
     rows = [path + (NO_STEP,) * (width - len(path)) for path in paths]
     return np.array(rows, dtype=np.int64).reshape(-1, width)

@@ -7,6 +7,7 @@ import numpy as np
 import torch
 
 from kgstore.snapshot import Array
+from reasoner.edges.index import OPENMP_CLASHES
 
 MAX_ROWS = 200_000  # per class; more are sampled, and weighted to stand for the rest
 
@@ -58,7 +59,7 @@ def fit_trees(
         "seed": seed % 2**31,
         "deterministic": True,
         "force_col_wise": True,
-        "num_threads": torch.get_num_threads(),
+        "num_threads": 1 if OPENMP_CLASHES else torch.get_num_threads(),
         "verbose": -1,
     }
     return lightgbm.train(parameters, dataset(~held_out), rounds, valid_sets=[dataset(held_out)])

@@ -15,7 +15,7 @@ from reasoner.edges.ranker import Evidence, Ranker
 from reasoner.edges.rules import Rules, rule_graph
 from reasoner.graph.entity_types import EntityTypes
 from reasoner.graph.examples import Examples
-from reasoner.graph.walks import rows_of
+from reasoner.graph.walks import as_edges, rows_of
 from reasoner.progress import Progress
 from reasoner.reading.decode.parser import Parser
 from reasoner.training.embeddings import Shape
@@ -26,7 +26,7 @@ from reasoner.training.ranking import MAX_SLOTS, fit_ranker, plausible_slots, sc
 from reasoner.training.recipes import LEARNABLE, Validation, fit_embeddings, unjoined
 from reasoner.training.rehearsal import Gap, Rehearsal
 from reasoner.training.rules import mine_rules
-from reasoner.training.simulation import Barred, Priors, World, as_edges
+from reasoner.training.simulation import Barred, Priors, World
 
 HIDDEN_EDGES = 5000  # that rehearsal wants, in one world or over several
 MAX_WORLDS = 6

@@ -8,10 +8,10 @@ from kgstore.snapshot import Adjacency, Array, directed, distinct_rows, rows_amo
 from reasoner.edges import ranker
 from reasoner.edges.ranker import SHALLOW, Evidence, Ranker, base_logit
 from reasoner.graph.entity_types import EntityTypes
-from reasoner.graph.walks import ranks_within, rows_of
+from reasoner.graph.walks import as_edges, ranks_within, rows_of
 from reasoner.progress import Progress
 from reasoner.training.boosting import fit_trees
-from reasoner.training.simulation import Priors, as_edges, lookup
+from reasoner.training.simulation import Priors, lookup
 
 TRAINING_SLOTS = 24_000
 TRAINING_DEPTH = 20
@@ -24,7 +24,7 @@ def plausible_slots(types: EntityTypes, limit: int, rng: np.random.Generator) ->
     """A sample of the (source, step) pairs that could hold an edge, and the share of them that it is."""
     parts, total = [], 0
     for step in range(types.steps):
-        sources = types.plausible(step, 8 * len(types.members(step)))
+        sources = types.plausible(step)
         parts.append(np.stack([sources, np.full(len(sources), step)], axis=1).astype(np.int32))
         total += len(sources)
     slots = np.concatenate(parts)

@@ -18,6 +18,10 @@ LEARNABLE = 0.15  # below this MRR, embeddings add too little for a search to be
 MAX_EPOCHS = 24
 MAX_WORK = 2.6e9  # rows x epochs x rank in one fit: about four minutes on two cores
 MAX_PARAMETERS = 2.5e8
+REGULARISATION = 0.05  # where the search starts; Lacroix et al. found it best on FB15k-237
+HOPELESS_AFTER = 6  # epochs
+ASSISTED_WORK, ASSISTED_RANK = 7e8, 256
+RESUMED_EPOCHS = 3
 ENOUGH_EDGES = 500
 
 
@@ -85,32 +89,72 @@ def fit_embeddings(
     return recipe, fitted
 
 
+def fit_assisted_embeddings(
+    rehearsed: Array, real: Array, validation: Validation, shape: Shape, progress: Progress
+) -> tuple[Recipe, list[Embeddings]]:
+    """Beside the path network, which takes the time that a search for the recipe would."""
+    probe = Recipe(_probe_rank(shape), REGULARISATION, HOPELESS_AFTER)
+    most = min(ASSISTED_RANK, ASSISTED_WORK / (24 * len(rehearsed)), MAX_PARAMETERS / (4 * shape.entities))
+    rank = max(probe.rank, int(most) // 32 * 32)
+    best = None
+    if rank >= 2 * probe.rank:  # so the probe is cheap beside the fit that it may save
+        best = _attempt(rehearsed, validation, shape, probe, progress.part(0, 0.15), gives_up=True)
+    if best is None or best.mrr >= LEARNABLE:
+        recipe = Recipe(rank, REGULARISATION, _affordable(rehearsed, rank, ASSISTED_WORK))
+        best = _attempt(rehearsed, validation, shape, recipe, progress.part(0.15, 0.85), gives_up=True)
+    best.trainer.turn_to(real)
+    for epoch in range(RESUMED_EPOCHS):
+        best.trainer.epoch()
+        progress(0.85 + 0.15 * epoch / RESUMED_EPOCHS)
+    return best.recipe, [best.embeddings, best.trainer.embeddings()]
+
+
+def _probe_rank(shape: Shape) -> int:
+    return int(min(PROBE_RANK, max(16, MAX_PARAMETERS / (8 * shape.entities))))
+
+
+def _affordable(triples: Array, rank: int, work: float) -> int:
+    return int(np.clip(work / (2 * len(triples) * rank), 2, MAX_EPOCHS))
+
+
+def _attempt(
+    triples: Array,
+    validation: Validation,
+    shape: Shape,
+    recipe: Recipe,
+    progress: Progress,
+    *,
+    gives_up: bool,
+) -> _Attempt:
+    """The best of the epochs, up to the recipe's."""
+    trainer, best, stale = Trainer(triples, shape, recipe), None, 0
+    for epoch in range(2, recipe.epochs + 1, 2):
+        trainer.epoch()
+        trainer.epoch()
+        progress(epoch / recipe.epochs)
+        score = validation.mrr(embeddings := trainer.embeddings())
+        stale = stale + 1 if best and score <= best.mrr + 0.002 else 0
+        if not best or score > best.mrr:
+            best = _Attempt(score, replace(recipe, epochs=epoch), embeddings, trainer)
+        hopeless = gives_up and epoch >= HOPELESS_AFTER and best.mrr < LEARNABLE
+        if hopeless or stale == (1 if recipe.rank <= PROBE_RANK else 2):
+            break
+    assert best is not None
+    return best
+
+
 def _choose(
     triples: Array, validation: Validation, shape: Shape, effort: float, progress: Progress
 ) -> _Attempt:
     """Search regularisation at a low rank, then try a high one."""
 
     def attempt(recipe: Recipe, part: Progress) -> _Attempt:
-        trainer, best, stale = Trainer(triples, shape, recipe), None, 0
-        for epoch in range(2, recipe.epochs + 1, 2):
-            trainer.epoch()
-            trainer.epoch()
-            part(epoch / recipe.epochs)
-            score = validation.mrr(embeddings := trainer.embeddings())
-            stale = stale + 1 if best and score <= best.mrr + 0.002 else 0
-            if not best or score > best.mrr:
-                best = _Attempt(score, replace(recipe, epochs=epoch), embeddings, trainer)
-            hopeless = effort < 1 and epoch >= 6 and best.mrr < LEARNABLE
-            if hopeless or stale == (1 if recipe.rank <= PROBE_RANK else 2):
-                break
-        assert best is not None
-        return best
+        return _attempt(triples, validation, shape, recipe, part, gives_up=effort < 1)
 
-    def affordable(rank: int, share: float) -> int:
-        return int(np.clip(share * MAX_WORK / (2 * len(triples) * rank), 2, MAX_EPOCHS))
-
-    rank = int(min(PROBE_RANK, max(16, MAX_PARAMETERS / (8 * shape.entities))))
-    probe = Recipe(rank, 0.05, affordable(rank, 0.09 if effort == 1 else 0.03))
+    rank = _probe_rank(shape)
+    probe = Recipe(
+        rank, REGULARISATION, _affordable(triples, rank, (0.09 if effort == 1 else 0.03) * MAX_WORK)
+    )
     best = attempt(probe, progress.part(0, 0.15))
     if not effort or probe.epochs < 4 or best.mrr < LEARNABLE:
         return best
@@ -122,7 +166,7 @@ def _choose(
             best = tried
     most = min(MAX_RANK, effort * MAX_WORK / (24 * len(triples)), MAX_PARAMETERS / (4 * shape.entities))
     if (rank := int(most) // 64 * 64) > PROBE_RANK:
-        recipe = Recipe(rank, best.recipe.regularisation, affordable(rank, effort))
+        recipe = Recipe(rank, best.recipe.regularisation, _affordable(triples, rank, effort * MAX_WORK))
         large = attempt(recipe, progress.part(0.45, 1))
         best = large if large.mrr > best.mrr + 0.002 else best
     return best

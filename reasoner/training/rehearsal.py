@@ -10,12 +10,13 @@ from scipy.special import expit, logit
 from kgstore.snapshot import Adjacency, Array
 from reasoner.edges.precision import lower_bound
 from reasoner.edges.proposals import SURE, UNPROVEN
-from reasoner.graph.walks import rows_of
+from reasoner.edges.ranker import tree_logits
+from reasoner.graph.walks import as_edges, rows_of
 from reasoner.progress import Progress
 from reasoner.training import simulation
 from reasoner.training.boosting import fit_trees, scatter
 from reasoner.training.calibration import MARGIN, Calibration
-from reasoner.training.simulation import Priors, Round, World, as_edges
+from reasoner.training.simulation import Priors, Round, World
 
 MAX_ROUNDS = 5
 LITTLE = 0.015  # a round that adds this share of what is sure already is the last
@@ -122,7 +123,7 @@ class Rehearsal:
         raw, half = np.zeros(len(triples)), self._half(triples)
         for model, unseen in zip(models, (~half, half), strict=True):
             if unseen.any():
-                raw[unseen] = model.predict(features[unseen])
+                raw[unseen] = expit(tree_logits(model, features[unseen]))
         return raw
 
     def record(self) -> dict[str, dict[str, int]]:

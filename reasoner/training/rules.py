@@ -3,14 +3,13 @@
 import numpy as np
 
 from kgstore.snapshot import Adjacency, Array
-from reasoner.edges.rules import BODY, HUB, Rules, RuleTable, trail_buffers, trails
-from reasoner.graph.walks import NO_STEP, kernel, mark, new_marks, span
+from reasoner.edges.rules import BODY, HUB, PSEUDO_COUNT, Rules, RuleTable, measure
+from reasoner.graph.walks import NO_STEP, kernel, mark, new_marks
 from reasoner.progress import Progress
 
 SAMPLES = 60_000  # edges over all steps
 MAX_PAIRS = 1500  # two-step trails tried from one edge's source
 TRIED, KEPT = 120, 40  # bodies per step
-PSEUDO_COUNT = 5  # wrong predictions added to each rule, so that a lucky rare one does not lead
 
 
 def mine_rules(graph: Adjacency, steps: int, rng: np.random.Generator, progress: Progress) -> Rules:
@@ -32,7 +31,7 @@ def mine_rules(graph: Adjacency, steps: int, rng: np.random.Generator, progress:
         bodies = codes[:, None] // base ** np.arange(BODY) % base + NO_STEP
         bodies = bodies[(bodies != steps + 1).all(axis=1)]  # sharing a name reads the same both ways
         heads = rng.permutation(np.unique(sources[order[bounds[step] : bounds[step + 1]]]))[:size]
-        hits, total, walk_hits, walk_total = _measure(graph, heads, step, bodies, *marks).T
+        hits, total, walk_hits, walk_total = measure(graph, heads, step, bodies, *marks).T
         confidence = hits / (total + PSEUDO_COUNT)
         walk_confidence = walk_hits / (walk_total + 1)
         best = np.argsort(-(confidence + walk_confidence) * np.log1p(hits), kind="stable")[:KEPT]
@@ -72,24 +71,3 @@ def _bodies(graph: Adjacency, sources: Array, targets: Array, base: int, near: A
         codes.extend(found)
     back[:] = 0
     return np.array(codes)
-
-
-@kernel
-def _measure(graph: Adjacency, sources: Array, step: int, bodies: Array, true: Array, seen: Array) -> Array:
-    """(bodies, 4): right and all predictions, then the same weighted by a walk's chance."""
-    counts = np.zeros((len(bodies), 4))
-    ends, chances = trail_buffers()
-    for source in sources:
-        start, end = span(graph, source, step)
-        is_true = mark(true, graph.targets[start:end])
-        for body in range(len(bodies)):
-            is_seen = mark(seen, ends[:0])
-            for i in range(trails(graph, source, bodies[body], ends, chances)):
-                right = true[ends[i]] == is_true
-                counts[body, 2] += right * chances[i]
-                counts[body, 3] += chances[i]
-                if seen[ends[i]] != is_seen:
-                    seen[ends[i]] = is_seen
-                    counts[body, 0] += right
-                    counts[body, 1] += 1
-    return counts

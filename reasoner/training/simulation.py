@@ -9,7 +9,7 @@ from reasoner.edges import votes
 from reasoner.edges.proposals import SURE, Proposals
 from reasoner.graph.entity_types import EntityTypes
 from reasoner.graph.examples import Examples
-from reasoner.graph.walks import NO_STEP, degrees, rows_of
+from reasoner.graph.walks import NO_STEP, as_edges, degrees, rows_of
 
 _SIDE = (*votes.TALLIES, "vote_share", "vote_lead", "filled", "degree", "fit", "fan_out", "prior")
 FEATURES = (
@@ -51,10 +51,6 @@ class Round:
     def supported(self) -> Array:
         """Answers speak for it. Rules and embeddings alone never make an edge sure."""
         return self.votes >= 0.4
-
-
-def as_edges(triples: Array) -> Array:
-    return triples * np.array([1, 2, 1])
 
 
 def lookup(triples: Array, among: Array, entities: int) -> Array:

@@ -1,0 +1,46 @@
+"""How many values a slot holds, learned for each end of each relation."""
+
+from math import prod
+
+import numpy as np
+
+from kgstore.snapshot import Adjacency, Array
+
+FEW = 4  # values; slots that hold more than this show no limit
+USUAL = 0.05  # where this share of slots go on to another value, one more is nothing to doubt
+LEAST_ROOM = 0.001  # a limit that the graph has never broken may still break
+
+
+class Cardinality:
+    def __init__(self, graph: Adjacency, steps: int) -> None:
+        own = graph.steps < steps
+        sources = np.repeat(np.arange(len(graph.indptr) - 1), np.diff(graph.indptr))[own]
+        keys = sources * steps + graph.steps[own]  # sorted
+        starts = np.flatnonzero(np.diff(keys, prepend=-1))
+        along, sizes = keys[starts] % steps, np.diff(starts, append=len(keys))
+        held = np.arange(1, FEW + 2)
+        at_least = np.stack([np.bincount(along[sizes >= k], minlength=steps) for k in held], axis=1)
+        overall = 1 - at_least[:, :1] / np.maximum(np.bincount(along, sizes, steps), 1)[:, None]
+        # That no slot is fuller shows less the fuller they are, so the step's overall rate weighs more.
+        weight = 2.0 * held[:-1] ** 2
+        another = (at_least[:, 1:] + weight * overall) / (at_least[:, :-1] + weight)
+        room = np.clip((another / USUAL) ** 2, LEAST_ROOM, 1)
+        self.limited: list[bool] = (room < 1).any(axis=1).tolist()
+        # (steps, values held): the factor on the chance of one more. The last column is for over FEW.
+        self.table = np.hstack([np.ones((steps, 1)), room, room[:, -1:]])
+        self._rows: list[list[float]] = self.table.tolist()
+
+    def rooms(self, steps: Array, held: Array) -> Array:
+        return self.table[steps, np.minimum(held, FEW + 1)]
+
+    def room(self, step: int, held: int, more: int = 1) -> float:
+        """How far a slot that holds some values is open to `more`, from 1 down."""
+        return prod(self._rows[step][min(k, FEW + 1)] for k in range(held, held + more))
+
+    def share(self, step: int, held: int, claims: int) -> float:
+        """The share of these rival claims on a slot that it has room for."""
+        admitted, room = 0.0, 1.0
+        for k in range(held, held + claims):
+            room *= self.room(step, k)
+            admitted += room
+        return admitted / claims
