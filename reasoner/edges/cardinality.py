@@ -25,7 +25,7 @@ class Cardinality:
         weight = 2.0 * held[:-1] ** 2
         another = (at_least[:, 1:] + weight * overall) / (at_least[:, :-1] + weight)
         room = np.clip((another / USUAL) ** 2, LEAST_ROOM, 1)
-        self.limited: list[bool] = (room < 1).any(axis=1).tolist()
+        self.limited: list[bool] = (room.min(axis=1) < 1).tolist()
         # (steps, values held): the factor on the chance of one more. The last column is for over FEW.
         self.table = np.hstack([np.ones((steps, 1)), room, room[:, -1:]])
         self._rows: list[list[float]] = self.table.tolist()

@@ -74,7 +74,7 @@ def explain(
     for (triple, finding), rule, (_, agree, _, _) in zip(findings, rules, answers, strict=True):
         if rule and (finding.claim or not agree):
             resting[rule].append(triple)
-    paths = {}
+    paths: dict[Triple, tuple[Triple, ...]] = {}
     for rule, triples in resting.items():
         relation = triples[0].relation
         found = Rule.parse(rule).along(Step(relation)).paths(read, [(t.head, t.tail) for t in triples])

@@ -168,8 +168,8 @@ class EdgeScorer:
         snapshot, read = self.model.snapshot, Reads(graph, self.model.snapshot)
         live = graph.entities({id_ for triple in triples for id_ in (triple[0], triple[2])})
         members = defaultdict(list)
-        for triple, *learned in zip(triples, scores.tolist(), rows.tolist(), rules.tolist(), strict=True):
-            members[triple.relation].append((triple, *learned))
+        for member in zip(triples, scores.tolist(), rows.tolist(), rules.tolist(), strict=True):
+            members[member[0].relation].append(member)
         findings = {}
         for relation, own in members.items():
             # An edge is looked up from the end that holds fewer values, so that no hub is read.

@@ -56,12 +56,12 @@ def mined_reason(share: float) -> str:
 
 @lru_cache(maxsize=10_000)
 def answers_reason(stated: int, agree: int, against: int) -> str:
-    reasons = [
-        stated and f"is stated outright by {_count(stated, 'labelled answer')}",
-        agree and f"leads to a listed answer in {_count(agree, 'labelled question')}",
-        against and f"leads to an unlisted answer in {_count(against, 'labelled question')}",
-    ]
-    return f"It {', and '.join(filter(None, reasons))}."
+    reasons = (
+        ("is stated outright by", stated, "labelled answer"),
+        ("leads to a listed answer in", agree, "labelled question"),
+        ("leads to an unlisted answer in", against, "labelled question"),
+    )
+    return f"It {', and '.join(f'{how} {_count(n, noun)}' for how, n, noun in reasons if n)}."
 
 
 def _count(number: int, noun: str) -> str:
