@@ -14,6 +14,7 @@ from reasoner.jobs.running import run_job
 from reasoner.process import own_process
 from reasoner.settings import Settings
 from reasoner.workspace import Workspace
+from workers.broker import broker_options
 from workers.logs import log_to
 
 QUEUES: dict[Kind, str] = {"train": "training", "complete": "completion"}
@@ -28,7 +29,7 @@ one_at_a_time = {kind: threading.Lock() for kind in QUEUES}
 
 app = Celery("workers")
 app.conf.update(
-    broker_url=workspace.settings.broker_url or "memory://localhost",
+    **broker_options(workspace.settings.broker_url),
     broker_connection_max_retries=None,
     broker_transport_options={"polling_interval": POLL_SECONDS},
     accept_content=["json"],

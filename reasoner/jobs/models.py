@@ -35,7 +35,7 @@ def use_model(workspace: Workspace, id_: str) -> None:
 
     models = workspace.registry.models
     if any(model.id == id_ for model in models.all()):
-        Model.open(workspace.settings.models / id_)  # one that cannot be read would stop every client
+        Model.open(workspace.settings.models / id_).verify()  # a damaged one would stop every client
     models.promote(id_)
 
 

@@ -13,6 +13,10 @@ def redis_server():
     return shutil.which("redis-server") or fetch("redis-server") / "bin/redis-server"
 
 
+def openssl():
+    return shutil.which("openssl") or fetch("openssl") / "bin/openssl"
+
+
 def postgres_folder(within):
     """Where `initdb` and `postgres` are. Debian keeps them off the path."""
     own = shutil.which("initdb") or max(Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None)

@@ -57,7 +57,17 @@ def postgres_server():
             for path in (folder, Path(folder, "password")):
                 shutil.chown(path, user)
         how = {"user": user, "cwd": folder, "stdout": subprocess.DEVNULL}
-        options = ["-U", "reasoner", "--pwfile=password", "-A", "md5", "-E", "UTF8", "--no-locale", "-N"]
+        options = [
+            "-U",
+            "reasoner",
+            "--pwfile=password",
+            "-A",
+            "scram-sha-256",
+            "-E",
+            "UTF8",
+            "--no-locale",
+            "-N",
+        ]
         subprocess.run([programs / "initdb", "data", *options], check=True, **how)
         options = ["-h", "127.0.0.1", "-p", str(port), "-k", "", "-F"]
         process = subprocess.Popen([programs / "postgres", "-D", "data", *options], **how)
@@ -76,9 +86,9 @@ class Redis:
         self.port = free_port()
         self.url = f"redis://:{PASSWORD}@127.0.0.1:{self.port}/0"
 
-    def start(self):
+    def start(self, *more):
         options = ["--bind", "127.0.0.1", "--port", str(self.port), "--save", "", "--requirepass", PASSWORD]
-        self.process = subprocess.Popen([redis_server(), *options], stdout=subprocess.DEVNULL)
+        self.process = subprocess.Popen([redis_server(), *options, *more], stdout=subprocess.DEVNULL)
         until(self._ready)
 
     def kill(self):
