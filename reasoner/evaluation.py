@@ -19,12 +19,12 @@ DEPTH = 100
 
 
 def answer_metrics(
-    results: Iterable[Result], questions: Sequence[Question], snapshot: Snapshot
+    results: Iterable[Result], questions: Sequence[Question], snapshot: Snapshot | None = None
 ) -> AnswerMetrics:
     """A declined question is wrong. A listed answer matches by id, or else by a name that is unique."""
     if not questions:
         raise InputError("There are no questions to evaluate.")
-    totals = np.zeros(4)
+    totals, snapshot = np.zeros(4), snapshot or Snapshot.of([], [])
     for result, question in zip(results, questions, strict=True):
         right = {
             text if (n := snapshot.resolve(text)) is None else snapshot.ids[n] for text in question.answers
