@@ -1,4 +1,4 @@
-"""One real Neo4j for the whole suite, and one model trained once."""
+"""One real Neo4j for each test process, and one model trained once."""
 
 import json
 import logging
@@ -10,7 +10,7 @@ from contextlib import closing
 from dataclasses import dataclass
 
 import pytest
-from databases import empty
+from databases import empty, use_calendar_release
 from services import postgres_server
 from world import make_world
 
@@ -22,14 +22,32 @@ from reasoner.process import own_process
 
 own_process()  # before any test module imports torch
 
+MIRROR = "REASONER_MAVEN_URL"
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--calendar", action="store_true", help="Use a calendar release of Neo4j, and Cypher 25."
+    )
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """In a parallel run, one process has the trained model, and a file's other tests stay together."""
+    for item in items:
+        group = "trained" if "trained_home" in item.fixturenames else "-".join(item.path.parts[-2:])
+        item.add_marker(pytest.mark.xdist_group(group))
+
 
 @pytest.fixture(scope="session", autouse=True)
-def _own_settings():
+def _own_settings(request):
     """No test reaches the developer's home or server."""
     with pytest.MonkeyPatch.context() as patch:
-        for name in [name for name in os.environ if name.startswith("REASONER_")]:
+        for name in [name for name in os.environ if name.startswith("REASONER_") and name != MIRROR]:
             patch.delenv(name)
         patch.setenv("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1")  # short-lived servers start sooner
+        if request.config.getoption("calendar"):
+            use_calendar_release(patch)
         yield
 
 

@@ -13,6 +13,12 @@ def redis_server():
     return shutil.which("redis-server") or fetch("redis-server") / "bin/redis-server"
 
 
+def java_home(version):
+    releases = Path("/usr/lib/jvm").glob("*/release")
+    own = (file.parent for file in releases if f'JAVA_VERSION="{version}' in file.read_text())
+    return next(own, None) or fetch(f"openjdk={version}") / "lib/jvm"
+
+
 def openssl():
     return shutil.which("openssl") or fetch("openssl") / "bin/openssl"
 

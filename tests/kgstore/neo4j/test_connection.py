@@ -3,12 +3,13 @@
 import os
 import signal
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 
 import pytest
 from neo4j import READ_ACCESS, WRITE_ACCESS, Result
 from services import until
 
-from kgstore.errors import QueryStoppedError
+from kgstore.errors import QueryStoppedError, ReasonerError
 from kgstore.neo4j import connection
 
 ENDLESS = "UNWIND range(1, 99999) AS a UNWIND range(1, 99999) AS b MATCH (n {x: a + b}) RETURN count(n)"
@@ -18,6 +19,12 @@ HUGE = "UNWIND range(1, 100000000) AS a WITH collect([a, $text]) AS lists RETURN
 def running(database, query):
     found = "SHOW TRANSACTIONS YIELD transactionId, currentQuery WHERE currentQuery = $query"
     return [row[0] for row in database.read(found, query=query)]
+
+
+def test_the_server_speaks_the_cypher_that_this_run_is_for(database, pytestconfig):
+    only_cypher_25 = "LET one = 1 RETURN one"
+    with nullcontext() if pytestconfig.getoption("calendar") else pytest.raises(ReasonerError, match="LET"):
+        assert database.read(only_cypher_25)[0][0] == 1
 
 
 def test_a_query_that_an_administrator_terminates_is_not_sent_again(database):
