@@ -14,11 +14,12 @@ from kgstore.files.graphs import read_graph
 from kgstore.files.questions import Question, read_questions
 from kgstore.graph import Triple
 from kgstore.snapshot import Snapshot
-from reasoner.answering import Answerer
+from reasoner.binet import BiNet
 from reasoner.config import Learning
 from reasoner.device import choose_device
 from reasoner.edges import index
 from reasoner.edges.complex import Embeddings
+from reasoner.edges.scorer import EdgeScorer
 from reasoner.graph.entity_types import EntityTypes
 from reasoner.model import Model
 from reasoner.training.pipeline import train
@@ -49,7 +50,9 @@ def test_a_model_from_either_device_answers_alike_on_both(device, tmp_path):
     assert model.summary["device"] == device
     assert len(sure & world.missing) >= max(0.99 * len(sure), 0.8 * len(world.missing))
     asked = [*questions[::20], Question("who is the author of Book 12?")]
-    on_cpu, on_gpu = (Answerer(model, device=where).ask_many(graph, asked) for where in ("cpu", "cuda"))
+    on_cpu, on_gpu = (
+        BiNet(EdgeScorer(model, device=where), where).ask_many(graph, asked) for where in ("cpu", "cuda")
+    )
     assert on_gpu[-1].path == ("written_by",)
     for a, b in zip(on_cpu, on_gpu, strict=True):
         assert {x.id: x.score for x in a.answers} == pytest.approx(
@@ -74,4 +77,4 @@ def test_an_index_finds_the_same_neighbours_on_either_device(exact_up_to, kind, 
     expected_scores, expected = on_cpu.search(sources, 0, 10)
     assert index.recall(found, expected) > 0.999
     assert scores == pytest.approx(expected_scores, abs=1e-3)
-    assert on_gpu.search(sources, 0, 5000)[1].shape == (800, index.GPU_MAX_K)
+    assert on_gpu.search(sources, 0, 5000)[1].shape == (800, index.GPU_LIMIT)

@@ -3,7 +3,7 @@
 import time
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -14,10 +14,12 @@ from kgstore.errors import InputError
 from kgstore.files.questions import Question
 from kgstore.graph import Graph, Triple
 from kgstore.snapshot import Array, Snapshot
-from reasoner.answering import Answerer
+from reasoner.binet import BiNet
 from reasoner.config import Learning
 from reasoner.device import choose_device
 from reasoner.edges.index import index_type
+from reasoner.edges.knowledge import Knowledge
+from reasoner.edges.scorer import EdgeScorer
 from reasoner.evaluation import answer_metrics
 from reasoner.graph.entity_types import EntityTypes
 from reasoner.model import Model, pack
@@ -28,10 +30,11 @@ from reasoner.training.boosting import scatter
 from reasoner.training.edges import Completed, EdgeModel, fit_edges
 from reasoner.training.embeddings import Shape
 from reasoner.training.language import ParserFit, learn_wordings
-from reasoner.training.stages import ENOUGH, Case, fit_stages
+from reasoner.training.stages import ENOUGH, fit_stages
 
 HELD_OUT, MAX_HELD_OUT = 0.35, 6000  # examples that are kept from the edge model until the stages are fitted
 DEV, MAX_DEV = 0.3, 3000  # the share of those that judges the stages, where no dev questions are given
+DEV_METRICS = ("hits_at_1", "exact_set", "f1", "count", "declined")
 
 
 def train(
@@ -71,17 +74,17 @@ def train(
     kept = [questions[i] for i in rng.permutation(parsing.examples.origins[held_out])]
     split = 0 if dev else int(DEV * len(kept))
     dev = [dev[i] for i in rng.permutation(len(dev))[:MAX_DEV]] or kept[:split]
-    answerer = Answerer(blind, device=device, closed=closed)
-    cases = [_cases(answerer, group, rejected) for group in (kept[split:], dev)]
-    stages = fit_stages(
-        stages, answerer.shortlister, cases[0], cases[1], parsing.language.max_hops, rng, part
-    )
-    judged = Answerer(
-        _model(snapshot, parsing, questions, edges, edges.blind, ~held_out, stages),
-        device=device,
-        closed=closed,
-    )
-    metrics = asdict(answer_metrics(judged.ask_many(snapshot, dev), dev, snapshot)) if dev else None
+    knowledge = Knowledge(closed=frozenset(closed), rejected=frozenset(rejected))
+    unrefined = BiNet(EdgeScorer(blind, knowledge, device), device)
+    with collector_paused():
+        cases, dev_cases = (unrefined.cases(group) for group in (kept[split:], dev))
+    stages = fit_stages(stages, unrefined.shortlister, cases, dev_cases, parsing.language.max_hops, rng, part)
+    metrics = None
+    if dev:
+        refined = _model(snapshot, parsing, questions, edges, edges.blind, ~held_out, stages)
+        results = BiNet(EdgeScorer(refined, knowledge, device), device).ask_many(snapshot, dev)
+        judged = answer_metrics(results, dev)
+        metrics = {name: getattr(judged, name) for name in DEV_METRICS}
 
     model = _model(snapshot, parsing, questions, edges, edges.full, np.ones_like(held_out), stages)
     progress(1)
@@ -119,23 +122,6 @@ def _held_out(parsing: ParserFit, questions: Sequence[Question], seed: int) -> A
     share = min(HELD_OUT, MAX_HELD_OUT / examples.size)
     corrected = np.array([questions[i].taught for i in examples.origins], bool)
     return (scatter(examples.origins, 10_000, seed) < 10_000 * share) & ~corrected
-
-
-@collector_paused()
-def _cases(answerer: Answerer, questions: Sequence[Question], rejected: Collection[Triple]) -> list[Case]:
-    snapshot = answerer.model.snapshot
-    readings = answerer.reader.read(snapshot, questions)
-    asked = [
-        (r.query.walks[0], q) for r, q in zip(readings, questions, strict=True) if r.query and r.query.plain
-    ]
-    _, shortlists = answerer.shortlists(snapshot, [walk for walk, _ in asked], rejected)
-    return [
-        (
-            shortlist,
-            frozenset(n for answer in question.answers if (n := snapshot.resolve(answer)) is not None),
-        )
-        for (shortlist, _), (_, question) in zip(shortlists, asked, strict=True)
-    ]
 
 
 def _model(

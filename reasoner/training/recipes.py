@@ -19,6 +19,7 @@ MAX_EPOCHS = 24
 MAX_WORK = 2.6e9  # rows x epochs x rank in one fit: about four minutes on two cores
 MAX_PARAMETERS = 2.5e8
 REGULARISATION = 0.05  # where the search starts; Lacroix et al. found it best on FB15k-237
+SMALL, DENSE = 25_000, 10  # edges in all, and per entity; with fewer of both, a high rank only memorises
 HOPELESS_AFTER = 6  # epochs
 ASSISTED_WORK, ASSISTED_RANK = 7e8, 256
 RESUMED_EPOCHS = 3
@@ -165,7 +166,8 @@ def _choose(
                 break
             best = tried
     most = min(MAX_RANK, effort * MAX_WORK / (24 * len(triples)), MAX_PARAMETERS / (4 * shape.entities))
-    if (rank := int(most) // 64 * 64) > PROBE_RANK:
+    is_scant = len(triples) < min(SMALL, DENSE * shape.entities)
+    if (rank := int(most) // 64 * 64) > PROBE_RANK and not is_scant:
         recipe = Recipe(rank, best.recipe.regularisation, _affordable(triples, rank, effort * MAX_WORK))
         large = attempt(recipe, progress.part(0.45, 1))
         best = large if large.mrr > best.mrr + 0.002 else best
