@@ -2,11 +2,13 @@
 
 import random
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from statistics import fmean, stdev
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from kgstore.errors import UnavailableError
 from kgstore.files.questions import Question
 from kgstore.graph import Triple
 from kgstore.snapshot import Snapshot, rows_among
@@ -48,14 +50,16 @@ def withhold(workspace: Workspace) -> set[int]:
     if current is None or questions.count(dev=True) >= FEWEST:
         return set()
     old = {*current.source["questions"], *current.source["held_out"]}
-    new = sorted({id_ for id_, question in questions.all() if id_ not in old and not question.taught})
+    new = sorted(
+        {id_ for id_, each in questions.all() if id_ not in old and each.answers and not each.taught}
+    )
     count = min(int(len(new) * WITHHELD_SHARE), MAX_COMPARED)
     return set(new[:count]) if count >= FEWEST else set()  # ids are hashes, so these are a random sample
 
 
 def compare(workspace: Workspace, id_: str, progress: Progress) -> Decision:
     if (current := _current(workspace)) is None:
-        return Decision(True, f"Model {id_} is now current. It is the first, so it was not compared.")
+        return Decision(True, f"Model {id_} is now current. There was no sound model to compare it with.")
     new = Model.open(workspace.settings.models / id_)
     comparisons = list(_comparisons(workspace, current, new, progress))
     if worse := [str(comparison) for comparison in comparisons if comparison.worse]:
@@ -74,50 +78,70 @@ def paired(current: Sequence[float], new: Sequence[float]) -> tuple[float, float
 
 
 def _current(workspace: Workspace) -> Model | None:
-    return workspace.model()[1] if workspace.registry.models.current() else None
+    """None also for a damaged one, which a new model is the way to be rid of."""
+    if workspace.registry.models.current() is None:
+        return None
+    try:
+        (model := workspace.model()[1]).verify()
+    except UnavailableError:
+        return None
+    return model
 
 
 def _comparisons(
     workspace: Workspace, current: Model, new: Model, progress: Progress
 ) -> Iterator[Comparison]:
-    from reasoner.answering import Answerer
-    from reasoner.evaluation import answer_metrics, rank_metrics
+    from reasoner.binet import BiNet
+    from reasoner.edges.knowledge import Knowledge
+    from reasoner.edges.scorer import EdgeScorer
+    from reasoner.evaluation import answer_metrics
+    from reasoner.link_prediction import rank_metrics
 
     closed, rejected = workspace.config.completion.closed, workspace.registry.verdicts.rejected()
-    answerers = [Answerer(model, device=workspace.settings.device, closed=closed) for model in (current, new)]
+    knowledge = Knowledge(closed=frozenset(closed), rejected=frozenset(rejected))
+    device = workspace.settings.device
+    scorers = [EdgeScorer(model, knowledge, device) for model in (current, new)]
+    binets = [BiNet(scorer, device) for scorer in scorers]
     # Both answer on the graph as it is now, so that only the models differ.
     graph = workspace.graph(new.source["mapping"]).snapshot()
 
-    def f1(answerer: Answerer, questions: list[Question]) -> float:
+    def f1(binet: BiNet, questions: list[Question]) -> float:
         # A given path would spare the model the parse, which is half of what is being compared.
         unlabelled = [Question(question.text, topic=question.topic) for question in questions]
-        return answer_metrics(answerer.ask_many(graph, unlabelled, rejected=rejected), questions, graph).f1
+        return answer_metrics(binet.ask_many(graph, unlabelled), questions).f1
 
-    def hits(answerer: Answerer, triples: list[Triple]) -> float:
+    def hits(scorer: EdgeScorer, triples: list[Triple]) -> float:
         # Not MRR: other missing edges are true too, and their order among themselves means nothing.
-        return rank_metrics(answerer, triples, filters=added).hits_at_10
+        return rank_metrics(scorer, triples, filters=added).hits_at_10
 
     unseen, shared = _questions(workspace, current, new)
     added = _unseen_edges(graph, current, new)
-    checks: list[tuple[str, bool, str, Callable[[Answerer, Any], float], list[Any]]] = [
-        ("questions that neither was trained on", True, "F1", f1, unseen),
-        ("edges that neither has seen", True, "Hits@10", hits, added),
+    f1s: list[Callable[[Any], float]] = [partial(f1, binet) for binet in binets]
+    checks: list[tuple[str, bool, str, list[Callable[[Any], float]], list[Any]]] = [
+        ("questions that neither was trained on", True, "F1", f1s, unseen),
+        (
+            "edges that neither has seen",
+            True,
+            "Hits@10",
+            [partial(hits, scorer) for scorer in scorers],
+            added,
+        ),
         # Not held out, but equally known to both. It exposes a model that has lost what it once knew.
-        ("questions that both were trained on", False, "F1", f1, shared),
+        ("questions that both were trained on", False, "F1", f1s, shared),
     ]
-    for i, (data, held_out, metric, score, items) in enumerate(checks):
+    for i, (data, held_out, metric, measures, items) in enumerate(checks):
         progress(i / len(checks))
         if len(items) >= FEWEST:
             sample = random.Random(0).sample(items, min(len(items), MAX_COMPARED))
             groups = [sample[start::FEWEST] for start in range(FEWEST)]
-            scores = ([score(answerer, group) for group in groups] for answerer in answerers)
+            scores = ([measure(group) for group in groups] for measure in measures)
             yield Comparison(data, len(sample), held_out, metric, *paired(*scores))
 
 
 def _questions(workspace: Workspace, current: Model, new: Model) -> tuple[list[Question], list[Question]]:
     """The stored questions that neither model was trained on, and those that both were."""
     questions = workspace.registry.questions
-    stored = dict(questions.all() + questions.all(dev=True))
+    stored = {id_: each for id_, each in questions.all() + questions.all(dev=True) if each.answers}
     old_ids, new_ids = set(current.source["questions"]), set(new.source["questions"])
     unseen, shared = stored.keys() - old_ids - new_ids, stored.keys() & old_ids & new_ids
     return [stored[id_] for id_ in sorted(unseen)], [stored[id_] for id_ in sorted(shared)]
