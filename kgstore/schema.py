@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from functools import cached_property
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 from pydantic import BaseModel, ConfigDict
 
@@ -143,6 +143,10 @@ class Schema(Strict):
         """The property key behind each relation that is not a relationship type."""
         types = set(self.types)
         return {property_relation(key, types): key for kind in self.all_kinds for key in kind.properties}
+
+    def replace(self, **changes: Any) -> "Schema":
+        """`model_copy` would keep what was worked out from the old fields."""
+        return Schema.model_validate({name: getattr(self, name) for name in Schema.model_fields} | changes)
 
     def relation(self, name: str) -> Relation:
         """A schema from an older model names its types and says no more of them."""

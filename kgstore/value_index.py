@@ -57,7 +57,9 @@ class ValueIndex:
     def open(cls, path: Path) -> "ValueIndex":
         """The file is never changed, only replaced, so it needs no locks."""
         return cls(
-            sqlite3.connect(f"{path.absolute().as_uri()}?immutable=1", uri=True, check_same_thread=False)
+            sqlite3.connect(
+                f"{path.absolute().as_uri()}?mode=ro&immutable=1", uri=True, check_same_thread=False
+            )
         )
 
     def __reduce__(self) -> tuple[Any, ...]:

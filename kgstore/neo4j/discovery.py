@@ -100,7 +100,7 @@ class _Discovery:
             "guesses": (*self.guesses, *relations.guesses),
             "notes": (*self.notes, *kinds.notes),
         }
-        return Schema.model_validate({**dict(self.frame), **found})
+        return self.frame.replace(**found)
 
     def _is_shown(self, group: Group) -> bool:
         labels, frame = set(group.names), self.frame

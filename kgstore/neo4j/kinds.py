@@ -190,7 +190,7 @@ class Kinds:
         )
 
     def _so_far(self) -> Schema:
-        return Schema.model_validate({**dict(self.frame), "kinds": self.keyed, "keyless": self.keyless})
+        return self.frame.replace(kinds=self.keyed, keyless=self.keyless)
 
     def _described(self, label: str, groups: list[Group], columns: Mapping[str, Column], key: Key) -> Kind:
         """The kind that this key would give, with its name, aliases and properties."""

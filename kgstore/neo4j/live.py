@@ -9,6 +9,7 @@ from neo4j import Record
 
 from kgstore.bulk import collector_paused
 from kgstore.graph import VALUE_PREFIX, Entity, Graph, Path, Step, Triple, value_entity
+from kgstore.neo4j.changes import counts
 from kgstore.neo4j.compiler import retrace
 from kgstore.neo4j.connection import Database, QueryTimeoutError
 from kgstore.neo4j.cypher import literal, quote
@@ -30,7 +31,7 @@ from kgstore.neo4j.matching import (
 from kgstore.neo4j.prefetched import Prefetched
 from kgstore.neo4j.printed import readings
 from kgstore.neo4j.survey import APART
-from kgstore.schema import INFERRED, STATE_LABEL, Kind, Schema
+from kgstore.schema import Kind, Schema
 from kgstore.snapshot import Snapshot
 from kgstore.values import Values
 
@@ -109,14 +110,7 @@ class LiveGraph:
         return retrace(self.schema, conditions, label)
 
     def counts(self) -> tuple[int, int]:
-        """The database's nodes and asserted relationships, from its count store."""
-        (row,) = self.database.read(f"""
-            CALL () {{ MATCH (n) RETURN count(n) AS nodes }}
-            CALL () {{ MATCH (n:{STATE_LABEL}) RETURN count(n) AS ours }}
-            CALL () {{ MATCH ()-[r]->() RETURN count(r) AS edges }}
-            CALL () {{ MATCH ()-[r:{INFERRED}]->() RETURN count(r) AS inferred }}
-            RETURN nodes - ours, edges - inferred""")
-        return row[0], row[1]
+        return counts(self.database)
 
     @collector_paused()
     def snapshot(self) -> Snapshot:

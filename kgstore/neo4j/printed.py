@@ -36,8 +36,12 @@ def _moment(text: str) -> DateTime | Time:
         return local
     parts = [] if offset == "Z" else offset[1:].split(":")
     seconds = sum(int(part) * unit for part, unit in zip(parts, (3600, 60, 1), strict=False))
-    moment = local.replace(tzinfo=timezone(timedelta(seconds=-seconds if offset[0] == "-" else seconds)))
-    return moment.as_timezone(pytz.timezone(zone)) if zone and isinstance(moment, DateTime) else moment
+    shift = timedelta(seconds=-seconds if offset[0] == "-" else seconds)
+    if isinstance(local, Time):  # the driver can send a time only with an offset from pytz
+        return local.replace(tzinfo=pytz.FixedOffset(shift // timedelta(minutes=1)))
+    if zone:
+        return (local - shift).replace(tzinfo=pytz.UTC).as_timezone(pytz.timezone(zone))
+    return local.replace(tzinfo=timezone(shift))
 
 
 def _duration(text: str) -> Duration:

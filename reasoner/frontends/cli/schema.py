@@ -1,14 +1,13 @@
 """The command that shows how the database is read."""
 
+from collections.abc import Iterator, Mapping
+
 import typer
 
-from reasoner.frontends.cli.output import (
-    Json,
-    open_reasoner,
-    print_json,
-    print_table,
-    say,
-)
+from kgstore.schema import Field, Label, Relation, Schema
+from reasoner.frontends.cli.output import Json, open_reasoner, print_json, print_table, say, say_lines
+
+ENDS = 4  # pairs of labels that are shown for one relation
 
 
 def register(app: typer.Typer) -> None:
@@ -16,17 +15,59 @@ def register(app: typer.Typer) -> None:
 
 
 def schema(as_json: Json = False) -> None:
-    """Show how the database is read: keys, names, relations, and missing indexes."""
+    """Show how the database is read: labels, relations, types, guesses, and what is left out."""
     with open_reasoner() as reasoner:
-        schema = reasoner.schema()
+        found = reasoner.schema()
     if as_json:
-        return print_json(schema.model_dump(mode="json"))
-    rows = [
-        (k.label, " + ".join(k.keys), " + ".join(k.name), ", ".join(k.aliases), ", ".join(k.properties))
-        for k in schema.kinds
-    ]
-    print_table(("label", "key", "name", "aliases", "properties"), rows)
-    say(f"Relationship types: {', '.join(schema.types) or 'none'}")
-    for line in schema.notes:
-        say(line, "yellow")
-    return None
+        return print_json(found.model_dump(mode="json"))
+    if found.labels:
+        labels = (_label_row(name, label) for name, label in found.labels.items())
+        print_table(("label", "nodes", "key", "name", "properties"), labels)
+    else:
+        say("There are no nodes to read. Run `reasoner load FILE`, or set REASONER_NEO4J_URI.")
+    if found.relations:
+        relations = (_relation_row(found, name, relation) for name, relation in found.relations.items())
+        print_table(("relation", "ends", "properties"), relations)
+    if found.guesses:
+        say("Guessed, and can be changed under [graph] in reasoner.toml:", "bold")
+        say_lines((f"  {line}", "") for line in found.guesses)
+    return say_lines((line, "yellow") for line in found.notes)
+
+
+def _label_row(name: str, label: Label) -> tuple[str, ...]:
+    others = {key: field for key, field in label.fields.items() if key not in (*label.key, *label.name)}
+    return name, f"{label.count:,}", " + ".join(label.key) or "none", " + ".join(label.name), _listed(others)
+
+
+def _relation_row(found: Schema, name: str, relation: Relation) -> tuple[str, ...]:
+    lines = list(_ends(found, relation))
+    more = [f"and {len(lines) - ENDS:,} more"] * (len(lines) > ENDS)
+    within = f" (in {relation.type})" if relation.predicate else ""
+    return name + within, "\n".join(lines[:ENDS] + more), _listed(relation.fields)
+
+
+def _ends(found: Schema, relation: Relation) -> Iterator[str]:
+    """Without the pairs that only repeat another's edges under a second label of the same nodes."""
+
+    def within(label: str, other: str) -> bool:
+        return label == other or found.labels[label].also.get(other) == found.labels[label].count
+
+    arrow, told = "<->" if relation.symmetric else "->", list[tuple[str, str]]()
+
+    def generality(head: str, tail: str) -> tuple[int, int]:
+        ends = found.labels[head], found.labels[tail]
+        return sum(label.base for label in ends), -sum(label.count for label in ends)
+
+    for pair in sorted(relation.ends, key=lambda pair: (generality(pair.head, pair.tail), -pair.edges)):
+        based = any(found.labels[label].base and found.labels[label].also for label in (pair.head, pair.tail))
+        if not (based and told) and not any(within(pair.head, h) and within(pair.tail, t) for h, t in told):
+            told.append((pair.head, pair.tail))
+            yield f"{pair.head} {arrow} {pair.tail} ({pair.edges:,})"
+
+
+def _listed(fields: Mapping[str, Field]) -> str:
+    def described(key: str, field: Field) -> str:
+        words = [*[field.type] * (field.type != "text"), *["list"] * field.is_list]
+        return f"{key} ({' '.join(words)})" if words else key
+
+    return ", ".join(described(key, field) for key, field in fields.items())

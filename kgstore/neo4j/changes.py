@@ -1,0 +1,99 @@
+"""Tell whether a database has changed, and whether a schema that was found earlier can still be used."""
+
+from collections.abc import Iterable
+from typing import cast
+
+from neo4j import Record, Result
+
+from kgstore.neo4j.connection import READ_SECONDS, Database
+from kgstore.neo4j.cypher import quote
+from kgstore.neo4j.indexes import read_indexes
+from kgstore.neo4j.matching import id_of, shown
+from kgstore.schema import INFERRED, STATE_LABEL, Field, Schema, Strict
+
+
+class Census(Strict):
+    """What Neo4j can say of a database without reading it. Write-back's own nodes and edges are not in it."""
+
+    identity: str
+    nodes: int
+    edges: int
+    labels: tuple[str, ...]
+    types: tuple[str, ...]
+    keys: tuple[str, ...]
+    constraints: tuple[tuple[str, tuple[str, ...]], ...]
+
+    @property
+    def names(self) -> tuple[object, ...]:
+        return self.identity, self.labels, self.types, self.keys, self.constraints
+
+
+def bookmark(database: Database) -> str | None:
+    """A token for the last transaction that changed anything, from the smallest possible query."""
+
+    def read(rows: Iterable[Record]) -> str | None:
+        return cast(Result, rows).consume().metadata.get("bookmark")
+
+    return database.scan("RETURN 1", {}, read, READ_SECONDS)
+
+
+def counts(database: Database) -> tuple[int, int]:
+    """The database's nodes and asserted relationships, from its count store."""
+    (row,) = database.read(f"""
+        CALL () {{ MATCH (n) RETURN count(n) AS nodes }}
+        CALL () {{ MATCH (n:{STATE_LABEL}) RETURN count(n) AS ours }}
+        CALL () {{ MATCH ()-[r]->() RETURN count(r) AS edges }}
+        CALL () {{ MATCH ()-[r:{INFERRED}]->() RETURN count(r) AS inferred }}
+        RETURN nodes - ours, edges - inferred""")
+    return row[0], row[1]
+
+
+def take_census(database: Database) -> Census:
+    def listed(procedure: str, but: str = "") -> tuple[str, ...]:
+        return tuple(sorted({row[0] for row in database.read(f"CALL db.{procedure}()")} - {but}))
+
+    nodes, edges = counts(database)
+    unique = read_indexes(database).unique
+    return Census(
+        identity=database.identity(),
+        nodes=nodes,
+        edges=edges,
+        labels=listed("labels", STATE_LABEL),
+        types=listed("relationshipTypes", INFERRED),
+        keys=listed("propertyKeys"),
+        constraints=tuple(
+            (label, key) for label in sorted(unique.keys() - {STATE_LABEL}) for key in unique[label]
+        ),
+    )
+
+
+def ids_hold(database: Database, schema: Schema, census: Census) -> bool:
+    """Whether every node still has an id, and one of its own. A constraint vouches for its keys."""
+    sure = [kind for kind in schema.kinds if (kind.label, kind.keys) in census.constraints]
+    vouched = (
+        " AND ".join([f"n:{quote(k.label)}", *(f"n.{quote(p)} IS NOT NULL" for p in k.keys)]) for k in sure
+    )
+    query = f"""
+        MATCH (n) WHERE {" AND ".join([*shown(schema, "n"), *(f"NOT ({test})" for test in vouched)])}
+        RETURN count(n) = count(DISTINCT {id_of(schema, "n")})"""
+    return database.scan(query, {}, list)[0][0]
+
+
+def cautious(schema: Schema) -> Schema:
+    """The schema without the facts that one write could have made false.
+
+    An indexed property stays clean, since converting its values would turn each lookup into a scan.
+    """
+
+    def doubted(fields: dict[str, Field], indexed: Iterable[str] = ()) -> dict[str, Field]:
+        kept = set(indexed)
+        return {key: f if key in kept else f.model_copy(update={"clean": False}) for key, f in fields.items()}
+
+    labels, relations = {}, {}
+    for name, label in schema.labels.items():
+        indexed = (key for kind in schema.kinds_under([name]) for key in (*kind.keys, *kind.indexed))
+        labels[name] = label.model_copy(update={"fields": doubted(label.fields, indexed)})
+    for name, relation in schema.relations.items():
+        ends = tuple(pair.model_copy(update={"edges": pair.edges + 1}) for pair in relation.ends)
+        relations[name] = relation.model_copy(update={"fields": doubted(relation.fields), "ends": ends})
+    return schema.replace(labels=labels, relations=relations, stale=True)
