@@ -28,5 +28,5 @@ COPY --from=built /opt/venv /opt/venv
 RUN useradd --uid 10001 --create-home reasoner && install -d -o reasoner -g reasoner -m 700 /data
 USER 10001
 WORKDIR /data
-ENV REASONER_HOME=/data HF_HOME=/data/cache/huggingface NUMBA_CACHE_DIR=/data/cache/numba
+ENV REASONER_HOME=/data XDG_CACHE_HOME=/data/cache NUMBA_CACHE_DIR=/data/cache/numba
 CMD ["reasoner-worker"]

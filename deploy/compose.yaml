@@ -8,15 +8,17 @@ x-reasoner: &reasoner
   init: true
   restart: unless-stopped
   stop_grace_period: 1m
-  environment:
+  environment: &environment
     REASONER_NEO4J_URI: bolt://neo4j:7687
     REASONER_NEO4J_PASSWORD: ${NEO4J_PASSWORD:?Set NEO4J_PASSWORD in deploy/.env}
     REASONER_REGISTRY_URL: postgresql://reasoner:${POSTGRES_PASSWORD:?Set POSTGRES_PASSWORD in deploy/.env}@postgres/reasoner
     REASONER_BROKER_URL: redis://:${REDIS_PASSWORD:?Set REDIS_PASSWORD in deploy/.env}@redis:6379/0
-    REASONER_CONFIG: /etc/reasoner.toml
+    REASONER_CONFIG: /etc/reasoner/reasoner.toml
+    REASONER_BROWSER_URL: http://localhost:7474
   volumes:
     - home:/data
-    - ./reasoner.toml:/etc/reasoner.toml:ro
+    # A file that is mounted alone keeps its old text when an editor saves it by a rename.
+    - ./config:/etc/reasoner:ro
   depends_on:
     neo4j: { condition: service_healthy }
     postgres: { condition: service_healthy }

@@ -8,6 +8,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
 from kgstore.errors import InputError, ReasonerError
+from kgstore.schema import Schema
 
 if TYPE_CHECKING:
     from kgstore.neo4j.connection import Database
@@ -84,6 +85,8 @@ def admit(workspace: Workspace, database: Database) -> None:
 
 def _fits_the_model(workspace: Workspace, database: Database, now: Served) -> bool:
     """A home without a model has nothing that another graph could make wrong."""
+    from kgstore.neo4j.live import LiveGraph
+
     if workspace.registry.models.current() is None:
         return True
     try:
@@ -94,5 +97,5 @@ def _fits_the_model(workspace: Workspace, database: Database, now: Served) -> bo
     except ReasonerError:  # a damaged model must not keep the training out that replaces it
         return True
     sample = ids[:: len(ids) // SAMPLED + 1]
-    found = workspace.catalog_of(database).graph(model.source["mapping"]).entities(sample)
+    found = LiveGraph(database, Schema.model_validate(model.source["mapping"])).entities(sample)
     return 2 * len(found) >= len(sample)

@@ -3,10 +3,11 @@
 from typing import Any
 
 from kgstore.bulk import collector_paused
+from kgstore.neo4j.changes import counts
 from kgstore.neo4j.inferred import count_inferred
-from kgstore.schema import Schema
 from kgstore.snapshot import Snapshot, rows_among
 from reasoner.model import Model
+from reasoner.stored_models import withheld_in_models
 from reasoner.workspace import Workspace
 
 COMPARED = 500_000  # nodes and edges; a larger graph is compared by its counts alone
@@ -15,16 +16,17 @@ COMPARED = 500_000  # nodes and edges; a larger graph is compared by its counts 
 def status(workspace: Workspace) -> dict[str, Any]:
     """The graph's size, the current model, and what has changed since it was trained."""
     database, registry = workspace.database, workspace.registry
-    nodes, edges = workspace.graph(Schema(kinds=(), types=())).counts()
+    nodes, edges = counts(database)
     report = {
         "home": str(workspace.settings.home),
-        "server": database.uri,
+        "server": database.address,
         "private": workspace.private,
         "nodes": nodes,
         "edges": edges,
         "inferred": count_inferred(database, registry.owner),
         "questions": registry.questions.count(),
         "model": None,
+        "withheld": withheld_in_models(workspace),
     }
     if registry.models.current() is None:
         return report
@@ -50,8 +52,8 @@ def _changes(workspace: Workspace, model: Model, nodes: int, edges: int) -> dict
         moved = _compared(workspace.graph(workspace.discover()).snapshot(), model.snapshot)
     return {
         f"{what}_{how}": count
-        for what, counts in moved.items()
-        for how, count in zip(("added", "removed"), counts, strict=True)
+        for what, both in moved.items()
+        for how, count in zip(("added", "removed"), both, strict=True)
     }
 
 

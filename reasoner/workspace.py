@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import closing, suppress
+from functools import partial
 from threading import RLock
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -14,6 +15,7 @@ from reasoner import served
 from reasoner.config import Config
 from reasoner.process import release_threads_before_forks
 from reasoner.settings import Settings
+from reasoner.stored_models import model_schema
 
 if TYPE_CHECKING:
     from neo4j import Driver
@@ -37,7 +39,7 @@ class Workspace:
         self._driver = driver
         self._server = LocalServer(settings.home / "neo4j")
         self._config: tuple[object, Config] | None = None  # with the state of the file that it came from
-        self._catalog: tuple[Config, Catalog] | None = None
+        self._catalog: tuple[object, Catalog] | None = None  # with the settings that it was made by
         self._parts: dict[str, Any] = {}
         self._model: tuple[str, Model] | None = None
         self._lock = RLock()
@@ -77,17 +79,17 @@ class Workspace:
 
     @property
     def catalog(self) -> Catalog:
-        config, known = self.config, self._catalog
-        if known is None or known[0].graph != config.graph:
-            with self._lock:
-                if (known := self._catalog) is None or known[0].graph != config.graph:
-                    self._catalog = known = config, self.catalog_of(self.database)
-        return known[1]
-
-    def catalog_of(self, database: Database) -> Catalog:
         from reasoner.catalog import Catalog
 
-        return Catalog(database, self.config.graph, self.settings.home)
+        config = self.config
+        basis = config.graph, config.completion.rules
+        if (known := self._catalog) is None or known[0] != basis:
+            with self._lock:
+                if (known := self._catalog) is None or known[0] != basis:
+                    home, rules = self.settings.home, config.completion.rules
+                    catalog = Catalog(self.database, config.graph, home, rules, partial(model_schema, self))
+                    self._catalog = known = basis, catalog
+        return known[1]
 
     def discover(self) -> Schema:
         """How the database is read now."""

@@ -32,8 +32,10 @@ def pytest_addoption(parser):
 
 
 @pytest.hookimpl(tryfirst=True)
-def pytest_collection_modifyitems(items):
+def pytest_collection_modifyitems(config, items):
     """In a parallel run, one process has the trained model, and a file's other tests stay together."""
+    if config.getoption("calendar"):  # the others need no server, or are about the private one
+        items[:] = [item for item in items if "local_server" in item.fixturenames]
     for item in items:
         group = "trained" if "trained_home" in item.fixturenames else "-".join(item.path.parts[-2:])
         item.add_marker(pytest.mark.xdist_group(group))

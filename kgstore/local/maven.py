@@ -46,7 +46,7 @@ def _build(coordinates: str, cache: Path) -> list[str]:
     import jgo
     from jgo.maven import PythonResolver
     from requests import Session
-    from requests.adapters import HTTPAdapter, Retry
+    from requests.adapters import HTTPAdapter
 
     def get(repository: str, path: str) -> bytes:
         response = session.get(f"{repository}/{path}", timeout=TIMEOUT_SECONDS)
@@ -68,7 +68,7 @@ def _build(coordinates: str, cache: Path) -> list[str]:
     mirror = os.environ.get("REASONER_MAVEN_URL")
     repositories = {"central": mirror.rstrip("/")} if mirror else None
     with Session() as session:  # one connection serves over a thousand requests
-        session.mount("https://", HTTPAdapter(max_retries=Retry(RETRIES, backoff_factor=1)))
+        session.mount("https://", HTTPAdapter(max_retries=RETRIES))
         built = jgo.build(coordinates, cache_dir=cache, repositories=repositories, resolver=Resolver())
         return [str(jar) for jar in built.all_jars]
 

@@ -4,6 +4,7 @@ import atexit
 import gc
 import io
 import logging
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -63,4 +64,10 @@ def main() -> None:
         app(prog_name="reasoner")
     except ReasonerError as error:
         note(f"Error: {error}", "red")
+        sys.exit(1)
+    except UnicodeError:
+        # Python hands such bytes on as surrogates, which are right in a file's name and nowhere else.
+        if not (damaged := [each for each in sys.argv if re.search("[\ud800-\udfff]", each)]):
+            raise
+        note(f"Error: {damaged[0]!a} is not valid UTF-8. Check your terminal's encoding.", "red")
         sys.exit(1)

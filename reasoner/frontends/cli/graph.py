@@ -10,6 +10,7 @@ from reasoner.frontends.cli.output import (
     print_json,
     say,
 )
+from reasoner.stored_models import REMEDY
 
 
 def register(app: typer.Typer) -> None:
@@ -31,6 +32,10 @@ def status(as_json: Json = False) -> None:
     say(f"Neo4j:     {report['server']}" + " (private)" * report["private"])
     say("Graph:     {nodes:,} nodes, {edges:,} asserted edges, {inferred:,} inferred".format(**report))
     say(f"Questions: {report['questions']:,} stored")
+    for id_, names in report["withheld"].items():
+        say(f"Withheld:  model {id_} still holds {', '.join(names)}, which is secret or excluded.", "yellow")
+    if report["withheld"]:
+        say(f"           {REMEDY}", "yellow")
     if report["model"] is None:
         return say("Model:     none yet. Run `reasoner train`.")
     say(f"Model:     {report['model']}, FAISS index {report['index']}, trained on {report['device']}")

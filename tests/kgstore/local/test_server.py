@@ -1,6 +1,8 @@
 """The private server, and the errors of reaching any server."""
 
 import json
+import os
+import signal
 import socket
 import stat
 import subprocess
@@ -11,9 +13,11 @@ import cjdk
 import psutil
 import pytest
 from neo4j import GraphDatabase
+from services import until
 
 from kgstore.local.memory import memory_limit
 from kgstore.local.server import LocalServer
+from kgstore.neo4j import connection
 from kgstore.neo4j.connection import QueryTimeoutError
 from reasoner import InputError, Reasoner, ReasonerError, UnavailableError
 
@@ -36,6 +40,21 @@ def test_racing_commands_share_one_server_that_outlives_a_kill(tmp_path, monkeyp
         assert local.running() is None
     finally:
         local.stop()
+
+
+def test_a_long_read_that_a_shutdown_cuts_short_is_read_again_whole(database, local_server, monkeypatch):
+    def consume(rows):
+        if not tries:
+            tries.append(local_server.running().pid)
+            os.kill(tries[0], signal.SIGTERM)
+            monkeypatch.setattr(connection.time, "monotonic", lambda: now() + 10 * connection.RETRY_SECONDS)
+            until(lambda: not local_server.running())
+        return sum(1 for _ in rows)
+
+    tries, now, query = [], connection.time.monotonic, "UNWIND range(1, 50000) AS a RETURN a"
+    database.read(query)  # once it is planned, the first batch arrives before the shutdown
+    assert database.scan(query, {}, consume) == 50_000
+    assert local_server.running().pid != tries[0]
 
 
 def test_the_server_is_on_loopback_and_its_password_is_private(server, local_server):

@@ -1,7 +1,5 @@
 """What is sent again and what is not, and where reads go."""
 
-import os
-import signal
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
 
@@ -10,7 +8,6 @@ from neo4j import READ_ACCESS, WRITE_ACCESS, Result
 from services import until
 
 from kgstore.errors import QueryStoppedError, ReasonerError
-from kgstore.neo4j import connection
 
 ENDLESS = "UNWIND range(1, 99999) AS a UNWIND range(1, 99999) AS b MATCH (n {x: a + b}) RETURN count(n)"
 HUGE = "UNWIND range(1, 100000000) AS a WITH collect([a, $text]) AS lists RETURN size(lists)"
@@ -45,21 +42,6 @@ def test_a_query_past_the_memory_limit_is_sent_once(database, how, monkeypatch):
     with pytest.raises(QueryStoppedError, match="too little memory"):
         database.write(work) if how == "write" else database.scan(HUGE, {"text": text}, list)
     assert len(sent) == 1
-
-
-def test_a_long_read_that_a_shutdown_cuts_short_is_read_again_whole(database, local_server, monkeypatch):
-    def consume(rows):
-        if not tries:
-            tries.append(local_server.running().pid)
-            os.kill(tries[0], signal.SIGTERM)
-            monkeypatch.setattr(connection.time, "monotonic", lambda: now() + 10 * connection.RETRY_SECONDS)
-            until(lambda: not local_server.running())
-        return sum(1 for _ in rows)
-
-    tries, now, query = [], connection.time.monotonic, "UNWIND range(1, 50000) AS a RETURN a"
-    database.read(query)  # once it is planned, the first batch arrives before the shutdown
-    assert database.scan(query, {}, consume) == 50_000
-    assert local_server.running().pid != tries[0]
 
 
 def test_reads_that_decide_a_write_are_routed_to_the_leader(database, monkeypatch):

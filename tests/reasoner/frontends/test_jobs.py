@@ -61,6 +61,7 @@ def test_mistakes_are_refused_with_their_cause(cli, workspace):
         ("schedule", "remove", "x"): "no schedule",
         ("jobs", "retry", "x"): "no job",
         ("models", "use", "x"): "no model",
+        ("jobs", "retry", "caf\udce9"): "not valid UTF-8",
     }
     for arguments, cause in mistakes.items():
         outcome = cli(*arguments)
