@@ -13,11 +13,10 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
 from functools import lru_cache
-from itertools import groupby
+from itertools import groupby, product
 
 from kgstore.graph import Entity
-from kgstore.neo4j.live import LiveGraph
-from kgstore.neo4j.matching import id_of
+from kgstore.neo4j.matching import PROVENANCE, id_of, name_of
 from kgstore.query import scope
 from kgstore.query.table import MAX_ROWS, Table
 from kgstore.query.tree import (
@@ -82,10 +81,10 @@ def read_oracle(database, schema):
     def plain(properties):
         return {key: native(value) for key, value in properties.items()}
 
-    rows = database.read(f"MATCH (n) RETURN elementId(n), {id_of(schema, 'n')}, labels(n), properties(n)")
+    entity = f"{id_of(schema, 'n')}, {name_of(schema, 'n')}"
+    rows = database.read(f"MATCH (n) RETURN elementId(n), {entity}, labels(n), properties(n)")
     ids = {element: id_ for element, id_, *_ in rows if id_ is not None}
-    entities = LiveGraph(database, schema).entities(ids.values())
-    nodes = [PlainNode(id_, entities[id_].name, tuple(labels), plain(p)) for _, id_, labels, p in rows if id_]
+    nodes = [PlainNode(id_, name, tuple(labels), plain(p)) for _, id_, name, labels, p in rows if id_]
     rows = database.read("MATCH (a)-[r]->(b) RETURN elementId(a), type(r), elementId(b), properties(r)")
     edges = [PlainEdge(ids[a], type_, ids[b], plain(p)) for a, type_, b, p in rows if a in ids and b in ids]
     return Oracle(schema, nodes, edges)
@@ -97,11 +96,10 @@ class Oracle:
         self.nodes = {node.id: node for node in nodes if self._shown(node)}
         self.values = {}  # node or edge -> the typed values of its readable properties
         self.relation = {}  # edge -> the name of its relation
-        self.ended = set()
         self.labelled = defaultdict(list)
-        self.adjacent = defaultdict(list)  # (node, relation or None, direction) -> [(edge, other node)]
+        self.adjacent = defaultdict(list)  # (node, relation or None, direction, when) -> [(edge, node)]
         for node in self.nodes.values():
-            labels = [label for label in node.labels if label in schema.labels]
+            labels = sorted(schema.labels.keys() & node.labels, key=lambda label: schema.labels[label].count)
             fields = {key: f for label in labels for key, f in schema.labels[label].fields.items()}
             self.values[node] = self._typed(node.properties, fields)
             for label in labels:
@@ -118,24 +116,28 @@ class Oracle:
     def _shown(self, node):
         labels, schema = set(node.labels), self.schema
         wanted = not schema.included or labels & set(schema.included)
-        return wanted and not labels & {STATE_LABEL, *schema.excluded}
+        return labels and wanted and not labels & {STATE_LABEL, *schema.excluded, *schema.tools}
 
     def _add(self, edge, head, tail):
+        """An edge with a predicate is of two relations: that, and its generic type."""
+        accepted = {"accepted_by", "head"} <= edge.properties.keys()
+        properties = {k: value for k, value in edge.properties.items() if not (accepted and k in PROVENANCE)}
+        self.values[edge], slots = {}, set()
         for name, relation in self.schema.relations.items():
             key, value = relation.predicate or (None, None)
             if relation.type != edge.type or edge.properties.get(key) != value:
                 continue
-            self.relation[edge] = name
-            self.values[edge] = self._typed(edge.properties, relation.fields)
-            if _is_past(self.values[edge].get(relation.ended_by)):
-                self.ended.add(edge)
+            if relation.predicate or edge not in self.relation:
+                self.relation[edge] = name
+            self.values[edge, name] = self._typed(properties, relation.fields)
+            self.values[edge] |= self.values[edge, name]
+            when = "ended" if _is_past(self.values[edge, name].get(relation.ended_by)) else "current"
             ways = {(head, "out", tail), (tail, "in", head), (head, "both", tail), (tail, "both", head)}
             if relation.symmetric:
                 ways |= {(tail, "out", head), (head, "in", tail)}
-            for start, direction, end in ways:
-                self.adjacent[start, name, direction].append((edge, end))
-                self.adjacent[start, None, direction].append((edge, end))
-            return
+            slots |= set(product(ways, (name, None), (when, "ever")))
+        for (start, direction, end), name, when in slots:
+            self.adjacent[start, name, direction, when].append((edge, end))
 
     def _typed(self, properties, fields):
         """A list becomes a tuple."""
@@ -150,20 +152,21 @@ class Oracle:
         return typed
 
     def _read(self, stored, field):
-        if stored is None or stored != stored or stored == "" or _text(stored) in self.schema.nulls:
+        if stored is None or stored != stored or _text(stored) in ("", "NaN", *field.nulls):
             return None
-        value = _as(field.type, stored)
+        value = _as(field.type, _without_form(stored, field.form))
+        if value == "" or (field.form == "tagged" and value in field.nulls):
+            return None
         if field.type != "date" or value is None:
             return value
-        clock = getattr(field, "clock", None)
-        if not clock:
+        if not field.clock:
             return _day(value)
         moment = value if isinstance(value, datetime) else datetime(value.year, value.month, value.day)
-        return _zoned(moment) if clock == "zoned" else moment.replace(tzinfo=None)
+        return _zoned(moment) if field.clock == "zoned" else moment.replace(tzinfo=None)
 
 
 class _Run:
-    """A binding maps a variable to a node or an edge, and (variable, "label") to its declared label."""
+    """A binding maps a variable to a node or an edge, and (variable, "label") to its label or relation."""
 
     def __init__(self, graph):
         self.graph = graph
@@ -198,7 +201,8 @@ class _Run:
             for combination in combinations:
                 groups[combination].append(binding)
         return [
-            (outer, (dict(zip(keys, values, strict=True)), members)) for values, members in groups.items()
+            ({**outer, **(members or [{}])[0]}, (dict(zip(keys, values, strict=True)), members))
+            for values, members in groups.items()
         ]
 
     def _matches(self, node, outer):
@@ -218,7 +222,7 @@ class _Run:
                 continue
             start = this if step.start == THIS else step.start
             bindings = [
-                _bound({**binding, step.var: edge} if step.var else binding, target, step.to, node)
+                _bound(_crossed(binding, step, edge), target, step.to, node)
                 for binding in bindings
                 for edge, node in self._reached(binding[start], step)
                 if _fits(node, step.to)
@@ -234,10 +238,7 @@ class _Run:
 
     def _reached(self, start, follow):
         def edges(node):
-            pairs = self.graph.adjacent.get((node, follow.follow, follow.direction), ())
-            if follow.when == "ever":
-                return pairs
-            return [pair for pair in pairs if (pair[0] in self.graph.ended) == (follow.when == "ended")]
+            return self.graph.adjacent.get((node, follow.follow, follow.direction, follow.when), ())
 
         if follow.hops == 1:
             return edges(start)
@@ -287,12 +288,14 @@ class _Run:
                 return binding[name]
             case Property(key, of):
                 owner, label = binding[of], binding.get((of, "label"))
-                if label and key in self.graph.schema.labels[label].fields:
+                if label and (type(owner) is PlainEdge or key in self.graph.schema.labels[label].fields):
                     return self.graph.values[owner, label].get(key)
                 return self.graph.values[owner].get(key)
             case Arithmetic(op, left, right):
                 return _compute(op, self.value(left, binding, group), self.value(right, binding, group))
             case Function(name, of):
+                if name == "relation" and (declared := binding.get((of.var, "label"))):
+                    return declared
                 return self._function(name, self.value(of, binding, group))
             case Aggregate(over=None):
                 return self._aggregate(expression, group[1])
@@ -363,7 +366,7 @@ def _ordered(steps):
 
     def needs(step):
         names = {step[1].start} if step[2] else _free(step[1])
-        return {step[0] if name == THIS else name for name in names}
+        return {step[0], *names}
 
     ordered = []
     while steps:
@@ -384,6 +387,10 @@ def _bound(binding, target, node, found):
     if node.var:
         binding[node.var], binding[node.var, "label"] = found, node.label
     return binding
+
+
+def _crossed(binding, follow, edge):
+    return {**binding, follow.var: edge, (follow.var, "label"): follow.follow} if follow.var else binding
 
 
 def _at(binding, this):
@@ -470,6 +477,17 @@ def _compute(op, a, b):
     return COMPUTE[op](a, b)
 
 
+def _without_form(stored, form):
+    if not form or type(stored) is not str:
+        return stored
+    if form == "grouped":
+        return re.sub("[,$€£]", "", stored)
+    if form == "tagged":
+        return re.sub(r"@[a-z]{2,3}(-[A-Za-z0-9]+)*$", "", stored)
+    parts = dict(zip(form, re.split("[-/.]", stored.strip().split(" ")[0]), strict=False))
+    return "-".join(parts.get(part, "").zfill(2) for part in "ymd")
+
+
 def _as(type_, value):
     """A stored value or a constant in one type, or None."""
     text = _text(value)
@@ -494,7 +512,7 @@ def _as(type_, value):
 
 def _text(value):
     if isinstance(value, date):
-        return value.isoformat().replace("+00:00", "Z")
+        return re.sub(r"(\.\d*?)0+\b", r"\1", value.isoformat()).replace("+00:00", "Z")
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 

@@ -1,0 +1,177 @@
+"""A query as one read-only statement. Queries that differ only in their entities share one compilation."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple
+
+from kgstore.neo4j.compiler import tables
+from kgstore.neo4j.compiler.context import MARK, Context, Keys, aliased
+from kgstore.neo4j.cypher import literal, quote
+from kgstore.neo4j.matching import id_of, keys_by_kind, name_of
+from kgstore.query.check import typed
+from kgstore.query.columns import column_names, unused
+from kgstore.query.constants import Type
+from kgstore.query.form import check_form
+from kgstore.query.tree import Compare, Node, Query, Variable
+from kgstore.schema import Schema
+
+SHAPES = 2_048  # compilations that are kept
+ITEM = "asked"  # the variable that holds one query's parameters in a batch
+
+
+class Template:
+    """A statement less its parameters. It returns a column for each cell, and then the ids of the nodes."""
+
+    def __init__(self, text: str, columns: list[str], ids: dict[int, int], limits: tuple[str, str]) -> None:
+        self.pieces = text.split(MARK)
+        self.columns = columns
+        self.ids = ids  # from each column of nodes to that of their ids
+        self.limit, self.shown_limit = limits
+
+    def filled(self, parameter: Callable[[int], str], batch: bool = False) -> str:
+        pieces = self.pieces.copy()
+        pieces[1::2] = [parameter(int(p)) if p.isdigit() else (ITEM + p) * batch for p in pieces[1::2]]
+        return "".join(pieces)
+
+    @cached_property
+    def text(self) -> str:
+        return self.filled(lambda number: f"$p{number}") + self.limit
+
+    @cached_property
+    def batch_text(self) -> str:
+        """For each list of parameters in `$batch`, a record that holds all its rows."""
+        one = self.filled(lambda number: f"{ITEM}[{number}]", batch=True) + self.limit
+        rows = f"COLLECT {{ CALL ({ITEM}) {{ {one} }} RETURN [{', '.join(self.columns)}] }}"
+        return f"UNWIND $batch AS {ITEM} RETURN {rows} AS rows"
+
+
+class Statement(NamedTuple):
+    template: Template
+    parameters: list[Any]
+
+    def written_out(self) -> str:
+        """With its parameters as literals, and without the one row more that shows a cut."""
+        return self.template.filled(lambda n: literal(self.parameters[n])) + self.template.shown_limit
+
+
+def compile_query(schema: Schema, query: Query, limit: int) -> Statement:
+    """The statement returns up to one row more than `limit`."""
+    lists: dict[tuple[str, ...], int] = {}
+    try:
+        form = _form(query, lists)
+        keys = [keys_by_kind(schema, ids) for ids in lists]
+        kinds = tuple(
+            (len(ids).bit_length(), *(kind.prefix for kind, _ in own))
+            for ids, own in zip(lists, keys, strict=True)
+        )
+        template, parameters = _compiled(
+            _Shape((id(schema), limit, form, kinds), schema, query, limit, lists)
+        )
+    except (AttributeError, RecursionError, TypeError, UnicodeError):
+        check_form(query)  # it says what is wrong
+        raise
+    return Statement(template, [keys[p.ids][p.kind][1] if type(p) is _Slot else p for p in parameters])
+
+
+class _Slot(NamedTuple):
+    ids: int
+    kind: int
+
+
+@dataclass(frozen=True)
+class _Shape:
+    """Equal for queries that compile alike. It keeps the schema alive, so that no other takes its `id`."""
+
+    key: tuple[Any, ...]
+    schema: Schema = field(compare=False)
+    query: Query = field(compare=False)
+    limit: int = field(compare=False)
+    lists: dict[tuple[str, ...], int] = field(compare=False)
+
+
+def _form(part: Any, lists: dict[tuple[str, ...], int]) -> Any:
+    """The tree as nested tuples, with a number in place of each list of ids."""
+    kind = type(part)
+    if kind is str or part is None:
+        return part
+    if kind is tuple:
+        return tuple([_form(item, lists) for item in part])
+    if kind in (bool, int, float):
+        return kind, part  # Python takes 1, 1.0 and True to be equal
+    if kind is Node and type(part.entities) is tuple:
+        return kind, part.label, _numbered(part.entities, lists), _form(part.where, lists), part.var
+    if kind is Compare and type(part.left) is Variable and type(part.right) in (str, tuple):
+        ids = part.right if type(part.right) is tuple else (part.right,)
+        return kind, part.left.var, part.op, _numbered(ids, lists)
+    if kind is Compare and type(part.right) is Variable and type(part.left) is str:
+        return kind, _numbered((part.left,), lists), part.op, part.right.var
+    return kind, *[_form(getattr(part, name), lists) for name in kind.__slots__]
+
+
+def _numbered(ids: tuple[str, ...], lists: dict[tuple[str, ...], int]) -> int:
+    "".join(ids).encode()  # fails unless all are texts that Neo4j can take
+    return lists.setdefault(ids, len(lists))
+
+
+@lru_cache(SHAPES)
+def _compiled(shape: _Shape) -> tuple[Template, list[Any]]:
+    context = Context(typed(shape.query, shape.schema))
+    query, limit = context.typed.query, shape.limit
+    if query.exists:
+        clauses, cells = [], [(tables.has_rows(context, query), Type("boolean"))]
+    else:
+        table = tables.table(context, query, most=limit + 1)
+        clauses, cells = table.rows.clauses, list(zip(table.texts, table.types, strict=True))
+    items, ids = _returned(context, cells, column_names(shape.query))
+    text, columns = " ".join([*clauses, f"RETURN {aliased(items)}"]), [name for _, name in items]
+    if context.hoisted:
+        found = list(context.hoisted.values())
+        steps = [
+            f"WITH {', '.join([*found[:at], f'{each} AS {found[at]}'])}"
+            for at, each in enumerate(context.hoisted)
+        ]
+        if re.search(r"\bWITH [^*].*\bfound", text):  # a WITH drops variables, but not those of a CALL
+            text = f"{context.call(text)} RETURN {', '.join(columns)}"
+        text = " ".join([*steps, text])
+    if tables.has_one_row(query):
+        limits = ("", "")
+    elif query.limit is not None and not query.order_by and query.limit <= limit:
+        limits = (f" LIMIT {query.limit}",) * 2
+    else:
+        limits = (f" LIMIT {limit + 1}", f" LIMIT {limit}")
+    parameters = [_Slot(shape.lists[p.ids], p.kind) if isinstance(p, Keys) else p for p in context.parameters]
+    return Template(text, columns, ids, limits), parameters
+
+
+def _returned(
+    context: Context, cells: Sequence[tuple[str, Type]], names: Sequence[str]
+) -> tuple[list[tuple[str, str]], dict[int, int]]:
+    """Each column with its name, and where the ids of each column of nodes are."""
+    nodes = [at for at, (_, type_) in enumerate(cells) if type_.kind == "node"]
+    taken = {ITEM, *context.hoisted.values()}
+    id_names = [unused("id", taken) for _ in nodes]
+    columns = [
+        (_shown(context, text, type_, name_of), quote(unused(name, taken)))
+        for (text, type_), name in zip(cells, names, strict=True)
+    ]
+    columns += [(_shown(context, *cells[at], id_of), name) for at, name in zip(nodes, id_names, strict=True)]
+    return columns, {at: len(cells) + number for number, at in enumerate(nodes)}
+
+
+def _shown(context: Context, text: str, type_: Type, of_node: Callable[..., str]) -> str:
+    """A cell as plain data."""
+
+    def one(value: str) -> str:
+        if type_.kind == "node":
+            return of_node(context.schema, value, type_.owners)
+        # ISO 8601 has no place for the name of a zone.
+        return f"split(toString({value}), '[')[0]" if type_.clock == "zoned" else f"toString({value})"
+
+    if type_.kind not in ("node", "date"):
+        return text
+    if type_.is_list:
+        item = context.fresh("item")
+        return f"[{item} IN {text} | {one(item)}]"
+    return context.named(text, one) if type_.kind == "node" else one(text)

@@ -1,0 +1,165 @@
+"""Cypher for the rows of a query: matched, grouped, ordered, and cut with their ties."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from kgstore.neo4j.compiler import conditions, estimates, expressions, groups, patterns
+from kgstore.neo4j.compiler.context import Context, aliased, where
+from kgstore.neo4j.compiler.rows import Rows
+from kgstore.query.constants import Type
+from kgstore.query.pattern import flatten
+from kgstore.query.scope import free, group_keys, is_grouped, measures, outputs
+from kgstore.query.tree import Aggregate, Query
+
+
+@dataclass
+class Cells:
+    """The clauses that give a query's rows, and an expression for each of its columns."""
+
+    rows: Rows
+    texts: list[str]
+    types: list[Type]
+
+
+def table(context: Context, query: Query, most: int | None = None) -> Cells:
+    """The rows of a query, less `exists` and a limit that has no order.
+
+    `most` is for the outermost query, and says how many of its rows will be read.
+    """
+    if is_grouped(query):
+        rows = _grouped(context, query, outermost=most is not None)
+    elif query.exists and not query.order_by:
+        return Cells(patterns.match(context, flatten(query.match), ()), [], [])
+    else:
+        used = {name for part in outputs(query) for name in free(part)}
+        rows = patterns.match(context, flatten(query.match), used)
+        if not (query.distinct or rows.told_apart_by(used)):
+            rows.keep(used & rows.own)
+    texts = [expressions.value(rows, expression) for expression in query.select]
+    if query.order_by:
+        texts = _ordered(rows, query, texts, most)
+    elif query.distinct:
+        texts = _project(rows, texts, distinct=True)
+    return Cells(rows, texts, [expressions.type_of(rows, expression) for expression in query.select])
+
+
+def has_one_row(query: Query) -> bool:
+    return query.exists or (is_grouped(query) and not group_keys(query))
+
+
+def has_one_value(context: Context, query: Query) -> bool:
+    return query.exists or (has_one_row(query) and not context.typed.of(query.select[0]).is_list)
+
+
+def has_rows(context: Context, query: Query) -> str:
+    return f"EXISTS {{ {table(context, query).rows} RETURN 1 }}"
+
+
+def values(outer: Rows, query: Query) -> str:
+    """A list of the different values of a sub-query."""
+    cells = table(outer.context, query)
+    rows, text = cells.rows, cells.texts[0]
+    if text not in rows.own:
+        name = outer.context.fresh("value")
+        rows.clauses += (
+            [f"UNWIND {text} AS {name}", f"WITH {name}"]
+            if cells.types[0].is_list
+            else [f"WITH {text} AS {name}"]
+        )
+        rows.where([f"{name} IS NOT NULL"])
+        text = name
+    return outer.subquery(f"COLLECT {{ {rows} RETURN DISTINCT {text} }}", bool(free(query)))
+
+
+def only_value(outer: Rows, query: Query) -> str:
+    context, correlated = outer.context, bool(free(query))
+    if query.exists:
+        return outer.subquery(has_rows(context, query), correlated)
+    (column,) = query.select
+    if not has_one_value(context, query):
+        return context.named(
+            values(outer, query), lambda found: f"CASE size({found}) WHEN 1 THEN {found}[0] END"
+        )
+    if isinstance(column, Aggregate) and measures(column) and outputs(query) == (column,):
+        rows = patterns.match(context, flatten(query.match), groups.variables(column))
+        return groups.of_all(outer, rows, column, correlated)
+    cells = table(context, query)
+    return outer.subquery(f"COLLECT {{ {cells.rows} RETURN {cells.texts[0]} }}", correlated) + "[0]"
+
+
+def _grouped(context: Context, query: Query, outermost: bool) -> Rows:
+    keys = group_keys(query)
+    aggregates = list(dict.fromkeys(measure for part in outputs(query) for measure in measures(part)))
+    used = {name for part in (*keys, *aggregates) for name in free(part)}
+    rows = patterns.match(context, flatten(query.match), used)
+    named_keys, calls = groups.prepare(rows, keys, aggregates)
+    names = [context.fresh(aggregate.aggregate.replace("list", "items")) for aggregate in aggregates]
+    items = aliased(
+        [*named_keys, *((measure.call, name) for measure, name in zip(calls, names, strict=True))]
+    )
+    if not items:
+        rows.clauses = [f"WITH 1 AS {context.fresh('one')}"]
+    elif keys or outermost:
+        rows.clauses.append(f"WITH {'DISTINCT ' * (not calls)}{items}")
+    else:  # in a sub-query, WITH would group by the outer variables, and give no row for no match
+        rows.clauses = [context.call(f"{rows} RETURN {items}", free(query)), f"WITH {', '.join(names)}"]
+    rows.known = {key: name for key, (_, name) in zip(keys, named_keys, strict=True)}
+    rows.known |= {each.aggregate: each.finished(rows, name) for each, name in zip(calls, names, strict=True)}
+    rows.where([conditions.condition(rows, test) for test in query.having])
+    rows.size = estimates.groups(context.typed, keys, rows.size)
+    return rows
+
+
+def _project(rows: Rows, texts: Sequence[str], distinct: bool) -> list[str]:
+    """Give each expression a variable."""
+    kept = {*rows.own, *(text for text in rows.known.values() if text.isidentifier())}
+    names = {text: text if text in kept else rows.context.fresh("cell") for text in dict.fromkeys(texts)}
+    rows.clauses.append(f"WITH {'DISTINCT ' * distinct}{aliased(names.items())}")
+    return [names[text] for text in texts]
+
+
+def _ordered(rows: Rows, query: Query, texts: list[str], most: int | None) -> list[str]:
+    context = rows.context
+    selected = dict(zip(query.select, texts, strict=True))
+    by = [selected.get(order.by) or expressions.value(rows, order.by) for order in query.order_by]
+    names = _project(rows, [*texts, *by], query.distinct)
+    cells, by, columns = names[: len(texts)], names[len(texts) :], list(dict.fromkeys(names))
+    is_cut = query.limit is not None or query.skip > 0
+    sort = "ORDER BY " + ", ".join(
+        f"{name} IS NULL, " * (not is_cut) + f"{name} DESC" if order.descending else name
+        for name, order in zip(by, query.order_by, strict=True)
+    )
+    clauses, every = rows.clauses, ", ".join(columns)
+    if is_cut:
+        rows.where(f"{name} IS NOT NULL" for name in by)
+    if query.distinct and (hidden := [name for name in columns if name not in cells]):
+        first, kept = context.fresh("first"), ", ".join(dict.fromkeys(cells))
+        clauses.append(f"WITH {every} {sort} WITH {kept}, collect({_packed(hidden)})[0] AS {first}")
+        clauses.append(f"WITH {kept}, {_unpacked(hidden, first)}")
+    if not is_cut:
+        clauses.append(f"WITH {every} {sort}")
+        return cells
+    if most is not None and not query.skip and rows.size > most:  # so that not every row is held in memory
+        clauses.append(f"WITH {every} {sort} LIMIT {most}")
+    if query.skip or query.limit == 1:
+        tied, row = context.fresh("tied"), context.fresh("row")
+        cut = f" SKIP {query.skip}" * bool(query.skip) + f" LIMIT {query.limit}" * bool(query.limit)
+        clauses.append(
+            f"WITH {', '.join(dict.fromkeys(by))}, collect({_packed(columns)}) AS {tied} {sort}{cut}"
+        )
+        clauses.append(f"UNWIND {tied} AS {row} WITH {_unpacked(columns, row)}")
+    if query.limit and query.limit > 1:
+        ranked, row, limit = context.fresh("rows"), context.fresh("row"), query.limit
+        ties = where(f"{row}.{name} = {ranked}[{limit - 1}].{name}" for name in dict.fromkeys(by))
+        clauses.append(f"WITH {every} {sort} WITH collect({_packed(columns)}) AS {ranked}")
+        clauses.append(f"UNWIND {ranked}[..{limit}] + [{row} IN {ranked}[{limit}..]{ties}] AS {row}")
+        clauses.append(f"WITH {_unpacked(columns, row)}")
+    return cells
+
+
+def _packed(names: Sequence[str]) -> str:
+    return "{" + ", ".join(f"{name}: {name}" for name in names) + "}"
+
+
+def _unpacked(names: Sequence[str], row: str) -> str:
+    return aliased((f"{row}.{name}", name) for name in names)
