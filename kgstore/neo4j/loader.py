@@ -1,150 +1,174 @@
 """Write a checked dataset to Neo4j: only what is not there yet, so a second run finishes the first."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
-from itertools import islice
-from typing import Any, TypeVar
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
 
 from kgstore.errors import InputError, UnavailableError
-from kgstore.files.dataset import Dataset, Node, in_order
-from kgstore.graph import Triple
+from kgstore.files.dataset import Dataset
 from kgstore.neo4j.connection import Database
 from kgstore.neo4j.cypher import quote
+from kgstore.neo4j.difference import Changes, all_new, difference
 from kgstore.neo4j.migrations import migrate, schema_names
-from kgstore.schema import LOADED_CONSTRAINT, LOADED_LABEL
+from kgstore.neo4j.stored import sendable
+from kgstore.schema import LOADED_CONSTRAINT, LOADED_LABEL, STATE_LABEL
 
-T = TypeVar("T")
-Batch = tuple[str, Sequence[Any]]  # a query and its `$rows`
+Batch = tuple[str, dict[str, Any]]  # a query that returns one value, and its parameters
+Places = NDArray[np.int64]  # where each node is in the store
 
 BATCH = 20_000
-
-
-@dataclass(frozen=True)
-class Loaded:
-    entities: int
-    triples: int
-    new_entities: int
-    new_triples: int
+# A node is found by its place in half the time that the index takes. Places are reused after a deletion, so
+# the id is compared as well.
+NODE_AT = "MATCH (n) WHERE id(n) = row[0] AND n.id = row[1]"
+EDGE_AT = "MATCH (n)-[r]->(m) WHERE id(r) = row[0] AND n.id = row[1] AND type(r) = row[2] AND m.id = row[3]"
 
 
 def load(
-    database: Database, dataset: Dataset, progress: Callable[[float], None], *, imported: bool
-) -> Loaded:
+    database: Database,
+    dataset: Dataset,
+    progress: Callable[[float], None],
+    *,
+    imported: bool,
+    force: bool = False,
+    record: Callable[[Changes], None] = lambda _: None,
+) -> Changes:
     """The caller keeps other loads out: CREATE is much faster than MERGE, but does not look first.
 
-    If the dataset was just `imported`, only its nodes' labels and properties are left to write.
+    If the dataset was just `imported`, its ids, names and bare edges are there already.
+    `record` gets the changes before any is made, so that a load which is cut short can be undone.
     """
-    _claim_label(database)
-    ids = sorted(dataset.ids)
-    nodes, new = dataset.nodes, set[Triple]()
-    if imported:
-        places, added = dict.fromkeys(ids, -1), (len(ids), len(dataset.triples))
-        nodes = {id_: node for id_, node in nodes.items() if node.labels or node.properties}
-    else:
-        places, stored = _existing(database, ids)
-        new = dataset.triples - stored if stored else dataset.triples
-        added = len(ids) - len(places), len(new)
-    total, done = len(new) + len(ids), len(places.keys() - nodes.keys())
-    for found in _write(database, _node_batches(nodes, ids, set(places))):
-        places.update(found)
-        progress((done := done + len(found)) / total)
-    for count in _write(database, _edge_batches(in_order(new), places)):
-        progress((done := done + count) / total)
-    if done < total:
-        raise UnavailableError("Nodes were deleted while the load ran. Run it again to finish it.")
+    changes = all_new(dataset) if imported else plan(database, dataset, force=force)
+    record(changes)
+    migrate(database, "load")
+    if database.server:
+        database.server.store.claim()
+    _apply(database, changes, progress, imported=imported)
     migrate(database, "loaded")  # an index is built faster at once than node by node
-    return Loaded(len(ids), len(dataset.triples), *added)
+    return changes
 
 
-def _write(database: Database, batches: Iterable[Batch]) -> Iterator[Any]:
-    """Each batch's one value. Python makes the next while the server writes. Two writers would deadlock."""
-
-    def send(batch: Batch) -> Any:
-        return database.write(lambda transaction: transaction.run(batch[0], rows=batch[1]).value()[0])
-
-    pool = ThreadPoolExecutor(1)
-    try:
-        yield from pool.map(send, batches)
-    finally:
-        pool.shutdown(cancel_futures=True)
-
-
-def _claim_label(database: Database) -> None:
-    """The constraint shows that the label's nodes are from a load."""
-    store = database.server and database.server.store
-    ours = (store and store.unclaimed) or LOADED_CONSTRAINT in schema_names(database)
-    if not ours and database.read(f"MATCH (n:{LOADED_LABEL}) RETURN 1 LIMIT 1"):
+def plan(database: Database, dataset: Dataset, *, force: bool) -> Changes:
+    """What a load would change. Without `force`, it adds no entity beside someone else's nodes."""
+    database = database.leader
+    imported = database.server and database.server.store.unclaimed
+    if not imported and LOADED_CONSTRAINT not in schema_names(database) and _count(database, LOADED_LABEL):
         raise InputError(
             f"This database has {LOADED_LABEL} nodes that `load` did not write, and it would change them. "
             "Load into another database, or train on this one as it is."
         )
-    migrate(database, "load")
-    if store:
-        store.claim()
-
-
-def _existing(database: Database, ids: list[str]) -> tuple[dict[str, int], set[Triple]]:
-    """Where each of `ids` is in the database, if it is, and the edges that start at them."""
-    places: dict[str, int] = {}
-    stored: set[Triple] = set()
-    if database.read(f"MATCH (n:{LOADED_LABEL}) RETURN 1 LIMIT 1"):
-        query = f"""
-            UNWIND $ids AS id MATCH (n:{LOADED_LABEL} {{id: id}})
-            RETURN collect([id, id(n), [(n)-[r]->(m:{LOADED_LABEL}) | [type(r), m.id]]])"""
-        for chunk in _chunks(ids):
-            for head, place, edges in database.read(query, ids=chunk)[0][0]:
-                places[head] = place
-                stored.update(Triple(head, *edge) for edge in edges)
-    return places, stored
-
-
-def _node_batches(nodes: dict[str, Node], ids: list[str], present: set[str]) -> Iterator[Batch]:
-    bare = [id_ for id_ in ids if id_ not in present and id_ not in nodes]
-    for chunk in _chunks(bare):
-        yield (
-            f"UNWIND $rows AS id CREATE (n:{LOADED_LABEL} {{id: id, name: id}}) RETURN collect([id, id(n)])",
-            chunk,
+    changes = difference(database, dataset)
+    if changes.new_nodes and not force and (foreign := foreign_nodes(database)):
+        raise InputError(
+            f"This database has {foreign:,} nodes that `load` did not write. It would add "
+            f"{changes.new_nodes:,} {LOADED_LABEL} nodes and a constraint beside them, and not merge "
+            "two of one name. Load into another database, or give --force to go ahead."
         )
-    described = defaultdict(list)
-    for id_, node in nodes.items():
-        described[id_ in present, tuple(sorted(node.labels))].append(_properties(id_, node))
-    for (exists, labels), rows in described.items():
-        find = f"MATCH (n:{LOADED_LABEL} {{id: row.id}})" if exists else f"CREATE (n:{LOADED_LABEL})"
-        changes = [
-            "n += row",
-            "n.name = coalesce(n.name, row.id)",
-            *(f"n:{quote(label)}" for label in labels),
-        ]
-        for batch in _chunks(rows):
-            yield (
-                f"UNWIND $rows AS row {find} SET {', '.join(changes)} RETURN collect([row.id, id(n)])",
-                batch,
-            )
+    return changes
 
 
-def _properties(id_: str, node: Node) -> dict[str, Any]:
-    values = {key: texts[0] if len(texts) == 1 else texts for key, texts in node.properties.items()}
-    return {**values, "id": id_} | ({"name": node.name} if node.name else {})
+def foreign_nodes(database: Database) -> int:
+    total = database.read("MATCH (n) RETURN count(n)")[0][0]
+    return total - _count(database, LOADED_LABEL) - _count(database, STATE_LABEL)
 
 
-def _edge_batches(triples: Iterable[Triple], places: dict[str, int]) -> Iterator[Batch]:
-    """One query for all types, so that it is planned once.
+def write(database: Database, batches: Iterable[Batch]) -> Iterator[Any]:
+    """Each batch's one value. Python makes the next while the server writes. Two writers would deadlock."""
 
-    A node is found by its place in the store, in half the time that the index takes. Places are reused
-    after a deletion, so the id is compared as well.
-    """
-    query = """
-        UNWIND $rows AS row
-        MATCH (head) WHERE id(head) = row[0] AND head.id = row[2]
-        MATCH (tail) WHERE id(tail) = row[1] AND tail.id = row[4]
-        CREATE (head)-[:$(row[3])]->(tail) RETURN count(*)"""
-    rows = ((places.get(h, -1), places.get(t, -1), h, r, t) for h, r, t in triples)
-    return ((query, chunk) for chunk in _chunks(rows))
+    def send(batch: Batch) -> Any:
+        return database.write(lambda transaction: transaction.run(*batch).value()[0])
+
+    with ThreadPoolExecutor(1) as pool:
+        running: Future[Any] | None = None
+        for batch in batches:
+            if running:
+                yield running.result()
+            running = pool.submit(send, batch)
+        if running:
+            yield running.result()
 
 
-def _chunks(items: Iterable[T]) -> Iterator[list[T]]:
-    rest = iter(items)
-    while chunk := list(islice(rest, BATCH)):
-        yield chunk
+def _count(database: Database, label: str) -> int:
+    return database.read(f"MATCH (n:{label}) RETURN count(n)")[0][0]
+
+
+def _apply(
+    database: Database, changes: Changes, progress: Callable[[float], None], *, imported: bool
+) -> None:
+    nodes, edges = changes.nodes.with_row_index("row"), changes.edges
+    is_new = pl.col("place").is_null()
+    if imported:
+        described = pl.col("after").is_not_null() | (pl.col("labels").list.len() > 0)
+        created, updated = nodes.clear(), nodes.with_columns(place="row").filter(described)
+        edges, places = edges.filter(pl.col("after").is_not_null()), np.arange(len(nodes))
+    else:
+        created, updated = nodes.filter(is_new), nodes.filter(pl.col("before").is_not_null())
+        places = nodes["place"].fill_null(-1).to_numpy(writable=True)
+    total, done = len(created) + len(updated) + len(edges), 0
+    for rows, found in write(database, _node_creations(created)):
+        places[rows] = found
+        progress((done := done + len(rows)) / total)
+    for batches in (
+        _node_updates(updated),
+        _edge_creations(edges.filter(is_new), nodes["id"], places),
+        _edge_updates(edges.filter(~is_new), nodes["id"]),
+    ):
+        for count in write(database, batches):
+            progress((done := done + count) / total)
+    if done < total:
+        raise UnavailableError("Nodes were deleted while the load ran. Run it again to finish it.")
+
+
+def _by_labels(nodes: pl.DataFrame) -> Iterator[tuple[str, pl.DataFrame]]:
+    """Batches of nodes that gain the same labels, with those labels in Cypher."""
+    for (labels,), group in nodes.group_by("labels", maintain_order=True):
+        for batch in group.iter_slices(BATCH):
+            yield "".join(f":{quote(label)}" for label in labels), batch
+
+
+def _node_creations(nodes: pl.DataFrame) -> Iterator[Batch]:
+    for labels, batch in _by_labels(nodes):
+        described = batch["after"].count() > 0
+        query = f"""
+            UNWIND range(0, size($ids) - 1) AS i
+            CREATE (n:{LOADED_LABEL}{labels} {{id: $ids[i], name: $ids[i]}})
+            {"SET n += $after[i]" * described}
+            RETURN [collect($rows[i]), collect(id(n))]"""
+        after = [sendable(text or "{}") for text in batch["after"]] if described else []
+        yield query, {"rows": batch["row"].to_list(), "ids": batch["id"].to_list(), "after": after}
+
+
+def _node_updates(nodes: pl.DataFrame) -> Iterator[Batch]:
+    for labels, batch in _by_labels(nodes):
+        query = f"UNWIND $rows AS row {NODE_AT} SET n += row[2]{labels and ', n' + labels} RETURN count(*)"
+        rows = batch.select("place", "id", "after").iter_rows()
+        yield query, {"rows": [(place, id_, sendable(after or "{}")) for place, id_, after in rows]}
+
+
+def _edge_creations(edges: pl.DataFrame, ids: pl.Series, places: Places) -> Iterator[Batch]:
+    """One query for all types, so that it is planned once."""
+    for batch in edges.iter_slices(BATCH):
+        described = batch["after"].count() > 0
+        query = f"""
+            UNWIND $rows AS row
+            MATCH (head) WHERE id(head) = row[0] AND head.id = row[2]
+            MATCH (tail) WHERE id(tail) = row[1] AND tail.id = row[4]
+            CREATE (head)-[r:$(row[3])]->(tail) {"SET r = row[5]" * described} RETURN count(*)"""
+        heads, tails = batch["head"], batch["tail"]
+        columns = [places[heads].tolist(), places[tails].tolist(), ids.gather(heads).to_list()]
+        columns += [batch["relation"].to_list(), ids.gather(tails).to_list()]
+        if described:
+            columns.append([sendable(text or "{}") for text in batch["after"]])
+        yield query, {"rows": list(zip(*columns, strict=True))}
+
+
+def _edge_updates(edges: pl.DataFrame, ids: pl.Series) -> Iterator[Batch]:
+    for batch in edges.iter_slices(BATCH):
+        named = batch.select(
+            "place", ids.gather(batch["head"]).alias("head"), "relation", ids.gather(batch["tail"])
+        )
+        rows = [(*row, sendable(after)) for row, after in zip(named.iter_rows(), batch["after"], strict=True)]
+        yield f"UNWIND $rows AS row {EDGE_AT} SET r = row[4] RETURN count(*)", {"rows": rows}

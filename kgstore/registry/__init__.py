@@ -4,6 +4,7 @@ from kgstore.registry import tables
 from kgstore.registry.engine import execute, open_engine
 from kgstore.registry.jobs import Jobs
 from kgstore.registry.leases import Leases
+from kgstore.registry.loads import Loads
 from kgstore.registry.models import Models
 from kgstore.registry.questions import Questions
 from kgstore.registry.runs import Runs
@@ -21,6 +22,7 @@ class Registry:
         self.models = Models(self.engine)
         self.runs = Runs(self.engine)
         self.verdicts = Verdicts(self.engine)
+        self.loads = Loads(self.engine)
         self.jobs = Jobs(self.engine, lease_seconds)
         self.schedules = Schedules(self.engine)
         self.leases = Leases(self.engine, lease_seconds)
