@@ -1,6 +1,7 @@
 """The SQL registry: everything that is kept outside the graph and the model folders."""
 
 from kgstore.registry import tables
+from kgstore.registry.declined import Declined
 from kgstore.registry.engine import execute, open_engine
 from kgstore.registry.jobs import Jobs
 from kgstore.registry.leases import Leases
@@ -19,6 +20,7 @@ class Registry:
         self.engine = open_engine(url)
         self.owner: str = execute(self.engine, tables.registry.select())[0].owner
         self.questions = Questions(self.engine)
+        self.declined = Declined(self.engine)
         self.models = Models(self.engine)
         self.runs = Runs(self.engine)
         self.verdicts = Verdicts(self.engine)
