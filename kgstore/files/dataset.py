@@ -173,24 +173,23 @@ class Builder:
         if columns := list(zip(*triples, strict=True)):
             self.add_edges(pl.DataFrame(dict(zip(TRIPLE, columns, strict=True))), where)
 
-    def ends(self) -> pl.Series:
-        """The ids that the edges so far begin or end at."""
-        return (
-            pl.concat([self._edges["head"].unique(), self._edges["tail"].unique()]).unique().cast(pl.String)
-        )
+    def ids(self) -> pl.Series:
+        """Distinct, in no order."""
+        ends = (self._edges[end].unique().cast(pl.String) for end in ("head", "tail"))
+        return pl.concat([pl.Series("id", list(self.nodes), pl.String), *ends]).unique()
 
     def labels(self) -> set[str]:
         return {label for labels in {node.labels for node in self.nodes.values()} for label in labels}
 
-    def relations(self) -> list[str]:
-        return self._edges["relation"].unique().to_list()
+    def relations(self) -> pl.Series:
+        return self._edges["relation"].unique().cast(pl.String)
 
     def triples(self) -> list[Triple]:
         """Distinct, in the order in which they came."""
         return list(map(Triple._make, self._edges.select(TRIPLE).unique(maintain_order=True).iter_rows()))
 
     def finish(self) -> Dataset:
-        ids = pl.concat([self.ends(), pl.Series("head", list(self.nodes), pl.String)]).unique().sort()
+        ids = self.ids().sort()
         codes = ids.cast(self._id).to_physical().to_numpy()
         position = np.zeros(codes.max(initial=0) + 1, np.uint32)
         position[codes] = np.arange(len(ids))
@@ -202,12 +201,12 @@ class Builder:
         other_triple = pl.any_horizontal(pl.col(name).ne_missing(pl.col(name).shift()) for name in TRIPLE)
         other_properties = pl.col("properties") != pl.col("properties").shift()
         edges = edges.filter(other_triple | other_properties.fill_null(False))
-        return Dataset(ids.rename("id"), self.nodes, edges, self.other_ids, tuple(self.tables))
+        return Dataset(ids, self.nodes, edges, self.other_ids, tuple(self.tables))
 
 
 def check_id(id_: str, where: str) -> None:
     if not 0 < len(id_) <= MAX_ID:
-        problem = f"over {MAX_ID:,} characters" if id_ else "empty. Fill it in, or delete the row"
+        problem = f"over {MAX_ID:,} characters" if id_ else "empty"
         raise InputError(f"{where}: an entity's id is {problem}.")
     if id_.startswith(VALUE_PREFIX):
         raise InputError(f"{where}: only a property value's id may start with {VALUE_PREFIX} Rename it.")

@@ -25,6 +25,7 @@ _CODE_NAME = re.compile(
 )
 _DATE_NAME = re.compile(r"(^|[\W_])(date|dob|birthday|birthdate)($|[\W_])")
 _SERIAL_DAYS = (10_000, 80_000)  # how a spreadsheet numbers the days of 1927 to 2119
+_RECENT_SERIAL_DAYS = (36_526, 49_310)  # and those of 2000 to 2034
 _SHORT_YEAR = r"^\d\d?/\d\d?/\d\d$"
 _DECLARED = {
     **dict.fromkeys(("int", "long", "short", "byte"), "integer"),
@@ -151,6 +152,8 @@ def _values(reading: _Readings, parsed: pl.Series | None, table: Table) -> list[
         values = [None if type(value) is str else value_of(value) for value in column.native]
     coded = not heading.type and _CODE_NAME.search(_words(heading.name))
     if column.native is not None and not column.literal and (coded or (parsed is None and len(reading.rows))):
+        if not coded and 2 * len(reading.rows) < len(column.filled):
+            _stays_text(table, heading, reading.rows[0], f"{reading.texts[0][:60]!r} is not like the rest")
         return [tidy(text) or None for text in column.cells]  # a workbook made a number of some of the codes
     for row, value in zip(reading.rows.to_list(), _natives(reading, parsed), strict=True):
         if heading.is_list:
@@ -161,8 +164,8 @@ def _values(reading: _Readings, parsed: pl.Series | None, table: Table) -> list[
     if heading.is_list:
         return [uniform(items) if isinstance(items, list) else items for items in values]
     values = _simplest(values, floats=column.literal or _DECLARED.get(heading.type) == "float")
-    if not heading.type and not column.literal and _DATE_NAME.search(_words(heading.name)):
-        _refuse_serials(values, heading, table)
+    if not heading.type and not column.literal:
+        _check_serials(values, heading, table)
     return values
 
 
@@ -195,13 +198,18 @@ def _simplest(values: list[Any], *, floats: bool) -> list[Value | None]:
     return values
 
 
-def _refuse_serials(values: list[Any], heading: Heading, table: Table) -> None:
-    filled = [(row, value) for row, value in enumerate(values) if value is not None]
-    if filled and all(type(v) in {int, float} and _SERIAL_DAYS[0] <= v <= _SERIAL_DAYS[1] for _, v in filled):
-        raise InputError(
-            f"{table.where(filled[0][0])}: {filled[0][1]} in the column {heading.name} looks like a "
-            f"spreadsheet's serial day. Format it as a date, or name the column {heading.name}:int."
-        )
+def _check_serials(values: list[Any], heading: Heading, table: Table) -> None:
+    """A spreadsheet's date that has lost its format is a number. Only a column's name can make that sure."""
+    dated = bool(_DATE_NAME.search(_words(heading.name)))
+    least, most = _SERIAL_DAYS if dated else _RECENT_SERIAL_DAYS
+    rows = (row for row, value in enumerate(values) if value is not None)
+    if all(v is None or (type(v) in {int, float} and least <= v <= most) for v in values):
+        for row in islice(rows, 1):
+            found = f"{table.where(row)}: {values[row]} in the column {heading.name}"
+            if dated:
+                fix = f"Format it as a date, or name the column {heading.name}:int."
+                raise InputError(f"{found} looks like a spreadsheet's serial number of a date. {fix}")
+            log.warning("%s is read as a number. If it is a spreadsheet's date, format it as one.", found)
 
 
 def _words(name: str) -> str:

@@ -31,8 +31,9 @@ log = logging.getLogger(__name__)
 def gather(layout: Layout, options: FileOptions, into: Builder) -> None:
     layout = _without_repeats(_unquoted(layout))
     table, columns, holds_nodes = layout.table, layout.columns("property"), "id" in layout.roles
+    _refuse_gaps(layout)
     if holds_nodes:
-        _refuse_totals(layout)
+        _refuse_totals(table)
     values = typed_columns(table, columns, options)
     fields = [
         (_key(column, table, holds_nodes), cells) for column, cells in zip(columns, values, strict=True)
@@ -189,8 +190,19 @@ def _without_repeats(layout: Layout) -> Layout:
     return replace(layout, table=layout.table.filter(triples.to_struct().is_first_distinct()))
 
 
-def _refuse_totals(layout: Layout) -> None:
-    table, last = layout.table, len(layout.table) - 1
+def _refuse_gaps(layout: Layout) -> None:
+    table = layout.table
+    for column in (column for role in ("head", "tail", "id") for column in layout.columns(role)):
+        for row in (column.cells == "").arg_true().head(1):
+            cells = ", ".join(other.cells[row] for other in table.columns)
+            raise InputError(
+                f"{table.where(row)}: an entity's id is empty, in the column {column.name} of "
+                f"{cells[:80]!r}. Fill it in, or delete the row."
+            )
+
+
+def _refuse_totals(table: Table) -> None:
+    last = len(table) - 1
     label, *sums = [cell for column in table.columns if (cell := column.cells[last])]
     numeric = all(re.fullmatch(r"-?[\d.,\s]+([eE][+-]?\d+)?", cell) for cell in sums)
     if last and sums and numeric and _TOTAL.fullmatch(label):

@@ -1,7 +1,8 @@
 """Question files: `question<TAB>answer|answer` lines, or records in any table format."""
 
 import json
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -13,6 +14,8 @@ from kgstore.files.formats import Format, format_of
 from kgstore.files.options import NO_OPTIONS
 from kgstore.files.records import Record, names_all, read_records
 from kgstore.files.streams import tidy
+
+_ASKS = re.compile(r"\w \[.+\]|\w .*\?$")  # words and then a [topic], or a question mark
 
 Cell = str | int | float | bool | None | tuple["Cell", ...]
 Rows = tuple[tuple[Cell, ...], ...]
@@ -67,7 +70,7 @@ def read_questions(path: Path, *, labelled: bool = True) -> list[Question]:
         question = Question.of(fields, where)
         if labelled and not question.labelled:
             raise InputError(
-                f"{where}: the question has no answers. Put them after a tab, "
+                f"{where}: the question has no answers: {question.text[:80]!r}. Put them after a tab, "
                 "separated by |, or in a column or field named 'answers'."
             )
         questions.append(question)
@@ -125,11 +128,20 @@ def _records(path: Path) -> Iterator[Record]:
         from kgstore.files.table import Shape
 
         if not find_dialect(path, NO_OPTIONS, Shape(partial(names_all, ["question"]))).known_header:
-            for number, cells in line_rows(path, NO_OPTIONS, "\t"):
-                if any(map(str.strip, cells[2:])):
-                    raise InputError(f"{path}, line {number}: more than one tab. Separate answers by |.")
-                yield Record(
-                    f"{path}, line {number}", dict(zip(("question", "answers"), cells, strict=False))
-                )
-            return
-    yield from read_records(path, ["question"])
+            return _line_records(path, list(line_rows(path, NO_OPTIONS, "\t")))
+    return read_records(path, ["question"])
+
+
+def _line_records(path: Path, rows: Sequence[tuple[int, Sequence[str]]]) -> Iterator[Record]:
+    def asks(cells: Sequence[str]) -> bool:
+        return any(_ASKS.search(cell) for cell in cells)
+
+    if len(rows) > 1 and all(asks(cells[1:]) and not asks(cells[:1]) for _, cells in rows):
+        raise InputError(
+            f"{path}: the questions seem to come after their answers. Swap them, or add a header."
+        )
+    for number, cells in rows:
+        if any(map(str.strip, cells[2:])):
+            raise InputError(f"{path}, line {number}: more than one tab. Separate answers by |.")
+        if any(map(str.strip, cells)):
+            yield Record(f"{path}, line {number}", dict(zip(("question", "answers"), cells, strict=False)))

@@ -1,14 +1,14 @@
 """Reading every source of one load into one builder."""
 
 import logging
-import unicodedata
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 from os import PathLike
 from pathlib import Path
 from typing import Any
+
+import polars as pl
 
 from kgstore.errors import InputError
 from kgstore.files.dataset import Builder
@@ -60,8 +60,9 @@ class _Reader:
             from kgstore.files.rdf import read_rdf
 
             read_rdf(self.rdf, self.options, into)
+        _report_twins("ids", into.ids())
         _report_twins("relations", into.relations())
-        _report_twins("labels", into.labels())
+        _report_twins("labels", pl.Series(list(into.labels()), dtype=pl.String))
         return into
 
     def _tables(self, source: Any, entities: bool) -> list[Table]:
@@ -90,11 +91,11 @@ def _entity_tables(path: Path, format_: Format, options: FileOptions, into: Buil
     tables = read_tables(path, format_, options, shape_of(options, None))
     if format_ is not Format.DELIMITED or options.separator or len(tables[0].columns) > 1:
         return tables
-    lines, ends = tables[0].without_header().columns[0].cells, into.ends().implode()
+    lines, known = tables[0].without_header().columns[0].cells, into.ids().implode()
     for separator in SEPARATORS:
         if lines.str.contains(separator, literal=True).mean() > 1 / 2:  # type: ignore[operator]
             ids = lines.str.split(separator).list.first().str.strip_chars()
-            as_ids, as_lines = ids.is_in(ends).sum(), lines.is_in(ends).sum()
+            as_ids, as_lines = ids.is_in(known).sum(), lines.is_in(known).sum()
             spaced = lines.str.contains(f"[{separator}] ").mean() > 1 / 2  # type: ignore[operator]
             if as_ids > as_lines or (as_ids == as_lines and not spaced):
                 return read_tables(path, format_, replace(options, separator=separator), shape_of(options, 2))
@@ -133,10 +134,9 @@ def _text(part: Any) -> str:
     return "" if value_of(part) is None else str(part)
 
 
-def _report_twins(what: str, names: Iterable[str]) -> None:
+def _report_twins(what: str, names: pl.Series) -> None:
     """Names that differ in case may be meant to, so they stay apart."""
-    spellings = defaultdict(list)
-    for name in sorted(names):
-        spellings[unicodedata.normalize("NFKC", name).casefold().rstrip(".")].append(name)
-    for twins in [twins for twins in spellings.values() if len(twins) > 1][:5]:
-        log.warning("These %s are spelt almost alike, and stay apart: %s", what, ", ".join(map(repr, twins)))
+    folded = names.str.normalize("NFKC").str.to_lowercase().str.strip_chars_end(".")
+    if (shared := folded.filter(folded.is_duplicated())).len():
+        example = " and ".join(map(repr, names.filter(folded == shared.min()).sort().head(2)))
+        log.warning("%d %s are spelt almost like another, and stay apart: %s.", len(shared), what, example)

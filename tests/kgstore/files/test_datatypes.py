@@ -105,7 +105,9 @@ def test_an_ambiguous_number_is_refused_until_something_settles_it(column):
     assert column(["1.234"], separator=",") == [1.234]
 
 
-def test_a_spreadsheets_serial_day_is_not_taken_for_a_number(column):
+def test_a_spreadsheets_serial_day_is_not_taken_for_a_number(column, caplog):
+    assert column(["45322"], "joined") == [45322]
+    assert "If it is a spreadsheet's date" in caplog.text
     with pytest.raises(InputError, match="45322 in the column start_date looks like"):
         column(["45322"], "start_date")
 

@@ -97,7 +97,7 @@ def test_another_encoding_is_named_by_an_option(file):
 def test_what_is_skipped_or_spelt_two_ways_is_reported(file, caplog):
     read(file("Big directed_by Penny\n" + TSV + "Big\tGenre\tFantasy\n"))
     assert "line 1: skipped as a title: Big directed_by Penny" in caplog.text
-    assert "stay apart: 'Genre', 'genre'" in caplog.text
+    assert "stay apart: 'Genre' and 'genre'" in caplog.text
 
 
 def test_a_workbook_gives_every_known_table_or_the_sheet_that_is_named(file):

@@ -73,6 +73,11 @@ def test_answers_are_needed_only_for_training(file, content):
         read_questions(path)
 
 
+def test_swapped_columns_are_noticed(file):
+    with pytest.raises(InputError, match="come after their answers"):
+        read_questions(file("Penny\twho made [Big]\nTom\twho is in Big?\n", "q.txt"))
+
+
 @pytest.mark.parametrize("separator", ",\t;")
 def test_cells_can_be_read_back_exactly(file, separator):
     rows = [("007", "a; b, c | d"), (" padded ", 'say "hi";\r\nthen\rgo\n'), ("NA", "x;\ty")]
