@@ -1,20 +1,25 @@
 """Celery's settings for the broker, which `REASONER_BROKER_URL` alone decides."""
 
 import os
-import ssl
-from typing import Any
+from urllib.parse import parse_qsl, urlencode
 
 # Celery prefers these to any setting, and on a shared machine they are another application's.
 FOREIGN = ("CELERY_BROKER_READ_URL", "CELERY_BROKER_WRITE_URL", "CELERY_RESULT_BACKEND")
 
 
-def broker_options(url: str | None) -> dict[str, Any]:
+def broker_options(url: str | None) -> dict[str, str]:
     for name in FOREIGN:
         os.environ.pop(name, None)
     url = url or "memory://localhost"
-    verified = {"ssl_cert_reqs": ssl.CERT_REQUIRED, "ssl_check_hostname": True}  # by default, neither is
-    return {
-        "broker_read_url": url,  # unlike `broker_url`, these two beat CELERY_BROKER_URL
-        "broker_write_url": url,
-        "broker_use_ssl": verified if url.lower().startswith("rediss:") else False,
-    }
+    if url.lower().startswith("rediss:"):
+        url = _verifying(url)
+    return {"broker_read_url": url, "broker_write_url": url}  # `broker_url` yields to CELERY_BROKER_URL
+
+
+def _verifying(url: str) -> str:
+    """Celery checks no certificate by default. Options in the URL replace all that are set elsewhere."""
+    address, _, query = url.partition("?")
+    options = {"ssl_cert_reqs": "required", **dict(parse_qsl(query))}
+    if options["ssl_cert_reqs"].lower().endswith("required"):
+        options.setdefault("ssl_check_hostname", "true")
+    return f"{address}?{urlencode(options)}"
