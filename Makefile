@@ -1,14 +1,23 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
+# Two processes, each with its own servers and one thread.
+PYTEST := OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadgroup
 
-.PHONY: demo test check install install-gpu
+.PHONY: demo test test-calendar test-install check install install-gpu
 
 demo: $(INSTALLED)
 	$(BIN)/reasoner demo --home .demo
 
 test: $(INSTALLED)
-	$(BIN)/pytest
+	$(PYTEST)
+
+# The store's tests again, on a calendar release of Neo4j with Cypher 25.
+test-calendar: $(INSTALLED)
+	$(PYTEST) --calendar tests/kgstore/neo4j tests/kgstore/query
+
+test-install: $(INSTALLED)
+	UV=$(abspath $(BIN)/uv) PYTHON=$(abspath $(BIN)/python) .ci/install
 
 check: $(INSTALLED)
 	$(BIN)/ruff check .
