@@ -14,6 +14,7 @@ from kgstore.schema import MAX_TEXT, Field, FieldType, Form
 NULLS = ("NULL", "\\N")  # how exports write a missing value
 # These mean "none" only among numbers, dates or booleans. Elsewhere NA is Namibia.
 PLACEHOLDERS = "n/a|na|none|null|nil|nan|unknown|tbd|present|current|ongoing|-|--|\\?|0000-00-00( 00:00:00)?"
+NAN = "NaN"
 EXAMPLES = 12
 PROSE = 0.2  # a property is prose when this share of its values is longer than MAX_TEXT
 FLOATS, INTEGERS = 8, 32  # a list of this many is an embedding, or bytes

@@ -144,6 +144,10 @@ class Schema(Strict):
         types = set(self.types)
         return {property_relation(key, types): key for kind in self.all_kinds for key in kind.properties}
 
+    @cached_property
+    def bases(self) -> frozenset[str]:
+        return frozenset(name for name, label in self.labels.items() if label.base)
+
     def replace(self, **changes: Any) -> "Schema":
         """`model_copy` would keep what was worked out from the old fields."""
         return Schema.model_validate({name: getattr(self, name) for name in Schema.model_fields} | changes)

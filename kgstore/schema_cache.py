@@ -42,7 +42,12 @@ class Memory(Strict):
 
 class SchemaCache:
     def __init__(self, folder: Path) -> None:
-        self._folder = folder
+        """Where the home is read-only, the files last as long as this object."""
+        home = folder.parent
+        self._scratch = (
+            tempfile.TemporaryDirectory() if home.exists() and not os.access(home, os.W_OK) else None
+        )
+        self._folder = folder = Path(self._scratch.name) if self._scratch else folder
         self._changed = folder / "changed"  # its time is when the finding was first seen to be behind
         self._read: tuple[tuple[int, int], Finding | None] | None = None
 

@@ -103,11 +103,18 @@ class Restriction:
         return kind.model_copy(update={"properties": properties, "name": (*name,), "aliases": (*aliases,)})
 
     def _hides(self, owner: str, key: str) -> bool:
+        if self._is_read(owner, key):  # perhaps by leave of another label of its nodes
+            return False
         return key in self.today.withheld.get(owner, ()) or is_withheld(self.overrides, [owner], key)
 
     def _leaves_out(self, label: str, key: str) -> bool:
         others = self.today.labels[label].also if label in self.today.labels else ()
-        return self._hides(label, key) or not is_included(self.overrides, [label, *others], key)
+        included = self._is_read(label, key) or is_included(self.overrides, [label, *others], key)
+        return self._hides(label, key) or not included
+
+    def _is_read(self, owner: str, key: str) -> bool:
+        found = self.today.labels.get(owner) or self.today.relations.get(owner)
+        return found is not None and key in found.fields
 
     def _hides_relation(self, name: str) -> bool:
         """A generic type is gone from today's schema where one of its predicates is excluded."""

@@ -17,14 +17,15 @@ from threading import Lock
 from typing import TYPE_CHECKING, Any
 
 from kgstore.configured import mentions
-from kgstore.neo4j.changes import bookmark, cautious, ids_hold, take_census
+from kgstore.neo4j.changes import bookmark, cautious, endings_hold, ids_hold, take_census
 from kgstore.neo4j.connection import Database
 from kgstore.neo4j.discovery import discover
 from kgstore.neo4j.kinds import Precedent
 from kgstore.neo4j.live import LiveGraph
-from kgstore.neo4j.texts import LiveValues, Texts, scopes
+from kgstore.neo4j.texts import LiveValues, Texts
 from kgstore.schema import Kind, Overrides, Schema
 from kgstore.schema_cache import FORMAT, Finding, Memory, SchemaCache
+from kgstore.text_scope import divided
 from kgstore.values import Values
 from kgstore.withheld import Restriction, Withheld
 
@@ -51,11 +52,11 @@ class Known:
     @cached_property
     def values(self) -> Values:
         """Built on first use, since a query with no words needs none."""
-        texts, (held, rest) = Texts(self._database, self.schema), scopes(self.schema)
+        texts, (held, rest) = Texts(self._database, self.schema), divided(self.schema)
         index = self._cache.index(self.finding, lambda builder: texts.read(held, builder.add))
         if self.schema.stale:
-            return LiveValues(index, texts, (held, rest), replaces=True)
-        return LiveValues(index, texts, (rest,), replaces=False) if rest else index
+            return LiveValues(index, texts, held + rest, replaces=True)
+        return LiveValues(index, texts, rest, replaces=False) if rest else index
 
     def graph_for(self, stored: Stored) -> LiveGraph:
         """The live graph by a model's ids and relations, less all that is left out today."""
@@ -152,7 +153,9 @@ class Catalog:
             return False
         then, now = finding.census, take_census(self._database)
         grown = any(abs(a - b) > GROWTH * a for a, b in ((then.nodes, now.nodes), (then.edges, now.edges)))
-        return now.names == then.names and not grown and ids_hold(self._database, finding.discovered, now)
+        if now.names != then.names or grown:
+            return False
+        return all(holds(self._database, finding.discovered, now) for holds in (ids_hold, endings_hold))
 
     def _read_again(self, mark: str | None) -> Known:
         with self._cache.locked():

@@ -5,6 +5,7 @@ from typing import cast
 
 from neo4j import Record, Result
 
+from kgstore.neo4j import naming
 from kgstore.neo4j.connection import READ_SECONDS, Database
 from kgstore.neo4j.cypher import quote
 from kgstore.neo4j.indexes import read_indexes
@@ -77,6 +78,18 @@ def ids_hold(database: Database, schema: Schema, census: Census) -> bool:
         MATCH (n) WHERE {" AND ".join([*shown(schema, "n"), *(f"NOT ({test})" for test in vouched)])}
         RETURN count(n) = count(DISTINCT {id_of(schema, "n")})"""
     return database.scan(query, {}, list)[0][0]
+
+
+def endings_hold(database: Database, schema: Schema, census: Census) -> bool:
+    """Whether no edge has been given an end where its relation had no such property."""
+    keys = naming.endings(census.keys)
+    known = {
+        r.type: [key for key in keys if key in r.fields] for r in schema.relations.values() if not r.predicate
+    }
+    query = """
+        MATCH ()-[r]->() WHERE any(key IN $keys WHERE r[key] IS NOT NULL AND NOT key IN $known[type(r)])
+        RETURN true LIMIT 1"""
+    return not keys or not database.scan(query, {"keys": keys, "known": known}, list)
 
 
 def cautious(schema: Schema) -> Schema:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from kgstore.columns import Column
+from kgstore.columns import NAN, Column
 from kgstore.errors import InputError
 from kgstore.neo4j import naming
 from kgstore.neo4j.connection import Database
@@ -78,6 +78,8 @@ class Kinds:
         if found is None:
             return
         key, shared = found
+        if key[0] in columns and NAN in columns[key[0]].nulls:  # which equals nothing, so it finds no node
+            shared = tuple(sorted({*shared, NAN}))
         kind = self._described(label, groups, columns, key).model_copy(update={"shared": shared})
         self.keyed.append(kind)
         for group in groups:
@@ -103,7 +105,8 @@ class Kinds:
         label, count = kind.label, sum(group.count for group in groups)
         fit = {key: column for key, column in columns.items() if column.scalar and column.count}
         rank = {key: naming.key_rank(label, key, kind.name) for key, column in fit.items() if not column.long}
-        model, home = ([k.keys for k in kinds if k.label == label] for kinds in vars(self.precedent).values())
+        model = [other.keys for other in self.precedent.model if other.label == label]
+        home = [other.keys for other in self.precedent.home if other.label == label]
         constrained = sorted(
             self.indexes.unique.get(label, ()),
             key=lambda key: (
@@ -207,6 +210,7 @@ class Kinds:
         hidden = {*surrogates, *(name if len(name) == 1 else ()), *aliases, *(["name"] * loaded)}
         wanted = [k for k in usable if k not in hidden] if given.properties is None else given.properties
         properties = [k for k in wanted if k in columns and is_wanted(self.overrides, groups, k)]
+        seekable = [k for k in properties if columns[k].scalar and NAN not in columns[k].nulls]
         plain = len(name) <= 2 and all(columns[part].strings for part in name)
         return Kind(
             label=label,
@@ -215,7 +219,7 @@ class Kinds:
             name=name,
             aliases=tuple(aliases),
             properties=tuple(properties),
-            indexed=tuple(k for k in properties if (label, k) in self.indexes.indexed and columns[k].scalar),
+            indexed=tuple(k for k in seekable if (label, k) in self.indexes.indexed),
             text_key=loaded or (len(key) == 1 and set(columns[key[0]].stored) == {"STRING"}),
             loaded=loaded,
             naming="rdf" if rdf else "plain" if plain else "any",
@@ -235,9 +239,8 @@ def _names(
     label: str, groups: list[Group], columns: Mapping[str, Column], key: Key, rdf: bool
 ) -> tuple[Key, list[str]]:
     """The properties that name a node, and those that hold its other names."""
-    options = naming.names(
-        label, [k for k, column in columns.items() if column.count and (column.scalar or rdf)]
-    )
+    fit = [k for k, column in columns.items() if column.count and (column.scalar or rdf)]
+    options = naming.names(label, fit, [k for k in fit if "STRING" in columns[k].types])
     name, aliases = next(iter(options), ()), naming.aliases(columns)
     text_key = len(key) == 1 and key[0] in columns and set(columns[key[0]].stored) == {"STRING"}
     ids = [
@@ -247,12 +250,12 @@ def _names(
     ]
     readable = [k for k in ids if label in naming.BASE_LABELS or naming.reads_as_names(columns[k].texts)]
     nodes = sum(group.count for group in groups)
-    if readable and (not name or columns[name[0]].count < nodes):  # a few also have a `title`, say
-        return (readable[0],), aliases + [option[0] for option in options if option == ("name",)]
+    if readable and (not name or (name != ("name",) and 2 * columns[name[0]].count < nodes)):
+        return (readable[0],), aliases  # though a few also have a `title`, say
     if not name and text_key and not rdf:
         aliases.append(key[0])
     elif name and columns[name[0]].count < nodes:  # the rest may be named in another way
-        aliases += [option[0] for option in options if len(option) == 1 and option != name]
+        aliases += [option[0] for option in options if len(option) == 1 and option != name] + readable
     return name, aliases
 
 

@@ -5,22 +5,17 @@ from functools import cached_property
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
-from neo4j import Record
-
-from kgstore.bulk import collector_paused
-from kgstore.graph import VALUE_PREFIX, Entity, Graph, Path, Step, Triple, value_entity
+from kgstore.graph import VALUE_PREFIX, Entity, Graph, Path, Step, value_entity
 from kgstore.neo4j.changes import counts
 from kgstore.neo4j.compiler import retrace
 from kgstore.neo4j.connection import Database, QueryTimeoutError
 from kgstore.neo4j.cypher import literal, quote
 from kgstore.neo4j.entities import entity_fields, entity_of
 from kgstore.neo4j.matching import (
-    FEW_KINDS,
     edge_pattern,
     id_among,
     keys_by_kind,
     keys_of,
-    kinds_reached,
     match_kind,
     match_node,
     own_id,
@@ -30,12 +25,14 @@ from kgstore.neo4j.matching import (
 )
 from kgstore.neo4j.prefetched import Prefetched
 from kgstore.neo4j.printed import readings
-from kgstore.neo4j.survey import APART
+from kgstore.neo4j.typed import ended
+from kgstore.neo4j.whole import Edges, read_snapshot
 from kgstore.schema import Kind, Schema
 from kgstore.snapshot import Snapshot
 from kgstore.values import Values
 
 PATH_SECONDS = 2  # two hubs have more paths between them than anyone can wait for
+FEW_KINDS = 12  # one query can try each of so many
 
 Part = tuple[str, list[Any]]  # a subquery, and the list that it reads as `wanted`
 Lookup = tuple[Kind, str, list[Any]]  # the same for a MATCH that binds `n` to nodes of one kind
@@ -89,14 +86,14 @@ class LiveGraph:
             {match_node(self.schema, end, "b", "$targets")}
             CALL (a, b) {{
                 MATCH p = SHORTEST {k:d} (a)
-                    (()-[r WHERE {self._wanted_edge}]-(m WHERE {far} IS NOT NULL)){{1,{max_hops:d}}}
+                    (()-[r WHERE {self._edges.wanted}]-(m WHERE {far} IS NOT NULL)){{1,{max_hops:d}}}
                     (b)
                 RETURN nodes(p) AS stops, relationships(p) AS edges
             }}
             RETURN [i IN range(0, size(edges) - 1) |
-                [head([r IN [edges[i]] | {self._relation_name}]), startNode(edges[i]) <> stops[i]]]"""
+                [head([r IN [edges[i]] | {self._edges.relation}]), startNode(edges[i]) <> stops[i]]]"""
         ends = {"sources": keys_of(start, [source]), "targets": keys_of(end, [target])}
-        parameters = ends | self._edge_parameters
+        parameters = ends | self._edges.parameters
         if query not in self._planned:  # so that the limit is on the search alone, also on a cold server
             self.database.read(f"EXPLAIN {query}", **parameters)
             self._planned.add(query)
@@ -112,64 +109,12 @@ class LiveGraph:
     def counts(self) -> tuple[int, int]:
         return counts(self.database)
 
-    @collector_paused()
     def snapshot(self) -> Snapshot:
-        entities: list[Entity] = []
-        triples: list[Triple] = []
-        for kind in self.schema.all_kinds:
-            nodes, edges = self._read_kind(kind)
-            entities += nodes
-            triples += edges
-        return Snapshot.of(entities, triples, self.schema.properties)
-
-    def _read_kind(self, kind: Kind) -> tuple[list[Entity], list[Triple]]:
-        relation_of = {key: relation for relation, key in self.schema.properties.items()}
-        relations = {name: name for name in self.schema.types}  # so that triples share their strings
-        far = id_among(self.schema, "m", kinds_reached(self.schema, self._steps_from(kind)))
-        query = f"""
-            {match_kind(self.schema, kind, "n")}
-            RETURN {entity_fields(self.schema, kind)},
-                [(n)-[r]->(m) WHERE {self._wanted_edge} | [{self._relation_name}, {far}]],
-                [key IN keys(n) WHERE key IN $keys | [key, {texts_of(self.schema, "n[key]")}]]"""
-
-        def consume(rows: Iterable[Record]) -> tuple[list[Entity], list[Triple]]:
-            nodes: list[Entity] = []
-            triples: list[Triple] = []
-            for fields, edges, properties in rows:
-                nodes.append(node := entity_of(self.schema, kind, *fields))
-                triples += (Triple(node.id, relations[r], tail) for r, tail in edges if tail is not None)
-                for key, texts in properties:
-                    nodes += map(value_entity, texts)
-                    triples += (Triple(node.id, relation_of[key], VALUE_PREFIX + text) for text in texts)
-            return nodes, triples
-
-        return self.database.scan(query, {**self._edge_parameters, "keys": list(kind.properties)}, consume)
-
-    def _steps_from(self, kind: Kind) -> list[Step]:
-        """The relations that may start at a node of this kind."""
-        starts = ((name, self.schema.relation(name).ends) for name in self.schema.types)
-        return [Step(name) for name, ends in starts if not ends or any(e.head == kind.label for e in ends)]
+        return read_snapshot(self.database, self.schema)
 
     @cached_property
-    def _edge_parameters(self) -> dict[str, Any]:
-        """`names` gives the relation of each type, or of a generic type and its predicate's value."""
-        relations = {name: self.schema.relation(name) for name in self.schema.types}
-        names = {
-            r.type + (APART + r.predicate[1] if r.predicate else ""): name for name, r in relations.items()
-        }
-        predicates = {r.type: r.predicate[0] for r in relations.values() if r.predicate}
-        return {"names": names, "predicates": predicates, "apart": APART}
-
-    @cached_property
-    def _relation_name(self) -> str:
-        """The relation of the edge `r`, or null if the schema has none for it."""
-        predicate = " + coalesce($apart + toStringOrNull(r[$predicates[type(r)]]), '')"
-        return f"$names[type(r){predicate if self._edge_parameters['predicates'] else ''}]"
-
-    @cached_property
-    def _wanted_edge(self) -> str:
-        """The condition that `r` is a current edge of one of the schema's relations."""
-        return f"{self._relation_name} IS NOT NULL"
+    def _edges(self) -> Edges:
+        return Edges.of(self.schema)
 
     def _gather(self, reads: Sequence[Read], **parameters: Any) -> list[Any]:
         """The result of each read, all from one record: the driver's cost is per query and per record."""
@@ -241,13 +186,22 @@ class LiveGraph:
         key = self.schema.properties.get(step.relation)
         if step.relation in self.schema.types or step.relation in self.schema.relations:
             edge = f"-[r:{edge_pattern(self.schema, step.relation)}]-"
-            far = id_among(self.schema, "m", kinds_reached(self.schema, [step]))
-            source = f"MATCH (n){'<' + edge if step.reverse else edge + '>'}(m) WITH {far} AS id"
+            far = id_among(self.schema, "m", self._kinds_reached(step))
+            relation = self.schema.relation(step.relation)
+            current = f"WHERE NOT {ended(relation, 'r')} " if relation.ended_by else ""
+            source = f"MATCH (n){'<' + edge if step.reverse else edge + '>'}(m) {current}WITH {far} AS id"
         elif key and key in kind.properties and not step.reverse:
             source = f"UNWIND {value_ids(self.schema, 'n', key)} AS id WITH id"
         else:
             return "[]"
         return f"COLLECT {{ {source} WHERE id IS NOT NULL RETURN DISTINCT id LIMIT $limit }}"
+
+    def _kinds_reached(self, step: Step) -> Sequence[Kind]:
+        """Where there are few kinds, nothing is gained by choosing among them."""
+        ends = self.schema.relation(step.relation).ends
+        if len(self.schema.all_kinds) <= FEW_KINDS or not ends:
+            return self.schema.all_kinds
+        return self.schema.kinds_under({pair.head if step.reverse else pair.tail for pair in ends})
 
     def _holders(self, kind: Kind, key: str, texts: list[str]) -> Part:
         """For each of these values, the nodes of one kind that have it."""

@@ -8,13 +8,12 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Any
 
-from kgstore.graph import VALUE_PREFIX, Step
+from kgstore.graph import VALUE_PREFIX
 from kgstore.neo4j.cypher import literal, quote
 from kgstore.neo4j.printed import readings
 from kgstore.provenance import InferredEdge
 from kgstore.schema import JOINER, MAX_ID, MAX_TEXT, STATE_LABEL, Kind, Schema
 
-FEW_KINDS = 12
 LANGUAGE_TAG = r"(?s).*@[a-z]{2,3}(-[A-Za-z0-9]+)*"
 PROVENANCE = frozenset({*InferredEdge._fields, "key", "accepted_by"})  # what `accept` puts on an edge
 
@@ -27,14 +26,6 @@ def id_of(schema: Schema, node: str, labels: Collection[str] | None = None) -> s
 def name_of(schema: Schema, node: str, labels: Collection[str] | None = None) -> str:
     """An expression for the entity's name."""
     return _by_kind(schema, node, labels, lambda kind: own_name(schema, kind, node))
-
-
-def kinds_reached(schema: Schema, steps: Iterable[Step]) -> list[Kind]:
-    """The kinds that these steps may lead to. Where there are few kinds, nothing is gained by choosing."""
-    ends = [(schema.relation(step.relation).ends, step.reverse) for step in steps]
-    if len(schema.all_kinds) <= FEW_KINDS or not all(own for own, _ in ends):
-        return list(schema.all_kinds)
-    return schema.kinds_under({pair.head if reverse else pair.tail for own, reverse in ends for pair in own})
 
 
 def id_among(schema: Schema, node: str, kinds: Sequence[Kind]) -> str:
@@ -106,6 +97,12 @@ def match_kind(schema: Schema, kind: Kind, node: str, condition: str | None = No
     """A MATCH for the nodes of one kind, or for those of them that meet a condition."""
     conditions = [*([condition] if condition else _has_key(kind, node)), *_membership(schema, kind, node)]
     return f"MATCH ({node}:{quote(kind.label)}) WHERE {' AND '.join(conditions) or 'true'}"
+
+
+def is_of(schema: Schema, kind: Kind, node: str) -> str:
+    """The condition that a node is of this kind."""
+    tests = [f"{node}:{quote(kind.label)}", *_has_key(kind, node), *_membership(schema, kind, node)]
+    return " AND ".join(tests)
 
 
 def match_node(schema: Schema, kind: Kind, node: str, keys: str) -> str:

@@ -11,6 +11,7 @@ _PAIRS = (
     ("givenname", "familyname"),
     ("firstname", "surname"),
     ("forename", "surname"),
+    ("fname", "lname"),
 )
 _QUALIFIED = (
     "company",
@@ -48,19 +49,26 @@ BASE_LABELS = ("__Entity__", "__KGBuilder__", "__Node__", "Entity")
 RDF_LABEL, RDF_KEY = "Resource", "uri"  # of every node that neosemantics imports
 
 
-def names(label: str, keys: Collection[str]) -> list[tuple[str, ...]]:
-    """The ways to name a node of this label, best first. Each is one property, or two to be joined."""
-    own, folded = _fold(label), {_fold(key): key for key in sorted(keys)}
+def names(label: str, keys: Collection[str], texts: Collection[str]) -> list[tuple[str, ...]]:
+    """The ways to name a node of this label, best first. Each is one property, or two to be joined.
+
+    `texts` are those of the keys that hold text.
+    """
+    own, folded = _forms(label), {_fold(key): key for key in sorted(keys)}
+    worded = sorted(map(_fold, texts))
     ranked = [
         ("name",),
         ("fullname",),
         *_PAIRS,  # before "title", which for a person is a job
-        (f"{own}name",),
-        *((f"{word}name",) for word in _QUALIFIED[:4]),
+        *((f"{word}name",) for word in (*own, *_QUALIFIED[:4])),
         *((_fold(word),) for word in NAME_PROPERTIES if word != "desc"),
-        (f"{own}title",),
+        *((f"{word}title",) for word in own),
         *((f"{word}name",) for word in _QUALIFIED[4:]),
-        *((word,) for word in ("label", "preflabel", "desc", f"{own}description")),
+        ("label",),
+        ("preflabel",),
+        *((word,) for word in worded if word in own or _abbreviates_name(word, own[0])),
+        ("desc",),
+        *((f"{word}description",) for word in own),
     ]
     found = (tuple(folded[word] for word in option) for option in ranked if set(option) <= set(folded))
     return list(dict.fromkeys(found))
@@ -72,7 +80,7 @@ def aliases(keys: Collection[str]) -> list[str]:
 
 def is_surrogate(label: str, key: str) -> bool:
     """Whether the property is a machine's id for the node, which nobody asks about."""
-    return _fold(key).removeprefix(_fold(label)) in _IDS
+    return _is_own(label, key, _IDS)
 
 
 def key_rank(label: str, key: str, name: tuple[str, ...]) -> int:
@@ -80,7 +88,7 @@ def key_rank(label: str, key: str, name: tuple[str, ...]) -> int:
     word = _fold(key)
     tests = (
         is_surrogate(label, key),
-        word.removeprefix(_fold(label)) in _CODES,
+        _is_own(label, key, _CODES),
         (key,) == name,
         word.endswith((*_IDS, *_CODES, "name")),
     )
@@ -124,6 +132,23 @@ def is_tool(label: str) -> bool:
 def local(name: str) -> str:
     """A name without its namespace, as in `rdfs__label`, `med:treats` or an IRI."""
     return re.sub(r"^(.*[:/#]|[^\W_]+__)(?=[^\W_])", "", name)
+
+
+def _forms(label: str) -> list[str]:
+    """The label, and whatever its singular may be. Labels that were tables are often plural."""
+    word = _fold(label)
+    singulars = (re.sub(ending, rest, word) for ending, rest in (("ies$", "y"), ("s$", ""), ("es$", "")))
+    return list(dict.fromkeys((word, *singulars)))
+
+
+def _is_own(label: str, key: str, endings: Collection[str]) -> bool:
+    return any(_fold(key).removeprefix(form) in endings for form in _forms(label))
+
+
+def _abbreviates_name(word: str, label: str) -> bool:
+    """As `cname` does for a course and `custnm` for a customer, but not `shipname` for an order."""
+    short = re.fullmatch("(.+)(name|nm)", word)
+    return bool(short and re.match(".*".join(map(re.escape, short[1])), label))
 
 
 def _having(ranked: Collection[str], keys: Collection[str]) -> list[str]:

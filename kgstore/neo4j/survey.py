@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from kgstore.columns import Column
+from kgstore.columns import NAN, Column
 from kgstore.neo4j.connection import Database
 from kgstore.neo4j.cypher import quote
 from kgstore.privacy import holds_secrets, is_secret, is_withheld, listed
@@ -105,7 +105,7 @@ def _counted(database: Database, source: Source, nulls: Collection[str]) -> dict
     query = f"""
         {source.query} UNWIND keys(x) + [null] AS key WITH group, key, x[key] AS value
         RETURN group, key, valueType(value),
-            CASE WHEN value IN $nulls THEN value WHEN value IS :: FLOAT AND value <> value THEN 'NaN' END,
+            CASE WHEN value IN $nulls THEN value WHEN value IS :: FLOAT AND value <> value THEN '{NAN}' END,
             count(*), max(CASE WHEN value IS :: LIST<ANY> NOT NULL THEN size([] + value) ELSE 1 END)"""
     groups: dict[str, Group] = {}
     rows = database.scan(query, {**source.parameters, "nulls": list(nulls)}, list)

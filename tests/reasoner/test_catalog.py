@@ -129,6 +129,14 @@ def test_a_large_graph_is_read_again_for_a_new_label_or_a_node_with_no_id(
     assert len([id_ for id_ in known.graph.snapshot().ids if not id_.startswith("value:")]) == 45
 
 
+def test_a_large_graph_is_read_again_when_a_relation_s_first_edge_ends(open_catalog, database, large):
+    database.execute("CREATE (:Offer {until: 2001})")
+    catalog = open_catalog()
+    catalog.current()
+    database.execute("MATCH ()-[r:KNOWS]->(:Spy) SET r.until = 2001")
+    assert catalog.current().graph.neighbours(["User:Ann"], Step("KNOWS"), 9) == {"User:Ann": ["User:Cy"]}
+
+
 def test_a_large_graph_catches_up_in_time(open_catalog, database, large, monkeypatch):
     catalog = open_catalog()
     catalog.current()

@@ -11,9 +11,9 @@ from kgstore.neo4j.discovery import discover
 from kgstore.neo4j.live import LiveGraph
 from kgstore.neo4j.matching import find_nodes, id_of, name_of
 from kgstore.neo4j.printed import readings
-from kgstore.neo4j.texts import LiveValues, Texts, read_values, scopes
+from kgstore.neo4j.texts import LiveValues, Texts, read_values
 from kgstore.schema import Ends, Overrides
-from kgstore.value_index import ValueIndex
+from kgstore.text_scope import divided
 
 GRAPH = """
 CREATE (ann:User:Admin {name: 'Ann', password: 'hunter2', blob: '$2b$12$abcdefghijklmnopqrstuvwxyz',
@@ -200,15 +200,13 @@ def test_a_sample_changes_no_type_and_no_id(database, schema, monkeypatch):
 
 
 def test_what_the_index_has_no_room_for_is_found_in_the_live_graph(database, schema, values):
-    held, rest = scopes(schema, most=4)
-    rows = []
-    Texts(database, schema).read(held, rows.extend)
+    held, rest = divided(schema, most=4)
     index, asked = (
-        ValueIndex.of(rows),
+        Texts(database, schema).index(held),
         ["ann", "NOTES", "north", "green", "fougère", "warmly", "claude monet"],
     )
     assert len(index.find(asked)) < len(asked)
-    found = LiveValues(index, Texts(database, schema), (rest,), replaces=False).find(asked)
+    found = LiveValues(index, Texts(database, schema), rest, replaces=False).find(asked)
     assert {text: set(found[text]) for text in asked} == {
         t: set(own) for t, own in values.find(asked).items()
     }
