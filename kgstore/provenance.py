@@ -2,7 +2,8 @@
 
 import hashlib
 import json
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 from kgstore.graph import Triple
 
@@ -17,6 +18,23 @@ class InferredEdge(NamedTuple):
     witness: int | None = None  # the registry's id of the training question that it explains best
     run: str = ""  # empty until a run takes it up
     created_at: str = ""
+    support: tuple[Triple, ...] = ()  # the asserted path from which it follows
+
+    @classmethod
+    def from_json(cls, fields: dict[str, Any]) -> "InferredEdge":
+        edge = cls(**fields)
+        return edge._replace(support=tuple(map(Triple._make, edge.support)))
+
+    @classmethod
+    def from_row(cls, row: Sequence[Any]) -> "InferredEdge":
+        """The inverse of `row`."""
+        *fields, flat = row
+        support = tuple(Triple(*flat[at : at + 3]) for at in range(0, len(flat), 3)) if flat else ()
+        return cls._make((*fields, support))
+
+    def row(self) -> tuple[Any, ...]:
+        """Its fields, with the support as one list of texts, since a Neo4j property cannot nest lists."""
+        return *self[:-1], [part for triple in self.support for part in triple] or None
 
     @property
     def triple(self) -> Triple:

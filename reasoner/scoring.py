@@ -40,12 +40,6 @@ def scorer(workspace: Workspace) -> EdgeScorer:
 
 
 def _knowledge(workspace: Workspace) -> Knowledge:
-    from reasoner.edges.knowledge import Knowledge
+    from reasoner.completion.knowledge import knowledge
 
-    config, verdicts = workspace.config.completion, workspace.registry.verdicts
-    return Knowledge(
-        closed=frozenset(config.closed),
-        rejected=verdicts.rejected(),
-        accepted=frozenset(edge.triple for edge in verdicts.edges(accepted=True) if edge.model),
-        rules=config.rules,
-    )
+    return knowledge(workspace)

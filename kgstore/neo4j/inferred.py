@@ -6,10 +6,9 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from kgstore.bulk import collector_paused
-from kgstore.graph import Triple
+from kgstore.graph import VALUE_PREFIX, Triple
 from kgstore.neo4j.connection import Database
-from kgstore.neo4j.cypher import quote
-from kgstore.neo4j.matching import keys_of, match_node
+from kgstore.neo4j.matching import edge_pattern, keys_of, match_node
 from kgstore.provenance import InferredEdge, triple_key
 from kgstore.schema import Schema
 
@@ -20,9 +19,15 @@ _OURS = "MATCH ()-[r:INFERRED {owner: $owner}]->() WHERE ($run IS NULL OR r.run 
 class Batch(NamedTuple):
     """Triples of one relation between two kinds of node, which one query can handle."""
 
-    match: str  # binds `row`, `h` and `t` for each of `$rows` whose two nodes exist
-    type: str  # quoted
+    lookup: str  # binds `row`, and `pairs` of nodes that its two keys find
+    relation: str
+    edge: str  # a pattern for an asserted edge `r` of it from `h` to `t`
     rows: list[tuple[int, Any, Any]]  # the triple's position in the input, and the keys of its two ends
+
+    @property
+    def match(self) -> str:
+        """Binds `row`, `h` and `t`. A key that has come to be shared names neither of its nodes."""
+        return f"{self.lookup} WITH * WHERE size(pairs) = 1 WITH row, pairs[0][0] AS h, pairs[0][1] AS t"
 
 
 def batches(schema: Schema, triples: Iterable[Triple]) -> Iterator[Batch]:
@@ -31,7 +36,7 @@ def batches(schema: Schema, triples: Iterable[Triple]) -> Iterator[Batch]:
     @cache
     def end(id_: str) -> tuple[str, Any] | None:
         """A text key is sent bare, since a list for each one doubles the time that a batch takes."""
-        if not (found := schema.locate(id_)):
+        if id_.startswith(VALUE_PREFIX) or not (found := schema.locate(id_)):
             return None
         kind, key = found
         return kind.label, key if kind.text_key else keys_of(kind, [id_])
@@ -44,19 +49,28 @@ def batches(schema: Schema, triples: Iterable[Triple]) -> Iterator[Batch]:
             groups[first[0], relation, second[0]].append((at, first[1], second[1]))
     for (head_label, relation, tail_label), rows in groups.items():
         heads, tails = find(head_label, "h", "row[1]"), find(tail_label, "t", "row[2]")
-        # LIMIT, because a key with no constraint may have been duplicated since it was discovered.
-        match = f"UNWIND $rows AS row CALL (row) {{ {heads} {tails} RETURN h, t LIMIT 1 }}"
+        lookup = f"UNWIND $rows AS row WITH row, COLLECT {{ {heads} {tails} RETURN [h, t] LIMIT 2 }} AS pairs"
+        edge = f"(h)-[r:{edge_pattern(schema, relation)}]->(t)"
         for start in range(0, len(rows), BATCH):
-            yield Batch(match, quote(relation), rows[start : start + BATCH])
+            yield Batch(lookup, relation, edge, rows[start : start + BATCH])
 
 
 def presence(database: Database, schema: Schema, triples: Iterable[Triple]) -> dict[Triple, bool]:
-    """For each triple whose two nodes exist, whether it is asserted."""
+    """For each triple whose ends are one node each, whether it is asserted, even as an edge that ended."""
     listed, found = list(triples), {}
     for batch in batches(schema, listed):
         # With both ends bound, Neo4j expands from the one with fewer edges, so a hub costs nothing.
-        query = f"{batch.match} RETURN collect([row[0], EXISTS {{ (h)-[:{batch.type}]->(t) }}])"
+        query = f"{batch.match} RETURN collect([row[0], EXISTS {{ {batch.edge} }}])"
         found.update({listed[at]: asserted for at, asserted in database.read(query, rows=batch.rows)[0][0]})
+    return found
+
+
+def ambiguous(database: Database, schema: Schema, triples: Iterable[Triple]) -> set[Triple]:
+    """The triples with an end whose key several nodes share. A constraint rules that out for loaded nodes."""
+    listed, found = list(triples), set[Triple]()
+    for batch in batches(schema, listed) if not all(kind.loaded for kind in schema.kinds) else ():
+        query = f"{batch.lookup} WITH * WHERE size(pairs) > 1 RETURN row[0]"
+        found.update(listed[at] for (at,) in database.read(query, rows=batch.rows))
     return found
 
 
@@ -64,10 +78,8 @@ def accepted_by(database: Database, schema: Schema, owner: str, triples: Iterabl
     """The triples that only this owner's `accept` has asserted."""
     listed, found = list(triples), set[Triple]()
     for batch in batches(schema, listed):
-        query = (
-            f"{batch.match} WITH row, [(h)-[r:{batch.type}]->(t) | coalesce(r.accepted_by, '')] AS owners "
-            "WHERE owners = [$owner] RETURN row[0]"
-        )
+        owners = f"[{batch.edge} | coalesce(r.accepted_by, '')]"
+        query = f"{batch.match} WHERE {owners} = [$owner] RETURN row[0]"
         found.update(listed[at] for (at,) in database.read(query, rows=batch.rows, owner=owner))
     return found
 
@@ -85,18 +97,22 @@ def inferred_edges(
     query = f"""
         {_OURS} AND ($entity IS NULL OR $entity IN [r.head, r.tail]) AND ($keys IS NULL OR r.key IN $keys)
         RETURN r.head, r.relation, r.tail, r.score, r.evidence, r.model, r.witness, r.run,
-            toString(r.created_at)"""
+            toString(r.created_at), r.support"""
     keys = None if among is None else [triple_key(triple) for triple in among]
     parameters = {"owner": owner, "run": run, "entity": entity, "keys": keys}
-    edges = database.scan(query, parameters, lambda rows: [InferredEdge(*row) for row in rows])
+    edges = database.scan(query, parameters, lambda rows: list(map(InferredEdge.from_row, rows)))
     return sorted(edges, key=InferredEdge.rank)
 
 
 @collector_paused()
-def inferred_triples(database: Database, owner: str, run: str | None = None) -> list[Triple]:
+def inferred_triples(database: Database, owner: str) -> list[Triple]:
     """Quicker than `inferred_edges`, in no order."""
     query = f"{_OURS} RETURN r.head, r.relation, r.tail"
-    return database.scan(query, {"owner": owner, "run": run}, lambda rows: [Triple(*row) for row in rows])
+    return database.scan(query, {"owner": owner, "run": None}, lambda rows: [Triple(*row) for row in rows])
+
+
+def inferred_keys(database: Database, owner: str, run: str | None = None) -> list[str]:
+    return database.scan(f"{_OURS} RETURN collect(r.key)", {"owner": owner, "run": run}, list)[0][0]
 
 
 def foreign_keys(database: Database, owner: str) -> set[str]:

@@ -11,7 +11,8 @@ from typing import Any
 from kgstore.errors import InputError, SupersededError
 from kgstore.graph import Triple
 from kgstore.neo4j.connection import Database
-from kgstore.neo4j.inferred import BATCH, Batch, batches
+from kgstore.neo4j.cypher import literal, quote
+from kgstore.neo4j.inferred import BATCH, Batch, batches, inferred_keys
 from kgstore.neo4j.migrations import migrate
 from kgstore.provenance import InferredEdge, triple_key
 from kgstore.schema import Schema
@@ -57,12 +58,13 @@ class Writer:
         self._claimed = True
 
     def release(self) -> None:
-        """Remove the state node, which leaves the database free for any home."""
-        self._write("DELETE s")
+        """Remove the state node if it is ours, which leaves the database free for any home."""
+        if self._database.leader.read(f"MATCH {_STATE} WHERE s.owner = $owner RETURN 1", owner=self._owner):
+            self._write("DELETE s")
         self._claimed = False
 
     def add(self, schema: Schema, edges: Sequence[InferredEdge]) -> Iterator[int]:
-        """Write the edges that are not there yet. Yields after each batch how many it dealt with."""
+        """Write the edges that are not there yet, and whose nodes are. Yields the size of each batch."""
         for batch in batches(schema, (edge.triple for edge in edges)):
             self._write(
                 f"{batch.match} WITH row, h, t, row[3] AS key WHERE NOT EXISTS {{ {_BY_KEY} }} "
@@ -73,26 +75,35 @@ class Writer:
 
     def remove(self, triples: Iterable[Triple]) -> None:
         """Delete these inferred edges, where they are ours."""
-        keys = [triple_key(triple) for triple in triples]
-        for start in range(0, len(keys), BATCH):
-            query = f"UNWIND $keys AS key {_BY_KEY} WHERE r.owner = $owner DELETE r"
-            self._write(query, keys=keys[start : start + BATCH])
+        self._remove([triple_key(triple) for triple in triples])
+
+    def remove_all(self, run: str | None = None) -> int:
+        """Delete our inferred edges, or those of one run, and return their number."""
+        keys = inferred_keys(self._database.leader, self._owner, run)
+        self._remove(keys)
+        return len(keys)
 
     def accept(self, schema: Schema, edges: Sequence[InferredEdge]) -> None:
-        """Replace inferred edges by ordinary ones with the same provenance."""
+        """Make ordinary edges with this provenance, where the graph lacks them."""
         for batch in batches(schema, (edge.triple for edge in edges)):
+            predicate = schema.relation(batch.relation).predicate  # no field of ours may overwrite it
+            keep = f", r.{quote(predicate[0])} = {literal(predicate[1])}" if predicate else ""
             self._write(
-                f"{batch.match} WITH row, h, t WHERE NOT EXISTS {{ (h)-[:{batch.type}]->(t) }} "
-                f"CREATE (h)-[:{batch.type} {{{_PROVENANCE}, accepted_by: $owner}}]->(t)",
+                f"{batch.match} WHERE NOT EXISTS {{ {batch.edge} }} "
+                f"CREATE {batch.edge} SET r += {{{_PROVENANCE}, accepted_by: $owner}}{keep}",
                 rows=_rows(batch, edges),
             )
-        self.remove(edge.triple for edge in edges)
 
     def withdraw(self, schema: Schema, triples: Iterable[Triple]) -> None:
         """Delete the ordinary edges that `accept` made of these triples."""
         for batch in batches(schema, triples):
-            query = f"{batch.match} MATCH (h)-[r:{batch.type}]->(t) WHERE r.accepted_by = $owner DELETE r"
+            query = f"{batch.match} MATCH {batch.edge} WHERE r.accepted_by = $owner DELETE r"
             self._write(query, rows=batch.rows)
+
+    def _remove(self, keys: Sequence[str]) -> None:
+        for start in range(0, len(keys), BATCH):
+            query = f"UNWIND $keys AS key {_BY_KEY} WHERE r.owner = $owner DELETE r"
+            self._write(query, keys=keys[start : start + BATCH])
 
     def _write(self, change: str, **parameters: Any) -> None:
         self.claim()
@@ -106,4 +117,4 @@ class Writer:
 
 
 def _rows(batch: Batch, edges: Sequence[InferredEdge]) -> list[tuple[Any, ...]]:
-    return [(at, head, tail, triple_key(edges[at].triple), *edges[at]) for at, head, tail in batch.rows]
+    return [(at, head, tail, triple_key(edges[at].triple), *edges[at].row()) for at, head, tail in batch.rows]

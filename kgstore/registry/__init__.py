@@ -1,6 +1,8 @@
 """The SQL registry: everything that is kept outside the graph and the model folders."""
 
 from kgstore.registry import tables
+from kgstore.registry.audits import Audits
+from kgstore.registry.candidates import Candidates
 from kgstore.registry.declined import Declined
 from kgstore.registry.engine import execute, open_engine
 from kgstore.registry.jobs import Jobs
@@ -25,6 +27,8 @@ class Registry:
         self.runs = Runs(self.engine)
         self.verdicts = Verdicts(self.engine)
         self.loads = Loads(self.engine)
+        self.audits = Audits(self.engine)
+        self.candidates = Candidates(self.engine)
         self.jobs = Jobs(self.engine, lease_seconds)
         self.schedules = Schedules(self.engine)
         self.leases = Leases(self.engine, lease_seconds)

@@ -1,16 +1,19 @@
 """Completion runs, and the changes that let each be finished or undone."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Literal
 
 import sqlalchemy as sa
 
 from kgstore.errors import InputError
+from kgstore.graph import Triple
 from kgstore.provenance import InferredEdge
 from kgstore.registry.tables import metadata
 
-State = Literal["dry", "applying", "done", "undoing", "undone"]
+State = Literal["dry", "applying", "done", "undoing", "partly undone", "undone"]
+NOT_IN_FORCE = ("dry", "partly undone", "undone")
 KEPT_DRY_RUNS = 10
 
 runs = sa.Table(
@@ -41,6 +44,14 @@ changes = sa.Table(
     sa.Column("witness", sa.BigInteger),
     sa.Column("run", sa.Text, nullable=False),
     sa.Column("created_at", sa.Text, nullable=False),
+    sa.Column("support", sa.JSON(none_as_null=True)),
+)
+# How each model's ids find their nodes. A model may be pruned while its edges can still be restored.
+mappings = sa.Table(
+    "mappings",
+    metadata,
+    sa.Column("model", sa.Text, primary_key=True),
+    sa.Column("mapping", sa.JSON, nullable=False),
 )
 
 
@@ -49,7 +60,7 @@ class RunRecord:
     id: str
     state: State
     database: str
-    nodes: int  # the size of the graph when the run was planned
+    nodes: int  # how much of the graph the run read; 0 where only its model tells
     edges: int
     written: int
     retracted: int
@@ -64,8 +75,9 @@ class Runs:
         self, run: RunRecord, writes: Sequence[InferredEdge], retractions: Sequence[InferredEdge]
     ) -> None:
         """Record a run with all its changes, or nothing."""
+        names = ("made_by", "retraction", *InferredEdge._fields)
         rows = [
-            {"made_by": run.id, "retraction": retraction, **edge._asdict()}
+            dict(zip(names, (run.id, retraction, *edge.row()), strict=True))
             for retraction, edges in ((False, writes), (True, retractions))
             for edge in edges
         ]
@@ -92,16 +104,18 @@ class Runs:
         """Every run, newest first."""
         return self._newest_first()
 
-    def in_force(self, database: str) -> list[RunRecord]:
+    def in_force(self, database: str, *, after: str = "") -> list[RunRecord]:
         """The runs that have changed this database and are not yet undone, newest first."""
+        start = sa.select(runs.c.position).where(runs.c.id == after).correlate(None).scalar_subquery()
         return self._newest_first(
+            runs.c.position > sa.func.coalesce(start, 0),
             runs.c.database == database,
-            runs.c.state.not_in(("dry", "undone")),
+            runs.c.state.not_in(NOT_IN_FORCE),
             runs.c.written + runs.c.retracted > 0,
         )
 
     def last_applied(self) -> RunRecord | None:
-        return next(iter(self._newest_first(runs.c.state.not_in(("dry", "undone")), limit=1)), None)
+        return next(iter(self._newest_first(runs.c.state.not_in(NOT_IN_FORCE), limit=1)), None)
 
     def writes(self, id_: str) -> list[InferredEdge]:
         return self._changes(id_, retraction=False)
@@ -110,6 +124,23 @@ class Runs:
         """The edges that a run removes, as they were before it."""
         return self._changes(id_, retraction=True)
 
+    def written_for(self, evidence: str) -> set[Triple]:
+        """What runs have written with evidence that begins like this."""
+        real = sa.select(runs.c.id).where(runs.c.state != "dry")
+        query = sa.select(changes.c.head, changes.c.relation, changes.c.tail).where(
+            changes.c.made_by.in_(real), changes.c.evidence.startswith(evidence, autoescape=True)
+        )
+        with self._engine.connect() as connection:
+            return {Triple(*row) for row in connection.execute(query)}
+
+    def mapping(self, model: str) -> dict[str, Any] | None:
+        with self._engine.connect() as connection:
+            return connection.scalar(sa.select(mappings.c.mapping).where(mappings.c.model == model))
+
+    def keep_mapping(self, model: str, mapping: dict[str, Any]) -> None:
+        with suppress(sa.exc.IntegrityError), self._engine.begin() as connection:  # it is kept already
+            connection.execute(mappings.insert().values(model=model, mapping=mapping))
+
     def _changes(self, id_: str, *, retraction: bool) -> list[InferredEdge]:
         query = (
             sa.select(*(changes.c[name] for name in InferredEdge._fields))
@@ -117,7 +148,7 @@ class Runs:
             .order_by(changes.c.position)
         )
         with self._engine.connect() as connection:
-            return [InferredEdge(*row) for row in connection.execute(query)]
+            return list(map(InferredEdge.from_row, connection.execute(query)))
 
     def _newest_first(self, *conditions: sa.ColumnElement[bool], limit: int | None = None) -> list[RunRecord]:
         columns = (column for column in runs.c if column is not runs.c.position)

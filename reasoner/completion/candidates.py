@@ -1,78 +1,76 @@
-"""The edges that a model or a trusted rule puts forward, each with evidence that a person can read."""
+"""The edges that are put forward, by the scorer or from a user's file, and which of them are still open."""
 
-from collections.abc import Iterable, Iterator
-from functools import cache
-from typing import NamedTuple
+from __future__ import annotations
 
-import numpy as np
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import islice
+from typing import TYPE_CHECKING
 
+from kgstore.errors import InputError
 from kgstore.graph import Triple
 from kgstore.provenance import InferredEdge
-from kgstore.snapshot import Array, Snapshot, rows_among
-from reasoner.model import Model
+from kgstore.registry.audits import AUDIT_LEASE
+from reasoner.completion.checks import obstacles
+from reasoner.completion.planning import EVERY_RELATION, Scope
+from reasoner.completion.writing import current_schema
+from reasoner.scoring import scorer
+from reasoner.workspace import Workspace
+
+if TYPE_CHECKING:
+    from reasoner.edges.explanation import ScoredEdge
 
 DIGITS = 4  # of a stored score, which Browser shows as a caption
+FIRST_BATCH = 100
 
 
-class TrustedRule(NamedTuple):
-    """A rule that the owner has declared, or that an audit supports."""
+def propose(workspace: Workspace, triples: Iterable[Sequence[str]], source: str) -> int:
+    """Make candidates for review and audit of triples, given by id. Returns how many are new.
 
-    rule: str
-    score: float
-    basis: str
-
-
-def proposed(model_id: str, model: Model, rows: Array) -> Iterator[InferredEdge]:
-    """Some of the model's proposals. Question text stays out: the edge holds only the question's id."""
-    snapshot, chosen = model.snapshot, model.proposals[rows]
-
-    @cache
-    def rule_text(rule: int) -> str:
-        return f"rule {model.rules.text(rule, snapshot)} (confidence {model.rules.confidence[rule]:.2f})"
-
-    columns = (chosen.triples, chosen.scores, chosen.stated, chosen.agree, chosen.against, chosen.witness)
-    lists = (column.tolist() for column in (*columns, chosen.rule))
-    for row, score, stated, agree, against, witness, rule in zip(*lists, strict=True):
-        reasons = [
-            stated and f"stated by {_count(stated, 'answer')}",
-            agree and f"leads to a listed answer in {_count(agree, 'question')}",
-            against and f"leads to an unlisted answer in {_count(against, 'question')}",
-            rule >= 0 and rule_text(rule),
-        ]
-        evidence = "; ".join(filter(None, reasons)) or "suggested by the embeddings alone"
-        question = model.source["questions"][witness] if witness >= 0 else None
-        head, relation, tail = snapshot.named_triple(row)
-        yield InferredEdge(head, relation, tail, round(score, DIGITS), evidence, model_id, question)
+    Those that are judged already, or could never be written, are left out.
+    """
+    if not source.strip():
+        raise InputError("Name the source of these triples, which becomes part of their provenance.")
+    registry, schema = workspace.registry, current_schema(workspace)
+    edges = scorer(workspace).score(
+        workspace.graph(schema), (Triple(*t[:3]) for t in triples), stored_only=True
+    )
+    wanted = [edge.triple for edge in still_open(workspace, edges) if edge.relation in schema.types]
+    with registry.leases.hold(AUDIT_LEASE, wait=True):
+        return registry.candidates.add(wanted, source)
 
 
-def proposals_among(model_id: str, model: Model, triples: Iterable[Triple]) -> Iterator[InferredEdge]:
-    wanted = rows_among(model.proposals.triples, model.snapshot.numbered(triples))
-    return proposed(model_id, model, np.flatnonzero(wanted))
+def open_relations(workspace: Workspace) -> list[str]:
+    """Those that reviews and audits cover: the listed ones, or with no list every one that is not closed."""
+    config, snapshot = workspace.config.completion, workspace.model()[1].snapshot
+    listed = [EVERY_RELATION] if config.relations is None else config.relations
+    scope = Scope.of(snapshot, listed, config.closed, config.max_edges)
+    return [relation for relation in snapshot.relations if not scope.bars(relation)]
 
 
-def rule_triples(snapshot: Snapshot, rule: str) -> Array:
-    from reasoner.edges.rules import conclusions  # it brings numba, which most commands can do without
-
-    return conclusions(snapshot, rule)
-
-
-def concluded(model_id: str, snapshot: Snapshot, rule: TrustedRule) -> Iterator[InferredEdge]:
-    evidence, score = f"rule {rule.rule} ({rule.basis})", round(rule.score, DIGITS)
-    for row in rule_triples(snapshot, rule.rule).tolist():
-        yield InferredEdge(*snapshot.named_triple(row), score, evidence, model_id)
+def still_open(workspace: Workspace, edges: Iterable[ScoredEdge]) -> Iterator[ScoredEdge]:
+    """Those with no verdict and no obstacle, checked a batch at a time as they are asked for."""
+    judged = workspace.registry.verdicts.all()
+    rest, size = (edge for edge in edges if edge.triple not in judged), FIRST_BATCH
+    while batch := list(islice(rest, size)):
+        barred, size = obstacles(workspace, batch), 8 * size
+        yield from (edge for edge in batch if edge.triple not in barred)
 
 
-def passing(
-    model_id: str, model: Model, trusted: Iterable[TrustedRule], threshold: float
-) -> dict[Triple, InferredEdge]:
-    """Every triple that reaches the threshold, under the best support that it has."""
-    scores = model.proposals.scores
-    edges = list(proposed(model_id, model, np.flatnonzero(scores >= scores.dtype.type(threshold))))
-    for rule in trusted:
-        if rule.score >= threshold:
-            edges += concluded(model_id, model.snapshot, rule)
-    return {edge.triple: edge for edge in sorted(edges, key=lambda edge: edge.score)}
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
+def with_provenance(workspace: Workspace, edges: Collection[ScoredEdge]) -> list[InferredEdge]:
+    """The edges as they would be written. A question's text stays out unless the owner has opted in."""
+    (model_id, model), registry = workspace.model(), workspace.registry
+    sources, questions = registry.candidates.sources(), model.source["questions"]
+    witnesses = [None if edge.witness is None else questions[edge.witness] for edge in edges]
+    quoted = {}
+    if workspace.config.completion.question_text:
+        quoted = registry.questions.get(witness for witness in witnesses if witness is not None)
+    found = []
+    for edge, witness in zip(edges, witnesses, strict=True):
+        evidence = edge.evidence
+        if sources and edge.triple in sources:
+            evidence = f"Proposed by {sources[edge.triple]}. {evidence}"
+        if witness in quoted:
+            evidence += f' One such question is "{quoted[witness].text}".'
+        score = round(edge.score, DIGITS)
+        found.append(InferredEdge(*edge[:3], score, evidence, model_id, witness, support=edge.support))
+    return found

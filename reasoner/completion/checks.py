@@ -1,96 +1,88 @@
-"""What the live graph and the reviewers have to say against a run, or against one of its edges."""
+"""What the live graph has to say against a run, or against one of its edges."""
 
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
-from itertools import islice
+from __future__ import annotations
+
+from collections.abc import Collection
+from functools import cache
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from kgstore.errors import InputError
-from kgstore.graph import Graph, Step, Triple
-from kgstore.neo4j.inferred import BATCH, foreign_keys, presence
-from kgstore.provenance import InferredEdge, triple_key
+from kgstore.graph import VALUE_PREFIX, Triple
+from kgstore.neo4j.inferred import foreign_keys, presence
+from kgstore.neo4j.live import LiveGraph
+from kgstore.provenance import triple_key
 from kgstore.snapshot import Snapshot
+from reasoner.completion.planning import CONTRADICTED, KEYLESS, PROPERTY
+from reasoner.completion.writing import current_schema, stored_model
 from reasoner.model import Model
 from reasoner.workspace import Workspace
 
+if TYPE_CHECKING:
+    from reasoner.edges.explanation import ScoredEdge
+
 SHRUNK = 0.75  # of its nodes or edges; a graph with less left is more likely half loaded than tidied
-SINGLE = 0.95  # the share of heads with one tail, from which a relation counts as holding one value
-VALUES_COMPARED = 100
+_SETTLED = {"asserted": "asserted", "rejected": "rejected", "closed": "closed", "gone": "an entity is gone"}
+
+
+def live_snapshot(workspace: Workspace) -> Snapshot:
+    """The whole graph as it is now, under the model's ids."""
+    return LiveGraph(workspace.database.leader, current_schema(workspace)).snapshot()
+
+
+def size_read(snapshot: Snapshot) -> tuple[int, int]:
+    """Nodes and relationships. What the schema leaves out, and property values, do not count."""
+    is_type = np.array([relation not in snapshot.properties for relation in snapshot.relations], bool)
+    nodes = sum(not id_.startswith(VALUE_PREFIX) for id_ in snapshot.ids)
+    return nodes, int(is_type[snapshot.triples[:, 1]].sum())
 
 
 def check_database(workspace: Workspace, model: Model, identity: str, nodes: int, edges: int) -> None:
     """Compare with the last run as well as the model, since a scheduled job retrains before it writes."""
-    source = model.source
-    earlier = {"the model was trained": (source["database"], source["nodes"], source["edges"])}
+    earlier = {"the model was trained": (model.source["database"], *size_read(model.snapshot))}
     if last := workspace.registry.runs.last_applied():
-        earlier[f"run {last.id}"] = (last.database, last.nodes, last.edges)
+        size = last.nodes, last.edges
+        if not last.nodes and (its_model := stored_model(workspace, last.report["model"])):
+            size = size_read(its_model.snapshot)
+        earlier[f"run {last.id}"] = (last.database, *size)
     for when, (database, had_nodes, had_edges) in earlier.items():
         if database != identity:
             problem = f"This is a different database from the one in use when {when}"
         elif nodes < SHRUNK * had_nodes or edges < SHRUNK * had_edges:
             problem = (
-                f"The graph has shrunk from {had_nodes:,} nodes and {had_edges:,} edges to {nodes:,} "
-                f"and {edges:,} since {when}"
+                f"The graph that is read has shrunk from {had_nodes:,} nodes and {had_edges:,} edges to "
+                f"{nodes:,} and {edges:,} since {when}"
             )
         else:
             continue
         raise InputError(
-            f"{problem}. Nothing was written. Check REASONER_NEO4J_URI and the graph; if they are as "
-            "you intend, run `reasoner train` and then `reasoner complete --force`."
+            f"{problem}. Nothing was written. Check REASONER_NEO4J_URI and `reasoner schema`; if the graph "
+            "is as you intend, run `reasoner train` and then `reasoner complete --force`."
         )
 
 
-def obstacles(workspace: Workspace, model: Model, triples: Collection[Triple]) -> dict[Triple, str]:
-    """Why each of these triples must not be an inferred edge, for those that must not."""
-    graph, registry = workspace.graph(model.source["mapping"]), workspace.registry
-    asserted = presence(workspace.database, graph.schema, triples)
-    contradicted = contradictions(model.snapshot, graph, triples)
-    rejected, taken = registry.verdicts.rejected(), foreign_keys(workspace.database, registry.owner)
-    found = {}
-    for triple in triples:
-        if triple in rejected:
-            found[triple] = "rejected"
-        elif triple not in asserted:
-            found[triple] = "an entity is gone"
-        elif asserted[triple]:
-            found[triple] = "asserted"
-        elif triple in contradicted:
-            found[triple] = "contradicted"
-        elif taken and triple_key(triple) in taken:
-            found[triple] = "inferred by another home"
-    return found
+def obstacles(
+    workspace: Workspace, edges: Collection[ScoredEdge], threshold: float = 0.0
+) -> dict[Triple, str]:
+    """Why each of these must not be an inferred edge, for those that must not."""
+    database, schema = workspace.database.leader, current_schema(workspace)
+    taken, writable = foreign_keys(database, workspace.registry.owner), cache(schema.writable)
+    # The scorer does not see an edge that has ended, and takes it for a missing one.
+    may_end = {name for name, relation in schema.relations.items() if relation.ended_by}
+    asserted = presence(database, schema, (edge.triple for edge in edges if edge.relation in may_end))
 
+    def obstacle(edge: ScoredEdge) -> str | None:
+        if edge.basis in _SETTLED:
+            return _SETTLED[edge.basis]
+        if asserted and asserted.get(edge.triple):
+            return _SETTLED["asserted"]
+        if edge.crowded and edge.score < threshold:
+            return CONTRADICTED
+        if edge.relation in schema.properties:
+            return PROPERTY
+        if not (writable(edge.head) and writable(edge.tail)):
+            return KEYLESS
+        return "inferred by another home" if taken and triple_key(edge.triple) in taken else None
 
-def unobstructed(workspace: Workspace, model: Model, edges: Iterable[InferredEdge]) -> Iterator[InferredEdge]:
-    """The edges with no obstacle, checked a batch at a time as they are asked for."""
-    rest = iter(edges)
-    while batch := list(islice(rest, 500)):
-        barred = obstacles(workspace, model, [edge.triple for edge in batch])
-        yield from (edge for edge in batch if edge.triple not in barred)
-
-
-def contradictions(snapshot: Snapshot, graph: Graph, triples: Iterable[Triple]) -> set[Triple]:
-    """The triples of one-value relations whose head has gained another value since the snapshot."""
-    single, slots = _single_valued(snapshot), defaultdict(list)
-    for triple in triples:
-        if triple.relation in single:
-            slots[Step(triple.relation)].append(triple)
-    found = set()
-    for step, members in slots.items():
-        for start in range(0, len(members), BATCH):
-            batch = members[start : start + BATCH]
-            heads = {triple.head for triple in batch}
-            now = graph.neighbours(heads, step, VALUES_COMPARED)
-            before = snapshot.neighbours(heads, step, len(snapshot.nodes))
-            found |= {t for t in batch if set(now.get(t.head, ())) - {t.tail, *before.get(t.head, ())}}
-    return found
-
-
-def _single_valued(snapshot: Snapshot) -> set[str]:
-    count = len(snapshot.relations)
-    heads, relations, _ = snapshot.triples.astype(np.int64).T
-    slots, sizes = np.unique(heads * count + relations, return_counts=True)
-    filled = np.bincount(slots % count, minlength=count)
-    with_one = np.bincount(slots[sizes == 1] % count, minlength=count)
-    return {snapshot.relations[i] for i in np.flatnonzero(with_one >= SINGLE * filled).tolist()}
+    return {edge.triple: reason for edge in edges if (reason := obstacle(edge))}

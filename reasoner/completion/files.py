@@ -3,17 +3,21 @@
 import csv
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import product
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from kgstore.errors import InputError
-from kgstore.files import text
+from kgstore.files.records import read_records
 from kgstore.graph import Triple
 from kgstore.provenance import triple_key
 
 EDGE_COLUMNS = ("head", "relation", "tail", "score", "run", "model", "created_at", "evidence")
-REVIEW_COLUMNS = ("verdict", "head_name", "relation", "tail_name", "score", "evidence", "head", "tail", "key")
+REVIEW_COLUMNS = (
+    *("verdict", "head_name", "relation", "tail_name", "score", "evidence"),
+    *("head", "tail", "key", "present"),
+)
 DELIMITERS = {".csv": ",", ".tsv": "\t", ".jsonl": None}
 VERDICTS = {
     **dict.fromkeys(("accept", "a", "yes", "y", "true"), True),
@@ -22,6 +26,13 @@ VERDICTS = {
 }
 # A spreadsheet runs a cell that starts with one of these, unless an apostrophe comes first.
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
+
+
+class VerdictFile(NamedTuple):
+    accepted: list[Triple]
+    rejected: list[Triple]
+    skipped: list[Triple]  # with the word, which an audit tells from an empty cell
+    exported: set[Triple]  # those whose key shows that the row is as it was saved
 
 
 def check_format(path: Path) -> None:
@@ -34,9 +45,11 @@ def export(path: Path, records: Iterable[Mapping[str, Any]], columns: Sequence[s
     try:
         with path.open("w", encoding="utf-8", newline="") as stream:
             if delimiter := DELIMITERS[path.suffix.lower()]:
-                writer = csv.writer(stream, delimiter=delimiter, lineterminator="\n")
-                writer.writerow(columns)
-                writer.writerows([_inert(record.get(column)) for column in columns] for record in records)
+                writer = csv.writer(
+                    stream, delimiter=delimiter, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC
+                )
+                stream.write(delimiter.join(columns) + "\n")
+                writer.writerows([_cell(record.get(column)) for column in columns] for record in records)
             else:
                 stream.writelines(
                     json.dumps({c: record.get(c) for c in columns}) + "\n" for record in records
@@ -45,43 +58,38 @@ def export(path: Path, records: Iterable[Mapping[str, Any]], columns: Sequence[s
         raise InputError(f"Cannot write {path}: {error.strerror}.") from None
 
 
-def read_verdicts(path: Path) -> tuple[list[Triple], list[Triple]]:
-    """The accepted triples and the rejected ones. A row with no verdict is skipped."""
-    check_format(path)
-    judged: dict[bool, list[Triple]] = {True: [], False: []}
-    for number, record in _records(path):
-        where = f"{path}, line {number}"
-        if not isinstance(record, dict) or not {"verdict", *Triple._fields} <= record.keys():
-            raise InputError(f"{where}: expected the fields verdict, head, relation and tail.")
-        word = "" if record["verdict"] is None else str(record["verdict"]).strip().casefold()
+def read_verdicts(path: Path) -> VerdictFile:
+    found = VerdictFile([], [], [], set())
+    for where, fields in read_records(path, ("verdict", *Triple._fields), strip=False):
+        word = "" if fields["verdict"] is None else str(fields["verdict"]).strip().casefold()
         if word not in VERDICTS:
-            raise InputError(f"{where}: {word!r} is no verdict. Write accept or reject, or leave it empty.")
-        if (verdict := VERDICTS[word]) is not None:
-            triple = Triple(*(str(record[field]) for field in Triple._fields))
-            if record.get("key") and record["key"] != triple_key(triple):
-                raise InputError(
-                    f"{where}: the triple is not the one exported; a spreadsheet may have changed an id "
-                    "(007 to 7). Restore it, or empty the key if you meant to change it."
-                )
-            judged[verdict].append(triple)
-    return judged[True], judged[False]
+            raise InputError(
+                f"{where}: {word!r:.60} is no verdict. Write accept or reject, or leave it empty."
+            )
+        if word:
+            triple = _triple(where, [str(fields[name]) for name in Triple._fields], fields.get("key"))
+            {True: found.accepted, False: found.rejected, None: found.skipped}[VERDICTS[word]].append(triple)
+            if fields.get("key"):
+                found.exported.add(triple)
+    return found
 
 
-def _records(path: Path) -> Iterator[tuple[int, Any]]:
-    if DELIMITERS[path.suffix.lower()]:
-        (_, header), *rows = text.table(path, text.delimiter_of(path, "\t;,"))
-        for number, cells in rows:
-            yield number, dict(zip(map(str.casefold, header), map(_original, cells), strict=True))
-    else:
-        for number, line in text.filled_lines(path):
-            try:
-                yield number, json.loads(line)
-            except ValueError:
-                raise InputError(f"{path}, line {number}: not JSON.") from None
+def _triple(where: str, cells: Sequence[str], key: object) -> Triple:
+    """A spreadsheet may keep or drop the apostrophe that `export` put first. The key tells which."""
+    if not key:
+        return Triple(*(_original(cell.strip()) for cell in cells))
+    for triple in map(Triple._make, product(*({cell, _original(cell)} for cell in cells))):
+        if triple_key(triple) == str(key).strip():
+            return triple
+    raise InputError(
+        f"{where}: the triple is not the one exported; a spreadsheet may have changed an id "
+        "(007 to 7). Restore it, or empty the key if you meant to change it."
+    )
 
 
-def _inert(cell: object) -> object:
-    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+def _cell(value: object) -> object:
+    text = "; ".join(value) if isinstance(value, list) else value
+    return f"'{text}" if isinstance(text, str) and _FORMULA.match(text) else text
 
 
 def _original(cell: str) -> str:

@@ -1,15 +1,19 @@
 """`inferred`: the edges that this home has written, and why."""
 
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from typing import Any
 
 from kgstore.errors import InputError
-from kgstore.graph import VALUE_PREFIX, Graph
+from kgstore.graph import VALUE_PREFIX, Graph, Step
 from kgstore.neo4j.inferred import inferred_edges
 from kgstore.provenance import InferredEdge
 from reasoner.completion.planning import unknown_relation
 from reasoner.completion.writing import current_schema
 from reasoner.workspace import Workspace
+
+SUGGESTED = 3
+VALUES_SHOWN = 5  # of those that a slot holds
 
 
 def inferred(
@@ -24,7 +28,7 @@ def inferred(
     registry = workspace.registry
     if relation is not None or entity is not None:
         graph = workspace.graph(current_schema(workspace))
-        entity = entity and resolve(graph, [entity])[entity]
+        entity = entity and resolve(workspace, [entity])[entity]
         if relation is not None and relation not in graph.schema.types:
             raise unknown_relation(relation, graph.schema.types)
     if run is not None and registry.runs.get(run).state == "dry":
@@ -41,11 +45,15 @@ def inferred(
 
 
 def explain(workspace: Workspace, edges: Sequence[InferredEdge]) -> list[dict[str, Any]]:
-    """Each edge with its entities' names, and the training question that it explains best."""
+    """Each edge with its entities' names, what its slot holds now, and the question that it explains best."""
     if not edges:
         return []
-    ids = {id_ for edge in edges for id_ in (edge.head, edge.tail)}
-    names = {e.id: e.name for e in workspace.graph(current_schema(workspace)).entities(ids).values()}
+    graph, heads = workspace.graph(current_schema(workspace)), defaultdict(set)
+    for edge in edges:
+        heads[edge.relation].add(edge.head)
+    slots = {relation: graph.neighbours(own, Step(relation), VALUES_SHOWN) for relation, own in heads.items()}
+    ids = {id_ for edge in edges for id_ in (edge.head, edge.tail, *slots[edge.relation].get(edge.head, ()))}
+    names = {entity.id: entity.name for entity in graph.entities(ids).values()}
     stored = workspace.registry.questions.get(edge.witness for edge in edges if edge.witness is not None)
     questions: dict[int | None, str] = {id_: question.text for id_, question in stored.items()}
     return [
@@ -53,27 +61,39 @@ def explain(workspace: Workspace, edges: Sequence[InferredEdge]) -> list[dict[st
             **edge._asdict(),
             "head_name": names.get(edge.head, edge.head),
             "tail_name": names.get(edge.tail, edge.tail),
+            "present": sorted(names.get(id_, id_) for id_ in slots[edge.relation].get(edge.head, ())),
             "question": questions.get(edge.witness),
         }
         for edge in edges
     ]
 
 
-def resolve(graph: Graph, texts: Collection[str]) -> dict[str, str]:
-    """The id of each entity, given by its id or by a name that no other has."""
+def resolve(workspace: Workspace, texts: Collection[str]) -> dict[str, str]:
+    """The id of each entity, given by its id or by a name that no other has. An exact name goes first."""
+    graph = workspace.graph(current_schema(workspace))
     ids = {id_: id_ for id_ in graph.entities(texts)}
     names = sorted(set(texts) - ids.keys())
     namesakes: dict[str, list[str]] = {name: [] for name in names}
     for entity in graph.named(names):
         namesakes[entity.name].append(entity.id)
-    for name, found in namesakes.items():
-        if not found:
-            raise InputError(
-                f"No entity has the id or name {name!r}. A property value's id starts with {VALUE_PREFIX!r}."
-            )
+    for name, exact in namesakes.items():
+        found = exact or _loosely_named(workspace, graph, name)
         if len(found) > 1:
             raise InputError(
                 f"{len(found)} entities are named {name!r}. Give an id: {', '.join(sorted(found)[:5])}."
             )
         ids[name] = found[0]
     return ids
+
+
+def _loosely_named(workspace: Workspace, graph: Graph, text: str) -> list[str]:
+    """By a name in another letter case. One that differs more is only suggested."""
+    values = workspace.catalog.values()
+    matches = values.find([text]).get(text, []) or values.near(text, 4 * SUGGESTED)
+    names = list(dict.fromkeys(entity.name for match in matches for entity in match.entities))
+    if found := graph.named([name for name in names if name.casefold() == text.casefold()]):
+        return [entity.id for entity in found]
+    advice = f"A property value's id starts with {VALUE_PREFIX!r}."
+    if names:
+        advice = f"Did you mean {' or '.join(map(repr, names[:SUGGESTED]))}?"
+    raise InputError(f"No entity has the id or name {text!r}. {advice}")

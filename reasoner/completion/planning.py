@@ -14,7 +14,9 @@ CLOSED = "closed"
 UNLISTED = "not listed for completion"
 PROPERTY = "a property, which is never written"
 CAPPED = "over the cap"
+CONTRADICTED = "contradicted"
 FADED = "no longer passes"
+KEYLESS = "an entity has no key of its own"  # so an edge that is there stays: it could not be restored
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,7 @@ class Scope:
 class Plan:
     writes: list[InferredEdge]  # best first
     retractions: list[InferredEdge]
-    reasons: dict[Triple, str]  # why each retraction is made, and why each other passing triple is held back
+    reasons: dict[Triple, str]  # why each retraction is made, and why each other triple is held back
 
 
 def plan(
@@ -62,13 +64,14 @@ def plan(
     reasons = {}
     for triple in present:
         reason = scope.bars(triple.relation) or obstacles.get(triple, None if triple in passing else FADED)
-        if reason and reason != UNLISTED:
+        if reason and reason not in (UNLISTED, KEYLESS):
             reasons[triple] = reason
     retractions = [present[triple] for triple in reasons]
+    reasons.update((triple, reason) for triple, reason in obstacles.items() if triple not in present)
     writes = []
     for triple, edge in passing.items():
-        if triple not in present:
-            if reason := scope.bars(triple.relation) or obstacles.get(triple):
+        if triple not in present and triple not in obstacles:
+            if reason := scope.bars(triple.relation):
                 reasons[triple] = reason
             else:
                 writes.append(edge)

@@ -7,18 +7,20 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from kgstore.bulk import collector_paused
 from kgstore.errors import InputError
-from kgstore.neo4j.inferred import inferred_edges
 from kgstore.registry.runs import RunRecord
-from reasoner.completion import candidates, files
-from reasoner.completion.audits import trusted_rules
-from reasoner.completion.checks import check_database, obstacles
-from reasoner.completion.planning import EVERY_RELATION, Plan, Scope, plan
-from reasoner.completion.report import RelationReport, Report, report
-from reasoner.completion.writing import carry_out, take_back, unfinished, writing
+from reasoner.completion import files
+from reasoner.completion.checks import check_database, live_snapshot, size_read
+from reasoner.completion.planning import Plan
+from reasoner.completion.report import Report
+from reasoner.completion.writing import (
+    carry_out,
+    keep_mapping,
+    take_back,
+    unfinished,
+    writing,
+)
 from reasoner.edges.proposals import SURE
-from reasoner.model import Model
 from reasoner.progress import SILENT, Progress
 from reasoner.workspace import Workspace
 
@@ -30,14 +32,12 @@ class Run:
     id: str
     written: int
     retracted: int
-    state: str  # dry, applying, done, undoing or undone
+    state: str  # dry, applying, done, undoing, partly undone or undone
     report: Report
 
     @classmethod
     def of(cls, record: RunRecord) -> "Run":
-        relations = [RelationReport(**relation) for relation in record.report["relations"]]
-        stored = replace(Report(**record.report), relations=relations)
-        return cls(record.id, record.written, record.retracted, record.state, stored)
+        return cls(record.id, record.written, record.retracted, record.state, Report.of(record.report))
 
     def to_dict(self) -> dict[str, Any]:
         fields = asdict(self)
@@ -67,18 +67,23 @@ def complete(
         raise InputError("A dry run is applied as it was made. Leave out the options that shape a run.")
     if export:
         files.check_format(Path(export))
+    from reasoner.completion.deciding import decide, decide_again  # they bring numba, which takes a second
+
     runs = workspace.registry.runs
 
     def prepare() -> tuple[RunRecord, Plan]:
-        model_id, model = workspace.model()
-        identity, size = workspace.database.identity(), workspace.graph(model.source["mapping"]).counts()
+        model = workspace.model()[1]
+        progress.part(0, 0.2, "Reading the graph")
+        identity, live = workspace.database.identity(), live_snapshot(workspace)
+        size = size_read(live)
         if not force:
             check_database(workspace, model, identity, *size)
-        progress.part(0, 0.4, "Checking proposals")
+        progress.part(0.2, 0.4, "Checking proposals")
         if apply:
-            changes, account = _replan(workspace, model, runs.get(apply), identity)
+            changes, account = decide_again(workspace, live, runs.get(apply), identity)
         else:
-            changes, account = _plan(workspace, model_id, model, threshold, relations, max_edges)
+            changes, account = decide(workspace, live, threshold, relations, max_edges)
+        keep_mapping(workspace)
         now = datetime.now(UTC)
         id_, time = f"{now:%Y%m%d-%H%M%S}-{secrets.token_hex(2)}", f"{now:%FT%TZ}"
         changes = replace(changes, writes=[e._replace(run=id_, created_at=time) for e in changes.writes])
@@ -100,7 +105,7 @@ def complete(
                 take_back(workspace, writer, cut_off.id)
             else:
                 resumed = cut_off.id
-                carry_out(workspace, writer, resumed, progress.part(0, 0, "Finishing an earlier run"))
+                carry_out(workspace, writer, resumed, None, progress.part(0, 0, "Finishing an earlier run"))
         record, changes = prepare()
         if not changes.writes and not changes.retractions:
             if resumed:
@@ -109,50 +114,10 @@ def complete(
         else:
             writer.claim()
             runs.add(replace(record, state="applying"), changes.writes, changes.retractions)
-            carry_out(workspace, writer, record.id, progress.part(0.4, 1, "Writing edges"))
+            carry_out(workspace, writer, record.id, changes, progress.part(0.4, 1, "Writing edges"))
         return Run.of(runs.get(record.id))
 
 
 def history(workspace: Workspace) -> list[Run]:
     """Every run, newest first."""
     return [Run.of(record) for record in workspace.registry.runs.all()]
-
-
-@collector_paused()
-def _plan(
-    workspace: Workspace,
-    model_id: str,
-    model: Model,
-    threshold: float,
-    relations: Collection[str] | None,
-    max_edges: int | None,
-) -> tuple[Plan, Report]:
-    config = workspace.config.completion
-    listed = config.relations if relations is None else relations
-    if listed is None:  # someone else's database is written to only when its owner asks
-        listed = [EVERY_RELATION] if workspace.private else []
-    cap = config.max_edges if max_edges is None else max_edges
-    scope = Scope.of(model.snapshot, [listed] if isinstance(listed, str) else listed, config.closed, cap)
-    trusted = trusted_rules(workspace, model.snapshot)
-    passing = candidates.passing(model_id, model, trusted, threshold)
-    existing = inferred_edges(workspace.database, workspace.registry.owner)
-    at_stake = {t for t in (*passing, *(edge.triple for edge in existing)) if not scope.bars(t.relation)}
-    changes = plan(passing, existing, obstacles(workspace, model, at_stake), scope)
-    return changes, report(model_id, model, threshold, trusted, passing, changes)
-
-
-def _replan(workspace: Workspace, model: Model, dry: RunRecord, identity: str) -> tuple[Plan, Report]:
-    """A dry run's own changes, less those that a verdict, the graph or a closed relation has overtaken."""
-    if dry.state != "dry":
-        raise InputError(f"Run {dry.id} is not a dry run. Make one with `reasoner complete --dry-run`.")
-    if dry.database != identity:
-        raise InputError(f"Dry run {dry.id} was made for a different database. Make a new one.")
-    runs, account = workspace.registry.runs, Run.of(dry).report
-    existing = {edge.triple: edge for edge in inferred_edges(workspace.database, workspace.registry.owner)}
-    retractions = [edge for edge in runs.retractions(dry.id) if existing.get(edge.triple) == edge]
-    wanted = {edge.triple: edge for edge in runs.writes(dry.id) if edge.triple not in existing}
-    scope = Scope.of(model.snapshot, [EVERY_RELATION], workspace.config.completion.closed, len(wanted))
-    changes = replace(plan(wanted, (), obstacles(workspace, model, wanted), scope), retractions=retractions)
-    overtaken = dry.written + dry.retracted - len(changes.writes) - len(retractions)
-    note = f"Applies dry run {dry.id}, whose report this is. {overtaken:,} of its changes no longer apply."
-    return changes, replace(account, notes=[note, *account.notes])

@@ -117,11 +117,11 @@ def runs(
 
 
 def undo(
-    run: Annotated[str | None, Argument(help="The latest run that is not yet undone.")] = None,
+    run: Annotated[str | None, Argument(help="The latest run that is not yet undone, or a load.")] = None,
     all_: Annotated[bool, Option("--all", help="Remove every inferred edge that this home wrote.")] = False,
     as_json: Json = False,
 ) -> None:
-    """Take back a run. Accepted edges stay."""
+    """Take back a run or a load. Accepted edges stay."""
     from reasoner.completion import writing
 
     if all_ == bool(run):
@@ -130,23 +130,39 @@ def undo(
         undone = writing.undo(workspace, run) if run else writing.undo_all(workspace)
     if as_json:
         print_json(asdict(undone))
-    else:
+    elif isinstance(undone, writing.Undone):
         say(f"Removed {undone.removed:,} inferred edges and restored {undone.restored:,}.")
+    else:
+        removed = f"{undone.entities:,} entities and {undone.triples:,} triples"
+        say(f"Removed {removed}, and restored {undone.restored:,} that the load had replaced.")
 
 
-def browse(run: RunOption = None, entity: EntityOption = None, as_json: Json = False) -> None:
-    """Open Neo4j Browser on the latest run's edges. With --json, only print the link."""
+def browse(
+    edge: Annotated[
+        list[str] | None, Argument(metavar="[HEAD RELATION TAIL]", help="Draw this edge with its support.")
+    ] = None,
+    run: RunOption = None,
+    entity: EntityOption = None,
+    as_json: Json = False,
+) -> None:
+    """Open Neo4j Browser on a sample of the latest run's edges. With --json, only print the link."""
     from reasoner.completion.browse import browse
 
+    if edge and len(edge) != 3:
+        raise InputError(
+            "An edge is HEAD RELATION TAIL: quote a name that has spaces. For one entity, use --entity."
+        )
     with open_workspace() as workspace:
-        link = browse(workspace, run=run, entity=entity)
+        link = browse(workspace, run=run, entity=entity, edge=edge or None)
     if as_json:
         print_json(asdict(link))
         return
+    say(link.shows, "bold")
     say(f"Neo4j Browser: {link.url}")
     say(f"Log in as {link.user}, with the password in {link.password_in}. Then run the query in the editor:")
     say(f"  {link.query}")
-    say(f"To make inferred edges stand out, drag this file onto the page: {link.style_sheet}")
+    say(f"To show names and make inferred edges stand out, drag this file onto the page: {link.style_sheet}")
+    say("It replaces any styles of your own. To keep them, first export them with :style.")
     if link.url:
         webbrowser.open(link.url)
 
@@ -183,7 +199,7 @@ def show_explained(record: Mapping[str, Any]) -> None:
     say("{head_name} –{relation}→ {tail_name}  {score:.4f}".format_map(record), "bold")
     if (record["head"], record["tail"]) != (record["head_name"], record["tail_name"]):
         say("  ids: {head}, {tail}".format_map(record))
-    say(f"  evidence: {record['evidence']}")
+    say(f"  {record['evidence']}")
     if record["question"]:
         say(f"  for example: {record['question']}")
     if record["run"]:

@@ -1,14 +1,14 @@
-"""Verdicts, review files, audits and corrected answers."""
+"""Verdicts, review files and corrected answers."""
 
 import csv
 import io
+import re
 
 import pytest
 from planted import DOUBTFUL, FILMS, SYMMETRY, A, B, C, dump, films, plant, written
 
 from kgstore.errors import InputError
 from kgstore.graph import Triple
-from reasoner.edges.precision import lower_bound
 from reasoner.workspace import Workspace
 
 
@@ -17,13 +17,13 @@ def asserted(reasoner, triple):
     return [row[0] for row in reasoner.workspace.database.read(query, **triple._asdict())]
 
 
-def couples(reasoner):
-    reasoner.load([(f"Wife {i}", "spouse", f"Husband {i}") for i in range(500)])
-    plant(reasoner, {})
+def rows_of(path):
+    with path.open(encoding="utf-8", newline="") as stream:
+        return list(csv.reader(stream))
 
 
 def fill_in(path, verdicts, delimiter=","):
-    rows = list(csv.reader(path.read_text().splitlines()))
+    rows = rows_of(path)
     for row, verdict in zip(rows[1:], verdicts, strict=True):
         row[0] = verdict
     with path.open("w", encoding="utf-8-sig", newline="") as stream:
@@ -85,6 +85,32 @@ def test_one_bad_verdict_stops_them_all(reasoner, rejected, message):
     assert not reasoner.workspace.registry.verdicts.accepted()
 
 
+@pytest.mark.parametrize(
+    ("verdict", "triple", "near"),
+    [
+        ("reject", A[::-1], r"\(Film 0, director, Person 4\), which is inferred"),
+        ("accept", ("Person 4", "director", "Film 4"), r"\(Film 4, director, Person 4\), which is asserted"),
+        ("accept", ("Film 3", "spouse", "Horror"), r"\(Film 3, genre, Horror\), which is proposed"),
+    ],
+)
+def test_a_triple_that_was_never_proposed_needs_force(reasoner, verdict, triple, near):
+    films(reasoner)
+    reasoner.complete()
+    before = dump(reasoner)
+    with pytest.raises(InputError, match=f"never proposed.* Did you mean {near}"):
+        getattr(reasoner, verdict)(*triple)
+    assert dump(reasoner) == before and not reasoner.workspace.registry.verdicts.all()
+    getattr(reasoner, verdict)(*triple, force=True)
+    assert bool(asserted(reasoner, Triple(*triple))) == (verdict == "accept")
+
+
+def test_review_and_audit_keep_to_the_listed_relations(reasoner):
+    films(reasoner, 'relations = ["genre"]')
+    assert [edge.triple for edge in reasoner.review()] == [C, DOUBTFUL]
+    assert reasoner.review(relation="director") == reasoner.rules() == []
+    assert [edge.triple for edge in reasoner.audit().pending] == [DOUBTFUL]
+
+
 def test_verdicts_survive_a_reload(reasoner):
     films(reasoner)
     reasoner.complete()
@@ -100,18 +126,36 @@ def test_verdicts_survive_a_reload(reasoner):
 
 @pytest.mark.parametrize("delimiter", ",;")
 def test_a_review_file_keeps_names_as_text_and_comes_back_with_verdicts(reasoner, tmp_path, delimiter):
-    names = ["=1+1", "'=quoted", 'Comma, "and" quotes', "007"]
+    names = ["=1+1", "'=quoted", ' Comma, "and"; a\rreturn', "007"]
     reasoner.load([(name, "likes", "Tea") for name in names] + [("Ann", "likes", "Jam")])
     triples = [Triple(name, "likes", "Jam") for name in names]
     plant(reasoner, dict(zip(triples, (0.9, 0.8, 0.7, 0.6), strict=True)))
     reasoner.export_review(reasoner.review(), path := tmp_path / "review.csv")
-    assert not any(cell.startswith("=") for row in csv.reader(path.read_text().splitlines()) for cell in row)
+    assert not any(cell.startswith("=") for row in rows_of(path) for cell in row)
     with pytest.raises(InputError, match="may hold verdicts"):
         reasoner.export_review([], path)
     fill_in(path, ["accept", "No", "y", ""], delimiter)
     reasoner.judge_file(path)
     verdicts = reasoner.workspace.registry.verdicts
     assert (verdicts.accepted(), verdicts.rejected()) == ({triples[0], triples[2]}, {triples[1]})
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".tsv", ".jsonl"])
+def test_an_export_is_read_back_whatever_its_evidence_holds_and_whatever_the_model_is_now(
+    reasoner, tmp_path, suffix
+):
+    films(reasoner)
+    edges = [edge._replace(evidence="one; two,\tthree; four") for edge in reasoner.review()]
+    reasoner.export_review(edges, path := tmp_path / f"review{suffix}")
+    path.write_text(re.sub(r'(?m)^""|(?<="verdict": )null', '"accept"', path.read_text()))
+    plant(reasoner, {})
+    assert reasoner.judge_file(path).accepted == 4
+
+
+def test_deeply_nested_json_is_refused(reasoner, tmp_path):
+    (path := tmp_path / "review.jsonl").write_text("[" * 100_000)
+    with pytest.raises(InputError, match=r"review\.jsonl"):
+        reasoner.judge_file(path)
 
 
 def test_a_damaged_review_file_is_refused_by_line(reasoner, tmp_path):
@@ -125,48 +169,6 @@ def test_a_damaged_review_file_is_refused_by_line(reasoner, tmp_path):
     fill_in(path, ["accept", "accept"])
     with pytest.raises(InputError, match="line 2: the triple is not the one exported"):
         reasoner.judge_file(path)
-
-
-def test_the_bound_needs_299_verdicts_or_473_with_one_error():
-    assert lower_bound(298, 298) < 0.99 <= lower_bound(299, 299)
-    assert lower_bound(471, 472) < 0.99 <= lower_bound(472, 473)
-    assert lower_bound(625, 627) < 0.99 <= lower_bound(626, 628)
-
-
-def test_an_audit_unlocks_a_rule_only_once_its_whole_sample_is_true(reasoner):
-    couples(reasoner)
-    assert [(r.rule, r.conclusions, r.state) for r in reasoner.rules()] == [(SYMMETRY, 500, "unaudited")]
-    *sample, last = reasoner.audit(rule=SYMMETRY).pending
-    every = {Triple(f"Husband {i}", "spouse", f"Wife {i}") for i in range(500)}
-    undrawn = sorted(every - {edge.triple for edge in (*sample, last)})
-    reasoner.judge(accepted=[*sample, *undrawn[:50]])
-    assert reasoner.audit(rule="spouse<-~spouse").pending == [last]
-    assert reasoner.complete().written == 0
-    reasoner.accept(*last.triple)
-    assert reasoner.audit(rule=SYMMETRY).passed
-    reasoner.complete()
-    assert written(reasoner) == set(undrawn[50:])
-    assert reasoner.inferred()[0].evidence == f"rule {SYMMETRY} (audit: 299 of 299 true)"
-    reasoner.reject(*last.triple)
-    assert reasoner.complete().retracted == 151
-
-
-def test_an_error_in_an_audit_is_outweighed_only_by_a_larger_sample(reasoner):
-    couples(reasoner)
-    first, *rest = reasoner.audit(rule=SYMMETRY).pending
-    reasoner.judge(accepted=rest, rejected=[first])
-    assert not reasoner.audit(rule=SYMMETRY).passed
-    reasoner.judge(accepted=reasoner.audit(rule=SYMMETRY, size=473).pending)
-    assert reasoner.complete().written == 27
-
-
-def test_a_run_is_audited_from_its_own_edges(reasoner):
-    films(reasoner)
-    run = reasoner.complete()
-    assert {edge.triple for edge in reasoner.audit(run=run.id).pending} == {A, B, C}
-    reasoner.judge(accepted=[A], rejected=[B])
-    audit = reasoner.audit(run=run.id)
-    assert (audit.drawn, audit.accepted, audit.rejected, audit.passed) == (3, 1, 1, False)
 
 
 def test_teach_stores_the_latest_correction_and_refuses_unknown_answers(reasoner):
@@ -193,7 +195,7 @@ def test_the_commands_cover_a_runs_life(film_cli, reasoner, tmp_path):
     assert (run["written"], run["retracted"]) == (3, 0)
     best = film_cli("inferred", "--run", run["run"], "--json").lines[0]
     assert [best[field] for field in ("head", "relation", "tail", "score", "run")] == [*A, 0.999, run["run"]]
-    assert "stated by 1 answer" in film_cli("inferred", "--explain").out
+    assert "1 labelled answer" in film_cli("inferred", "--explain").out
     assert "Person 5" in film_cli("inferred").out
     film_cli("inferred", "--export", tmp_path / "edges.tsv")
     assert len((tmp_path / "edges.tsv").read_text().splitlines()) == 4

@@ -22,7 +22,7 @@ def test_sure_edges_are_written_once_with_provenance(reasoner):
     assert (run.written, run.retracted, written(reasoner)) == (3, 0, {A, B, C})
     ((edge,),) = reasoner.workspace.database.read("MATCH ({id: 'Film 0'})-[r:INFERRED]->() RETURN r")
     assert (edge["score"], edge["run"], edge["model"]) == (0.999, run.id, run.report.model)
-    assert edge["evidence"] == "stated by 1 answer"
+    assert "stated outright by 1 labelled answer" in edge["evidence"]
     assert edge["key"] and edge["created_at"].year >= 2025
     before = dump(reasoner)
     assert reasoner.complete().written == 0
@@ -40,13 +40,14 @@ def test_the_report_says_what_passes_and_on_what_grounds(reasoner):
     assert "best scores 0.999" in reasoner.complete(threshold=1, dry_run=True).report.notes[0]
 
 
-def test_question_text_stays_out_of_the_graph(reasoner):
-    films(reasoner)
+@pytest.mark.parametrize("config", ["", "question_text = true"])
+def test_question_text_stays_out_of_the_graph_unless_its_owner_opts_in(reasoner, config):
+    films(reasoner, config)
     questions = reasoner.workspace.registry.questions
     questions.teach(Question("who secretly directed [Film 0]", ("Person 4",)))
     plant(reasoner, questions=[questions.all()[0][0]])
     reasoner.complete()
-    assert "secretly" not in repr(dump(reasoner))
+    assert ("secretly" in repr(dump(reasoner))) == bool(config)
     (explained,) = reasoner.explain(reasoner.inferred(entity="Film 0"))
     assert explained["question"] == "who secretly directed [Film 0]"
 
@@ -127,7 +128,8 @@ def test_a_declared_rule_is_written(reasoner):
     reasoner.complete()
     edges = reasoner.inferred(relation="spouse")
     assert [(edge.head, edge.tail) for edge in edges] == [("Person 5", "Person 4"), ("Person 7", "Person 6")]
-    assert edges[0].evidence == f"rule {SYMMETRY} (declared)"
+    assert edges[0].support == (("Person 4", "spouse", "Person 5"),)
+    assert "Person 4 has spouse Person 5" in edges[0].evidence and SYMMETRY in edges[0].evidence
 
 
 def test_a_dry_run_and_an_export_change_nothing(reasoner, tmp_path):
@@ -218,6 +220,14 @@ def test_foreign_inferred_edges_are_never_touched_and_undo_all_leaves_no_trace(r
     assert reasoner.complete(threshold=0.995).retracted == 1
     assert reasoner.undo_all().removed == 1
     assert dump(reasoner, state=True) == before
+
+
+@pytest.mark.parametrize("last", ["undo", "accept"])
+def test_undo_all_removes_the_state_node_though_no_inferred_edge_is_left(reasoner, last):
+    films(reasoner)
+    reasoner.undo(reasoner.complete().id) if last == "undo" else reasoner.accept(*A)
+    reasoner.undo_all()
+    assert dump(reasoner, state=True) == dump(reasoner)
 
 
 def test_a_deleted_entity_is_never_written_to(reasoner):

@@ -1,0 +1,14 @@
+CALL db.createProperty('head');
+CALL db.createProperty('relation');
+CALL db.createProperty('tail');
+CALL db.createProperty('score');
+CALL db.createProperty('evidence');
+CALL db.createProperty('model');
+CALL db.createProperty('witness');
+CALL db.createProperty('run');
+CALL db.createProperty('created_at');
+CALL db.createProperty('support');
+CALL db.createProperty('owner');
+CALL db.createProperty('accepted_by');
+CALL db.createProperty('fence');
+CALL db.createProperty('locked');

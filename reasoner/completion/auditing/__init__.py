@@ -1,0 +1,1 @@
+"""Audits: verdicts on random draws earn a list of edges its certificate."""
