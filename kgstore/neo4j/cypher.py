@@ -11,9 +11,9 @@ _PLAIN = re.compile(r"[A-Za-z][A-Za-z0-9_]*|_[A-Za-z0-9_]+")
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 # Cypher takes most keywords as names. Where a variable may stand, these would be read as something else.
 _KEYWORDS = re.compile(
-    r"all|and|any|as|by|call|case|distinct|else|end|exists|false|for|if|in|inf|infinity|is|limit|match|nan|"
-    r"nfc|nfd|nfkc|nfkd|none|normalized|not|null|on|or|order|return|skip|then|true|typed|union|when|where|"
-    r"with|xor",
+    r"all|and|any|as|asc|by|call|case|contains|desc|distinct|else|end|ends|exists|false|for|if|in|inf|"
+    r"infinity|is|limit|match|nan|nfc|nfd|nfkc|nfkd|none|normalized|not|null|on|or|order|return|skip|starts|"
+    r"then|true|typed|union|when|where|with|xor",
     re.IGNORECASE,
 )
 

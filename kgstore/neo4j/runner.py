@@ -37,7 +37,7 @@ def run_many(
     alike = defaultdict(list)
     for at, statement in enumerate(statements):
         alike[statement.template.text].append(at)
-    tables = {}
+    tables: dict[int, Table] = {}
     for places in alike.values():
         for start in range(0, len(places), BATCH):
             batch = places[start : start + BATCH]

@@ -14,7 +14,7 @@ from kgstore.query.tree import (
     Variable,
 )
 
-_RESULTS = {"+": "sum", "-": "difference", "*": "product", "/": "ratio"}
+_RESULTS = {"+": "sum", "-": "difference", "*": "product", "/": "ratio", "%": "remainder"}
 
 
 def column_names(query: Query) -> list[str]:

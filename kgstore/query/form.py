@@ -31,7 +31,7 @@ class Slot(NamedTuple):
 
 
 @cache
-def slots(cls: type) -> dict[str, Slot]:
+def slots(cls: Any) -> dict[str, Slot]:
     hints = get_type_hints(cls, vars(tree))
     return {field.name: _slot(hints[field.name]) for field in fields(cls)}
 
@@ -54,7 +54,7 @@ def check_form(query: tree.Query) -> None:
         parts += 1
         if depth > MAX_DEPTH:
             raise QueryError(TOO_DEEP)
-        for name, slot in slots(type(part)).items():
+        for name, slot in slots(part.__class__).items():
             value, place = getattr(part, name), f"`{name}`"
             _check_value(value, slot.types, place)
             if slot.choices and value not in slot.choices:

@@ -30,7 +30,7 @@ _WORDS = {
     "Query.skip": "Passes over this many distinct values of the order: 1 for the second largest.",
     "Query.exists": "Answer true or false instead of the rows.",
     "Node": "Nodes with this label, or these entities, or with neither any node.",
-    "Node.entities": "Ids, as results give them. To find a node by name, compare its property in `where`.",
+    "Node.entities": "Ids, as results give them, or names that only one entity has.",
     "Node.where": "All must hold. Inside, `this` is this node.",
     "Node.var": "A name for use elsewhere in the query. Under any_of, negate or over it is known only there.",
     "Follow": "This node has an edge of the relation (null: any) to a node that matches `to`.",
@@ -71,7 +71,7 @@ def _object(cls: Any) -> dict[str, Any]:
     for field in fields(cls):
         slot = slots(cls)[field.name]
         types = tuple(each for each in slot.types if each is not NoneType or field.default is not None)
-        schema = {"enum": list(slot.choices)} if slot.choices else _one_of(types, slot.items)
+        schema: dict[str, Any] = {"enum": list(slot.choices)} if slot.choices else _one_of(types, slot.items)
         if field.name in RANGES:
             schema |= dict(zip(("minimum", "maximum"), RANGES[field.name], strict=True))
         if isinstance(field.default, str):

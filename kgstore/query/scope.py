@@ -72,7 +72,7 @@ def declared(part: Part) -> list[str]:
     """The variables that this part of a match gives to the rest of its query."""
     match part:
         case Node(var=var) | Follow(var=var):
-            return [var] * bool(var) + [name for child in children(part) for name in declared(child)]
+            return ([var] if var else []) + [name for child in children(part) for name in declared(child)]
         case AllOf(parts):
             return [name for child in parts for name in declared(child)]
     return []
@@ -130,3 +130,8 @@ def group_keys(query: Query) -> list[Expression]:
                 yield from keys(child)
 
     return list(dict.fromkeys(key for part in (*query.group_by, *outputs(query)) for key in keys(part)))
+
+
+def has_one_row(query: Query) -> bool:
+    """Whether it has at most one row on any graph."""
+    return query.exists or (is_grouped(query) and not group_keys(query))

@@ -18,7 +18,7 @@ def to_json(query: Query) -> dict[str, Any]:
 def from_json(data: str | dict[str, Any]) -> Query:
     """A query from JSON text, or from what `json.loads` makes of it. `check` says whether it fits a graph."""
     if isinstance(data, str):
-        data = _parsed(data)
+        data = parse_json(data)
     if not isinstance(data, dict):
         raise QueryError('A query is a JSON object, such as {"match": {"label": "Person"}}.')
     query = _Reader().part(data, (Query,), "query", 1)
@@ -35,7 +35,8 @@ def _plain(part: Any) -> Any:
     return {f.name: _plain(value) for f, value in given if value != f.default or isinstance(part, Variable)}
 
 
-def _parsed(text: str) -> Any:
+def parse_json(text: str) -> Any:
+    """JSON of bounded size, in which no object has a key twice."""
     if len(text) > MAX_CHARACTERS:
         raise QueryError(f"The query is longer than {MAX_CHARACTERS:,} characters. Split it into several.")
     try:

@@ -47,9 +47,12 @@ class Property:
 
 @dataclass(frozen=True, slots=True)
 class Arithmetic:
-    """Division is never rounded, and by zero gives a missing value. A date less a date is in days."""
+    """Division is never rounded, and by zero gives a missing value. A date less a date is in days.
 
-    compute: Literal["+", "-", "*", "/"]
+    `%` is the remainder, which has the sign of the left side.
+    """
+
+    compute: Literal["+", "-", "*", "/", "%"]
     left: Expression
     right: Expression
 

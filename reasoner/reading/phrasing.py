@@ -1,138 +1,80 @@
 """The schema's names as English: a label as a noun, and a relation as what is said of its two ends."""
 
-# ruff: noqa: E501
 import re
+import tomllib
+from collections.abc import Sequence
+from importlib.resources import files
 from typing import Literal, NamedTuple
 
-_PREPOSITIONS = frozenset(
-    [
-        "about",
-        "after",
-        "against",
-        "among",
-        "as",
-        "at",
-        "before",
-        "behind",
-        "below",
-        "between",
-        "by",
-        "during",
-        "for",
-        "from",
-        "in",
-        "inside",
-        "into",
-        "near",
-        "of",
-        "on",
-        "onto",
-        "over",
-        "through",
-        "to",
-        "under",
-        "via",
-        "with",
-        "within",
-    ]
-)
-# After these participles, a preposition follows "is": a town is located in a state, but an actor acted in a film.
-_STATES = frozenset(
-    [
-        "affiliated",
-        "assigned",
-        "associated",
-        "based",
-        "born",
-        "called",
-        "classified",
-        "connected",
-        "contained",
-        "derived",
-        "employed",
-        "enrolled",
-        "filed",
-        "found",
-        "headquartered",
-        "held",
-        "included",
-        "involved",
-        "issued",
-        "known",
-        "linked",
-        "listed",
-        "located",
-        "made",
-        "married",
-        "mentioned",
-        "named",
-        "placed",
-        "published",
-        "registered",
-        "related",
-        "released",
-        "set",
-        "situated",
-        "sold",
-        "stored",
-        "tagged",
-        "used",
-        "written",
-    ]
-)
-_PAST = {"bought": "bought", "gave": "given", "took": "taken", "won": "won", "wrote": "written"} | {
-    word: word for word in ("built", "held", "led", "made", "paid", "read", "sent", "sold", "taught")
-}
-_PLURALS = {"person": "people", "child": "children", "man": "men", "woman": "women"} | {
-    word: word for word in ("aircraft", "data", "equipment", "news", "series", "species", "staff")
-}
-_SINGULARS = {plural: singular for singular, plural in _PLURALS.items()} | {"movies": "movie"}
+from kgstore.neo4j.naming import local
+
+_ENGLISH = tomllib.loads(files("reasoner.reading").joinpath("phrasing.toml").read_text(encoding="utf-8"))
+_PREPOSITIONS, _STATES = frozenset(_ENGLISH["prepositions"]), frozenset(_ENGLISH["states"])
+_PARTICIPLES: dict[str, str] = _ENGLISH["participles"]
+_PLURALS: dict[str, str] = _ENGLISH["plurals"]
+_SINGULARS = {plural: singular for singular, plural in _PLURALS.items()}
+
+
+class Phrase(NamedTuple):
+    text: str
+    open: bool = False  # it ends in a clause, to which whatever follows would seem to belong
+
+    @property
+    def closed(self) -> str:
+        return f"({self.text})" if self.open else self.text
+
+    def after(self, start: str) -> "Phrase":
+        return Phrase(f"{start} {self.text}", self.open)
 
 
 def words(name: str) -> str:
     """`releaseYear` as "release year". Capitals that stand alone in a mixed name stay, as in "ISBN code"."""
-    name = re.sub(r"^[a-z][a-z0-9]*__(?=.)", "", name.strip("_"))  # neosemantics' namespace
-    parts = re.split(r"[\s_]+|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})", name)
-    keep = not name.isupper()
-    text = " ".join(
-        part if keep and len(part) > 1 and part.isupper() else part.lower() for part in parts if part
+    parts = re.split(r"[\s_]+|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})", local(name))
+    kept = (
+        part if len(part) > 1 and part.isupper() and not name.isupper() else part.lower() for part in parts
     )
-    return "".join(letter if letter.isprintable() else " " for letter in text) or name
+    return " ".join(filter(None, kept)) or name
 
 
 def singular(noun: str) -> str:
-    """Also the form of a verb after "they"."""
-    start, _, last = noun.rpartition(" ")
+    """This is also how "works" becomes "work"."""
+    start, space, last = noun.rpartition(" ")
     if last in _SINGULARS:
         last = _SINGULARS[last]
-    elif not last.endswith(("ss", "us", "is")) and len(last) > 3:
+    elif len(last) > 3 and not last.endswith(("ss", "us", "is")):
         last = re.sub(r"(?<=\w\w)ies$", "y", last)
         last = re.sub(r"(?<=ss|sh|ch)es$|(?<=x)es$|(?<=[^aeo]us)es$|s$", "", last)
-    return f"{start} {last}".strip()
+    return start + space + last
 
 
 def plural(noun: str) -> str:
-    start, _, last = noun.rpartition(" ")
+    start, space, last = noun.rpartition(" ")
     if last in _PLURALS:
-        last = _PLURALS[last]
-    elif re.search(r"[^aeiou]y$", last):
-        last = last[:-1] + "ies"
-    else:
-        last += "es" if last.endswith(("s", "x", "ch", "sh")) else "s"
-    return f"{start} {last}".strip()
+        return start + space + _PLURALS[last]
+    if re.search(r"[^aeiou]y$", last):
+        return noun[:-1] + "ies"
+    return noun + ("es" if last.endswith(("s", "x", "ch", "sh")) else "s")
 
 
 def indefinite(noun: str) -> str:
     return f"{'an' if re.match(r'(?!uni|use|eu)[aeiou]', noun) else 'a'} {noun}"
 
 
-def joined(items: list[str], word: str = "and") -> str:
+def be(many: bool, negated: bool = False) -> str:
+    return ("are" if many else "is") + " not" * negated
+
+
+def joined(items: Sequence[str], word: str = "and") -> str:
     return f" {word} ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
+def chained(clauses: Sequence[Phrase], word: str = "and") -> Phrase:
+    texts = [*(clause.closed for clause in clauses[:-1]), clauses[-1].text]
+    return Phrase(f" {word} ".join(texts), clauses[-1].open)
+
+
 class Predicate(NamedTuple):
-    """What is said of the head of an edge: it "acted in", "works at" or "is part of" the tail, or has it as a
-    "genre"."""
+    """What is said of an edge's head: it "acted in", "works at" or is "part of" the tail, its "genre"."""
 
     form: Literal["past", "present", "state", "noun"]
     text: str
@@ -151,30 +93,35 @@ class Predicate(NamedTuple):
         if last == "by" or first in _PREPOSITIONS or (first in _STATES and last in _PREPOSITIONS):
             return cls("state", text)
         if not rest or last in _PREPOSITIONS:
-            if first in _PAST or (first.endswith("ed") and not first.endswith("eed")):
+            if first in _PARTICIPLES or (first.endswith("ed") and not first.endswith("eed")):
                 return cls("past", text)
-            if singular(first) != first and last != "of":
+            if (first == "has" or singular(first) != first) and text.split(" ")[1:] != ["of"]:
                 return cls("present", text)
-        return cls("state" if last in _PREPOSITIONS else "noun", text)
+        return cls("state", text) if last in _PREPOSITIONS else cls("noun", singular(text))
 
-    def verb(self, many: bool, negated: bool) -> str:
-        first, _, rest = self.text.partition(" ")
-        if self.form == "past":
-            first = f"{'have' if many else 'has'} not {_PAST.get(first, first)}" if negated else first
-        elif self.form == "present":
+    def of_head(self, tail: Phrase, many: bool, negated: bool, counted: bool) -> Phrase:
+        """A clause on the head. If `counted`, the tail begins with "no" or a quantity."""
+        if self.form != "noun":
+            return tail.after(f"that {self._verb(many, negated)}")
+        if counted:
+            return Phrase(f"that {'have' if many else 'has'} {tail.closed} as {self.text}")
+        return tail.after(f"whose {self.text} {be(False, negated)}")
+
+    def of_tail(self, head: Phrase, many: bool, negated: bool, many_heads: bool) -> Phrase:
+        if self.form == "noun":
+            return head.after(f"that {be(many, negated)} the {self.text} of")
+        if head.open and self.form == "past" and " " not in self.text:
+            participle = _PARTICIPLES.get(self.text, self.text)
+            return head.after(f"that {'were' if many else 'was'}{' not' * negated} {participle} by")
+        return Phrase(f"that {head.closed} {self._verb(many_heads, negated)}")
+
+    def _verb(self, many: bool, negated: bool) -> str:
+        first, space, rest = self.text.partition(" ")
+        if self.form == "state":
+            return f"{be(many, negated)} {self.text}"
+        if self.form == "present":
             bare = {"has": "have", "goes": "go", "does": "do"}.get(first) or singular(first)
             first = f"{'do' if many else 'does'} not {bare}" if negated else bare if many else first
-        else:
-            return f"{be(many, negated)} {self.text}"
-        return f"{first} {rest}".strip()
-
-    @property
-    def passive(self) -> str | None:
-        """Such as "directed by"."""
-        return (
-            f"{_PAST.get(self.text, self.text)} by" if self.form == "past" and " " not in self.text else None
-        )
-
-
-def be(many: bool, negated: bool = False) -> str:
-    return ("are" if many else "is") + " not" * negated
+        elif negated:
+            first = f"{'have' if many else 'has'} not {_PARTICIPLES.get(first, first)}"
+        return first + space + rest

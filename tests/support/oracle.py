@@ -47,7 +47,7 @@ TESTS = {
     "starts_with": lambda a, b: a.lower().startswith(b.lower()),
     "ends_with": lambda a, b: a.lower().endswith(b.lower()),
 }
-COMPUTE = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
+COMPUTE = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv, "%": math.fmod}
 NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
 DATE = re.compile(r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d{1,9})?)?(Z|[-+]\d\d(:?\d\d)?)?)?")
 
@@ -81,10 +81,15 @@ def read_oracle(database, schema):
     def plain(properties):
         return {key: native(value) for key, value in properties.items()}
 
-    entity = f"{id_of(schema, 'n')}, {name_of(schema, 'n')}"
-    rows = database.read(f"MATCH (n) RETURN elementId(n), {entity}, labels(n), properties(n)")
+    # Apart, since beside `n.key IS NOT NULL` Neo4j 5.26 may give true as that key's value in `properties(n)`.
+    stored = dict(database.read("MATCH (n) RETURN elementId(n), properties(n)"))
+    rows = database.read(
+        f"MATCH (n) RETURN elementId(n), {id_of(schema, 'n')}, {name_of(schema, 'n')}, labels(n)"
+    )
     ids = {element: id_ for element, id_, *_ in rows if id_ is not None}
-    nodes = [PlainNode(id_, name, tuple(labels), plain(p)) for _, id_, name, labels, p in rows if id_]
+    nodes = [
+        PlainNode(id_, name, tuple(labels), plain(stored[key])) for key, id_, name, labels in rows if id_
+    ]
     rows = database.read("MATCH (a)-[r]->(b) RETURN elementId(a), type(r), elementId(b), properties(r)")
     edges = [PlainEdge(ids[a], type_, ids[b], plain(p)) for a, type_, b, p in rows if a in ids and b in ids]
     return Oracle(schema, nodes, edges)
@@ -470,7 +475,7 @@ def _test(op, a, b):
 
 
 def _compute(op, a, b):
-    if a is None or b is None or (op == "/" and b == 0):
+    if a is None or b is None or (op in "/%" and b == 0):
         return None
     if isinstance(a, date | str):
         return (_day(_as("date", a)) - _day(_as("date", b))).days

@@ -205,7 +205,7 @@ class _Maker:
                 second = (
                     self.rng.choice(CONSTANTS[of]) if self.chance(0.4) else self.expression(of, scope, -1)
                 )
-                return Arithmetic(self.rng.choice("+-*/") if of == "number" else "-", first, second)
+                return Arithmetic(self.rng.choice("+-*/%") if of == "number" else "-", first, second)
             names = {"number": ["abs"], "text": ["length"], "date": ["year", "month", "day", "weekday"]}
             return Function(self.rng.choice(names[of]), first)
         name = self.variable(scope)

@@ -7,8 +7,10 @@ from typing import Any, NamedTuple
 from kgstore.neo4j.cypher import quote
 from kgstore.neo4j.matching import find_nodes
 from kgstore.query.resolve import Names
+from kgstore.query.tree import Expression, Property
 from kgstore.query.types import Typed
 
+ITEM = "asked"  # the variable that holds one query's parameters in a batch
 MARK = "\0"  # `quote` and `literal` never let one through
 """Two enclose a parameter's number, or else what follows the variable of a batch where a CALL imports it."""
 
@@ -30,6 +32,14 @@ class Context:
     def bind(self, value: Any) -> str:
         self.parameters.append(value)
         return f"{MARK}{len(self.parameters) - 1}{MARK}"
+
+    def name_for(self, expression: Expression) -> str:
+        """A new variable, called after the property that it holds if Cypher allows."""
+        key = expression.property if isinstance(expression, Property) else ""
+        is_usable = (
+            len(key) > 1 and key != ITEM and quote(key) == key and key[0] != "_" and not key[-1].isdigit()
+        )
+        return self.fresh(key if is_usable else "value")
 
     def hoist(self, expression: str) -> str:
         """A variable for something that is the same in every row. Neo4j would work it out for each."""
@@ -53,18 +63,13 @@ class Context:
         name = self.fresh("item")
         return f"[{name} IN [{value}] | {use(name)}][0]"
 
-    def is_entity(
-        self, node: str, ids: tuple[str, ...], label: str | None = None, fixed: bool = False
-    ) -> str:
-        """Whether a node, which is known to have `label`, is one of these entities.
-
-        Unless they are `fixed`, the statement also serves other ids of the same kinds.
-        """
-        kinds = count()
+    def is_entity(self, node: str, ids: tuple[str, ...], fixed: bool = False) -> str:
+        """Unless the ids are `fixed`, the statement also serves others of the same kinds."""
+        kinds, labels = count(), self.typed.labels(node) if node in self.typed.nodes else None
         found = find_nodes(
-            self.schema, node, ids, lambda v: self.bind(v if fixed else Keys(ids, next(kinds)))
+            self.schema, node, ids, lambda keys: self.bind(keys if fixed else Keys(ids, next(kinds)))
         )
-        return any_of(test if own == label else f"{node}:{quote(own)} AND {test}" for own, test in found)
+        return any_of(test if labels == (own,) else f"{node}:{quote(own)} AND {test}" for own, test in found)
 
 
 def all_of(conditions: Iterable[str]) -> str:

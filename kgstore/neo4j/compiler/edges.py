@@ -29,8 +29,8 @@ def edges_of(relations: Collection[Relation], follow: Follow, edge: str) -> Edge
         return Edges("", follow.direction, ["false"])
     types = either(relation.type for relation in relations)
     if len(alike) == 1:
-        direction, *conditions = next(iter(alike))
-        return Edges(types, direction, conditions)
+        way, *conditions = next(iter(alike))
+        return Edges(types, way, conditions)
     mixed = len({direction for direction, *_ in alike}) > 1
     leaves = f"{'startNode' if follow.direction == 'out' else 'endNode'}({edge}) = {follow.start}"
     options = (

@@ -90,7 +90,7 @@ def _arithmetic(rows: Rows, arithmetic: Arithmetic) -> str:
     left, right = value(rows, arithmetic.left), value(rows, arithmetic.right)
     if arithmetic.compute == "/":
         return f"(toFloat({left}) / nullIf({right}, 0))"
-    return f"({left} {arithmetic.compute} {right})"
+    return f"({left} {arithmetic.compute} {f'nullIf({right}, 0)' if arithmetic.compute == '%' else right})"
 
 
 def _function(rows: Rows, function: Function) -> str:

@@ -74,7 +74,9 @@ def prepare(
         a.aggregate == "avg" and "{" in value for a, value in zip(aggregates, values, strict=True)
     )
     if shared or read_twice:
-        names = [value if value in rows.own else context.fresh("value") for value in values]
+        names = [
+            v if v in rows.own else context.name_for(a.of) for a, v in zip(aggregates, values, strict=True)
+        ]
         items = [
             *named_keys,
             *((name, name) for name in sorted(everything)),
@@ -97,7 +99,7 @@ def prepare(
 def _key(rows: Rows, key: Expression) -> tuple[str, str]:
     context = rows.context
     text = expressions.value(rows, key)
-    name = text if text in rows.own else context.fresh("heading")
+    name = text if text in rows.own else context.name_for(key)
     if not context.typed.of(key).is_list:
         return text, name
     rows.clauses.append(f"UNWIND coalesce(nullIf({text}, []), [null]) AS {name}")

@@ -184,9 +184,7 @@ class _Match:
         """Bind a node: its part of the pattern, with its conditions noted."""
         labels, entities = self.typed.labels(name), self.typed.nodes[name].entities
         if entities is not None:
-            self.tests.append(
-                self.context.is_entity(name, entities, labels[0] if len(labels or ()) == 1 else None)
-            )  # type: ignore[index]
+            self.tests.append(self.context.is_entity(name, entities))
         else:
             self.tests += shown(self.context.schema, name, labels)
         self.rest.nodes.remove(name)

@@ -7,18 +7,18 @@ from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from kgstore.neo4j.compiler import tables
-from kgstore.neo4j.compiler.context import MARK, Context, Keys, aliased
+from kgstore.neo4j.compiler.context import ITEM, MARK, Context, Keys, aliased
 from kgstore.neo4j.cypher import literal, quote
 from kgstore.neo4j.matching import id_of, keys_by_kind, name_of
 from kgstore.query.check import typed
 from kgstore.query.columns import column_names, unused
 from kgstore.query.constants import Type
 from kgstore.query.form import check_form
+from kgstore.query.scope import has_one_row
 from kgstore.query.tree import Compare, Node, Query, Variable
 from kgstore.schema import Schema
 
 SHAPES = 2_048  # compilations that are kept
-ITEM = "asked"  # the variable that holds one query's parameters in a batch
 
 
 class Template:
@@ -135,7 +135,7 @@ def _compiled(shape: _Shape) -> tuple[Template, list[Any]]:
         if re.search(r"\bWITH [^*].*\bfound", text):  # a WITH drops variables, but not those of a CALL
             text = f"{context.call(text)} RETURN {', '.join(columns)}"
         text = " ".join([*steps, text])
-    if tables.has_one_row(query):
+    if has_one_row(query):
         limits = ("", "")
     elif query.limit is not None and not query.order_by and query.limit <= limit:
         limits = (f" LIMIT {query.limit}",) * 2

@@ -8,8 +8,8 @@ from kgstore.neo4j.compiler.context import Context, aliased, where
 from kgstore.neo4j.compiler.rows import Rows
 from kgstore.query.constants import Type
 from kgstore.query.pattern import flatten
-from kgstore.query.scope import free, group_keys, is_grouped, measures, outputs
-from kgstore.query.tree import Aggregate, Query
+from kgstore.query.scope import free, group_keys, has_one_row, is_grouped, measures, outputs
+from kgstore.query.tree import Aggregate, Expression, Query
 
 
 @dataclass
@@ -39,12 +39,8 @@ def table(context: Context, query: Query, most: int | None = None) -> Cells:
     if query.order_by:
         texts = _ordered(rows, query, texts, most)
     elif query.distinct:
-        texts = _project(rows, texts, distinct=True)
+        texts = _project(rows, query.select, texts, distinct=True)
     return Cells(rows, texts, [expressions.type_of(rows, expression) for expression in query.select])
-
-
-def has_one_row(query: Query) -> bool:
-    return query.exists or (is_grouped(query) and not group_keys(query))
 
 
 def has_one_value(context: Context, query: Query) -> bool:
@@ -60,7 +56,7 @@ def values(outer: Rows, query: Query) -> str:
     cells = table(outer.context, query)
     rows, text = cells.rows, cells.texts[0]
     if text not in rows.own:
-        name = outer.context.fresh("value")
+        name = outer.context.name_for(query.select[0])
         rows.clauses += (
             [f"UNWIND {text} AS {name}", f"WITH {name}"]
             if cells.types[0].is_list
@@ -110,10 +106,13 @@ def _grouped(context: Context, query: Query, outermost: bool) -> Rows:
     return rows
 
 
-def _project(rows: Rows, texts: Sequence[str], distinct: bool) -> list[str]:
+def _project(rows: Rows, columns: Sequence[Expression], texts: Sequence[str], distinct: bool) -> list[str]:
     """Give each expression a variable."""
     kept = {*rows.own, *(text for text in rows.known.values() if text.isidentifier())}
-    names = {text: text if text in kept else rows.context.fresh("cell") for text in dict.fromkeys(texts)}
+    names = {
+        text: text if text in kept else rows.context.name_for(column)
+        for text, column in dict(zip(texts, columns, strict=True)).items()
+    }
     rows.clauses.append(f"WITH {'DISTINCT ' * distinct}{aliased(names.items())}")
     return [names[text] for text in texts]
 
@@ -122,7 +121,9 @@ def _ordered(rows: Rows, query: Query, texts: list[str], most: int | None) -> li
     context = rows.context
     selected = dict(zip(query.select, texts, strict=True))
     by = [selected.get(order.by) or expressions.value(rows, order.by) for order in query.order_by]
-    names = _project(rows, [*texts, *by], query.distinct)
+    names = _project(
+        rows, [*query.select, *(order.by for order in query.order_by)], [*texts, *by], query.distinct
+    )
     cells, by, columns = names[: len(texts)], names[len(texts) :], list(dict.fromkeys(names))
     is_cut = query.limit is not None or query.skip > 0
     sort = "ORDER BY " + ", ".join(
