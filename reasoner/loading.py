@@ -84,6 +84,7 @@ def undo_load(workspace: Workspace, id_: str) -> Unloaded:
             raise InputError(f"{id_} is already undone.")
         if record.database != workspace.database.identity():
             raise InputError(f"{id_} wrote to a different database. Check REASONER_NEO4J_URI.")
+        _claim_unfinished(workspace)
         changes = Changes.restore(*registry.loads.changes(id_))
         _check_nothing_rests_on(workspace, record, changes)
         reversal = reversal_of(workspace.database, changes, whole=record.state == "done")
@@ -101,6 +102,7 @@ def _preview(workspace: Workspace, dataset: Dataset, force: bool) -> Changes:
 
     if workspace.private and not workspace.server.store.exists():
         return all_new(dataset)
+    _claim_unfinished(workspace)
     changes = loader.plan(workspace.database, dataset, force=True)
     if changes.new_nodes and not force and (foreign := loader.foreign_nodes(workspace.database)):
         log.warning("This database has %d nodes that `load` did not write, so it will need --force.", foreign)
@@ -125,12 +127,22 @@ def _write(
             registry.loads.add(entry, *changes.dump())
 
     with registry.leases.hold(LEASE, wait=True):
-        imported = workspace.private and import_graph(workspace.server, dataset)
+        if not (imported := workspace.private and import_graph(workspace.server, dataset)):
+            _claim_unfinished(workspace)
         changes = loader.load(
             workspace.database, dataset, progress, imported=imported, force=force, record=record
         )
         registry.loads.mark(id_, "done")
     return changes, id_ if changes else None
+
+
+def _claim_unfinished(workspace: Workspace) -> None:
+    """A large first load makes its constraint after its nodes. Until then, its record vouches for them."""
+    from kgstore.neo4j import loader
+
+    for latest in workspace.registry.loads.all()[:1]:
+        if latest.state == "writing" and latest.database == workspace.database.identity():
+            loader.claim(workspace.database)
 
 
 def _check_nothing_rests_on(workspace: Workspace, record: LoadRecord, changes: Changes) -> None:

@@ -21,7 +21,8 @@ from kgstore.files.values import Value, kind_of, uniform, value_of
 SAMPLE = 200  # cells, from which the likely type of a column is chosen
 _MISSING = r"(?i)^(n/?a|nan|nat|null|none|<na>|\\n|-+|–|—|\?|#[a-z/0]+[!?]?)$"  # only among typed values
 _CODE_NAME = re.compile(
-    r"(^|[\W_])(id|key|code|zip|zipcode|postcode|phone|telephone|tel|fax|isbn|issn|ean|upc|sku|ip|version)$"
+    r"(^|[\W_])(id|key|code|zip|zipcode|postcode|postal|plz|fips|phone|telephone|tel|mobile|fax"
+    r"|isbn\d*|issn|ean|upc|gtin|sku|ssn|ip|version)$"
 )
 _DATE_NAME = re.compile(r"(^|[\W_])(date|dob|birthday|birthdate)($|[\W_])")
 _SERIAL_DAYS = (10_000, 80_000)  # how a spreadsheet numbers the days of 1927 to 2119

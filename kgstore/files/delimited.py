@@ -16,13 +16,22 @@ import polars as pl
 from kgstore.errors import InputError
 from kgstore.files import streams
 from kgstore.files.options import FileOptions
-from kgstore.files.table import MAX_TITLES, Column, Row, Shape, Table, check_extent, find_start, report_titles
+from kgstore.files.table import (
+    CHUNK,
+    MAX_TITLES,
+    Column,
+    Row,
+    Shape,
+    Table,
+    check_extent,
+    find_start,
+    report_titles,
+)
 
 SEPARATORS = "\t|;,"  # rarest in ordinary text first
 DUMP_SEPARATORS = "\t| "  # files with these often quote nothing, so a quote may be part of a name
 SAMPLE = 200  # lines, from which the separator is chosen
 LEAST_FIT = 1 / 3  # of those lines must have a separator's width, for it to be one
-CHUNK = 50_000  # rows that are Python objects at one time
 Fit = Callable[[int, Sequence[str]], list[str]]
 
 
@@ -111,6 +120,8 @@ def _dialect(sample: Sequence[str], separator: str, shape: Shape) -> Dialect:
     widths = Counter(_width(row) for row in rows[start:] if _width(row) > 1)
     width = _width(rows[start]) if known or not widths else widths.most_common(1)[0][0]
     fitting = [row for row in rows if _width(row) <= width <= len(row) and width > 1]
+    if known and start:  # "Entity, The" in a list of films is no header
+        known = 2 * sum(len(row) >= width for row in rows[start + 1 :]) >= len(rows) - start - 1
     clean = not any(other in row[1] for row in fitting for other in SEPARATORS)
     return Dialect(separator, known, width, len(fitting) / len(rows), clean)
 

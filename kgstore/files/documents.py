@@ -16,6 +16,7 @@ from kgstore.files.options import FileOptions
 MAX_DEPTH = 100  # of lists and objects within each other
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _LITERAL = re.compile(r"""\[\s*[]["'0-9-]|\{\s*["']""")
+_TEXT = re.compile(r"""('(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+")(\s*(?=['"]))?""")
 
 
 class Items(NamedTuple):
@@ -43,20 +44,25 @@ def read_items(path: Path, options: FileOptions) -> list[Items]:
 def literal(value: Any) -> Any:
     """The list or object that a cell spells out, as JSON or pandas writes it. Else the value itself."""
     if isinstance(value, str) and _LITERAL.match(value):
-        for parse in (json.loads, ast.literal_eval):
+        for parse in (json.loads, _python):
             with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
                 return _checked(parse(value), value)
     return value
 
 
+def _python(text: str) -> Any:
+    """NumPy writes no commas between texts, and Python would join those into one."""
+    return ast.literal_eval(_TEXT.sub(lambda found: found[1] + "," * (found[2] is not None), text))
+
+
 def _is_json_lines(path: Path, options: FileOptions) -> bool:
-    """Whether the first line is a whole value, and another follows it."""
+    """Whether the first line is a whole value, and another follows it or the file's name says so."""
     with streams.open_text(path, options) as stream:
         lines = filter(str.strip, iter(lambda: stream.readline(streams.MAX_LINE), ""))
         start = list(islice(lines, 2))
     with suppress(ValueError, RecursionError):
-        json.loads(start[0])
-        return len(start) > 1
+        is_record = isinstance(json.loads(start[0]), dict)
+        return len(start) > 1 or (is_record and streams.suffix(path) in {".jsonl", ".ndjson"})
     return False
 
 

@@ -1,6 +1,6 @@
 """Whole graphs as other tools export them, GraphML and APOC's JSON, as node and edge tables."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -28,10 +28,9 @@ def is_apoc(record: Any) -> bool:
     return False
 
 
-def apoc_tables(place: str, records: Sequence[tuple[int, Any]]) -> list[Table]:
+def apoc_tables(place: str, records: Iterable[tuple[int, Any]]) -> list[Table]:
     """A relationship's ends count as nodes too, since an export of a query may hold nothing else."""
     nodes: dict[str, tuple[int, dict[str, Any]]] = {}
-    edges: Records = []
 
     def properties(item: dict[str, Any]) -> dict[str, Any]:
         return found if isinstance(found := item.get("properties"), dict) else {}
@@ -40,17 +39,20 @@ def apoc_tables(place: str, records: Sequence[tuple[int, Any]]) -> list[Table]:
         _, known = nodes.setdefault(str(node["id"]), (number, {":ID": node["id"]}))
         known.update(properties(node), **{":LABEL": node.get("labels") or known.get(":LABEL")})
 
-    for number, record in records:
-        if not is_apoc(record):
-            raise InputError(f"{place} {number}: expected a node or a relationship, as APOC writes them.")
-        if record["type"] == "node":
-            add_node(number, record)
-        else:
-            add_node(number, start := record["start"])
-            add_node(number, end := record["end"])
-            ends = {":START_ID": start["id"], ":TYPE": record.get("label"), ":END_ID": end["id"]}
-            edges.append((number, ends | properties(record)))
-    return [Table.of_records(place, part) for part in (list(nodes.values()), edges) if part]
+    def edges() -> Iterator[tuple[int, dict[str, Any]]]:
+        for number, record in records:
+            if not is_apoc(record):
+                raise InputError(f"{place} {number}: expected a node or a relationship, as APOC writes them.")
+            if record["type"] == "node":
+                add_node(number, record)
+            else:
+                add_node(number, start := record["start"])
+                add_node(number, end := record["end"])
+                ends = {":START_ID": start["id"], ":TYPE": record.get("label"), ":END_ID": end["id"]}
+                yield number, ends | properties(record)
+
+    edge_table = Table.of_records(place, edges())
+    return [table for table in (Table.of_records(place, nodes.values()), edge_table) if len(table)]
 
 
 def read_graphml(path: Path) -> list[Table]:

@@ -26,7 +26,7 @@ class Format(Enum):
 RDF = {Format.TURTLE, Format.TRIG, Format.N_QUADS, Format.N3, Format.RDF_XML, Format.JSON_LD}
 SUPPORTED = "CSV or other delimited text, an Excel workbook, Parquet, JSON, JSON Lines, GraphML or RDF"
 
-_MAGIC = {b"PK\x03\x04": Format.WORKBOOK, b"\xd0\xcf\x11\xe0": Format.WORKBOOK, b"PAR1": Format.PARQUET}
+_MAGIC = {rb"PK\x03\x04|\xd0\xcf\x11\xe0": Format.WORKBOOK, rb"PAR1[^\t -~]": Format.PARQUET}
 _OTHER_MAGIC = re.compile(
     rb"%PDF-|\x89PNG|\xff\xd8\xff|GIF8[79]a|SQLite format|BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd|7z\xbc\xaf"
     rb"|ARROW1\0|\x7fELF|\x80[\x02-\x05]|[\x01-\x08].{0,8}[\0-\x08]",
@@ -40,7 +40,7 @@ _SUFFIXES = {
     ".n3": Format.N3,
     ".jsonld": Format.JSON_LD,
 }
-_OTHER_SUFFIXES = {".cypher", ".cql", ".sql", ".gml", ".dot", ".yaml", ".yml", ".md", ".dump"}
+_OTHER_SUFFIXES = {".cypher", ".cql", ".sql", ".gml", ".dot", ".yaml", ".yml", ".md"}
 _XML = re.compile(r"\s*(<\?xml|<!DOCTYPE|<!--|<html|<[\w:]+\s+xmlns|<graphml)", re.IGNORECASE)
 _XML_ROOTS = {
     r"<(\w+:)?graphml[\s>]": Format.GRAPHML,
@@ -55,8 +55,9 @@ _TURTLE = re.compile(
 
 def format_of(path: Path, options: FileOptions) -> Format:
     start = next(streams.blocks(path), b"")
-    if start[:4] in _MAGIC:
-        return _MAGIC[start[:4]]
+    for magic, found in _MAGIC.items():
+        if re.match(magic, start):
+            return found
     if _OTHER_MAGIC.match(start) or streams.suffix(path) in _OTHER_SUFFIXES:
         raise unsupported(path)
     text = next(filter(None, streams.texts(path, options)), "")

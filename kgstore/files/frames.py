@@ -13,8 +13,9 @@ from kgstore.files.table import Column, Table, check_extent
 def read_parquet(path: Path) -> Table:
     file = streams.whole(path)
     try:
-        check_extent(path, pl.scan_parquet(file).select(pl.len()).collect().item(), 0)
-        return frame_table(pl.read_parquet(file), f"{path}, row")
+        scan = pl.scan_parquet(file)
+        check_extent(path, scan.select(pl.len()).collect().item(), len(scan.collect_schema()))
+        return frame_table(scan.collect(), f"{path}, row")
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
         raise InputError(f"{path} is a damaged Parquet file: {str(error).splitlines()[0][:200]}") from None
 

@@ -11,7 +11,7 @@ from kgstore.errors import InputError
 from kgstore.files.dataset import TRIPLE, Builder, Properties, check_token
 from kgstore.files.datatypes import kind_of_column, typed_columns
 from kgstore.files.documents import literal
-from kgstore.files.header import NAMES
+from kgstore.files.header import NAMES, Header
 from kgstore.files.headings import Heading
 from kgstore.files.options import FileOptions
 from kgstore.files.roles import Layout
@@ -214,7 +214,9 @@ def _refuse_totals(table: Table) -> None:
 
 def _refuse_clash(layout: Layout, ids: Sequence[str], names: Sequence[str], into: Builder) -> None:
     """Tables from a relational database each count their rows from 1."""
-    header = [column.name for column in layout.table.columns]
+    header = layout.table.names
+    if len(header) == 2 and not Header(header, FileOptions()).keys:
+        return  # further names for known ids
     for earlier in into.tables:
         if earlier.holds == "nodes" and [column.name for column in earlier.columns] == header:
             return  # the same table in parts, or in several languages

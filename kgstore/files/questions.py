@@ -84,6 +84,7 @@ def _items(value: Any, where: str) -> tuple[str, ...]:
         return ()
     value = literal(value)
     items = value.split("|") if isinstance(value, str) else value
+    items = sorted(items, key=str) if isinstance(items, set) else items
     items = items if isinstance(items, list | tuple) else [items]
     flat = [
         x for item in items for x in (item if isinstance(item, list | tuple) else [item]) if x is not None

@@ -11,9 +11,9 @@ from pyoxigraph import BlankNode, Literal, NamedNode, Quad, RdfFormat, parse
 from kgstore.errors import InputError
 from kgstore.files import streams, vocabulary
 from kgstore.files.dataset import Builder, check_token
-from kgstore.files.delimited import CHUNK
 from kgstore.files.formats import Format
 from kgstore.files.options import FileOptions
+from kgstore.files.table import CHUNK
 from kgstore.files.vocabulary import Naming, last_part
 from kgstore.schema import TERM_LABEL
 

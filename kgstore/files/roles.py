@@ -211,11 +211,12 @@ class _Reading:
                 return at
         lettered = all(len(header.words[at]) == 1 for at in ends)
         others = (*LETTER_RELATIONS, *VAGUE_RELATIONS) if lettered else (*VAGUE_RELATIONS, *LETTER_RELATIONS)
+        gephi = {header.words[at] for at in ends} == {"source", "target"}
         fitting = [
             at
             for at in header.having((*RELATIONS, *others) if vague else RELATIONS)
             if at not in ends
-            and not self.columns[at].filled.is_in(DIRECTIONS).all()
+            and not (gephi and self.columns[at].filled.is_in(DIRECTIONS).all())
             and not _all_match(self.columns[at], r"^-?\d*[.,]\d+$")
         ]
         return min(fitting, key=lambda at: _all_match(self.columns[at], r"^\d+$"), default=None)

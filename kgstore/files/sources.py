@@ -12,14 +12,14 @@ import polars as pl
 
 from kgstore.errors import InputError
 from kgstore.files.dataset import Builder
-from kgstore.files.delimited import CHUNK, SEPARATORS
+from kgstore.files.delimited import SEPARATORS
 from kgstore.files.formats import RDF, Format, format_of
 from kgstore.files.frames import frame_table, is_frame
 from kgstore.files.gathering import gather
 from kgstore.files.header import Header, shape_of
 from kgstore.files.options import FileOptions
 from kgstore.files.roles import Layout, understand
-from kgstore.files.table import Table
+from kgstore.files.table import CHUNK, Table
 from kgstore.files.tables import read_tables
 from kgstore.files.values import value_of
 

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, compress
+from itertools import chain, compress, islice
 from typing import Any, NamedTuple
 
 import polars as pl
@@ -11,8 +11,9 @@ import polars as pl
 from kgstore.errors import InputError
 from kgstore.files.values import spell, value_of
 
-MAX_ROWS = 100_000_000
+MAX_CELLS = 300_000_000
 MAX_COLUMNS = 2_000
+CHUNK = 50_000  # rows that are Python objects at one time
 MAX_TITLES = 20  # rows above the header
 NOTE_CELLS = 2  # a row such as "Exported, 2026-01-01" is a note, even above a table of two columns
 Row = tuple[int, Sequence[Any]]  # its number, and its cells
@@ -42,6 +43,15 @@ class Column:
             name, pl.Series(list(map(spell, values)), dtype=pl.String), values if typed else None, literal
         )
 
+    @classmethod
+    def joined(cls, parts: Sequence["Column"]) -> "Column":
+        native = None
+        if any(part.native is not None for part in parts):
+            native = [
+                value for part in parts for value in (part.cells if part.native is None else part.native)
+            ]
+        return replace(parts[0], cells=pl.concat(part.cells for part in parts), native=native)
+
     @property
     def filled(self) -> pl.Series:
         return self.cells.filter(self.cells != "")
@@ -65,13 +75,19 @@ class Table:
         check_extent(self.source, len(self), len(self.columns))
 
     @classmethod
-    def of_records(
-        cls, place: str, records: Sequence[tuple[int, Mapping[Any, Any]]], *, literal: bool = True
-    ) -> "Table":
-        keys = dict.fromkeys(chain.from_iterable(record for _, record in records))
-        check_extent(place, len(records), len(keys))
-        columns = [Column.of(str(k), (r.get(k) for _, r in records), literal=literal) for k in keys]
-        return cls(place, pl.Series([number for number, _ in records], dtype=pl.UInt32), columns)
+    def of_records(cls, place: str, records: Iterable[tuple[int, Mapping[Any, Any]]]) -> "Table":
+        """Every key of any record is a column."""
+        numbers, rest = pl.Series(dtype=pl.UInt32), iter(records)
+        parts: dict[Any, list[Column]] = {}
+        while chunk := list(islice(rest, CHUNK)):
+            keys = dict.fromkeys(chain(parts, *(record for _, record in chunk)))
+            check_extent(_source(place), len(numbers) + len(chunk), len(keys))
+            for key in keys:
+                if key not in parts:
+                    parts[key] = [Column.of(str(key), [None] * len(numbers))]
+                parts[key].append(Column.of(str(key), [record.get(key) for _, record in chunk]))
+            numbers.append(pl.Series([number for number, _ in chunk], dtype=pl.UInt32))
+        return cls(place, numbers, list(map(Column.joined, parts.values())))
 
     @classmethod
     def of_rows(cls, place: str, rows: Sequence[Row], *, literal: bool) -> "Table":
@@ -88,7 +104,7 @@ class Table:
 
     @property
     def source(self) -> str:
-        return self.place.rpartition(", ")[0] or self.place
+        return _source(self.place)
 
     @property
     def names(self) -> list[str]:
@@ -134,9 +150,13 @@ class Table:
         return replace(self, numbers=numbers, columns=columns, first=None)
 
 
+def _source(place: str) -> str:
+    return place.rpartition(", ")[0]
+
+
 def check_extent(source: object, rows: int, columns: int) -> None:
-    if rows > MAX_ROWS or columns > MAX_COLUMNS:
-        raise InputError(f"{source} has more than {MAX_ROWS:,} rows or {MAX_COLUMNS:,} columns. Split it.")
+    if rows * columns > MAX_CELLS or columns > MAX_COLUMNS:
+        raise InputError(f"{source} has more than {MAX_CELLS:,} cells or {MAX_COLUMNS:,} columns. Split it.")
 
 
 def find_start(rows: Sequence[Sequence[str]], shape: Shape) -> tuple[int, bool]:

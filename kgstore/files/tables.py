@@ -1,6 +1,9 @@
 """The tables of a file, whatever its format."""
 
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
+from typing import Any
 
 from kgstore.errors import InputError
 from kgstore.files.delimited import read_delimited
@@ -33,16 +36,20 @@ def read_tables(
 
 
 def _item_tables(items: Items) -> list[Table]:
-    place, numbered = items.place, list(items.numbered)
-    if not numbered:
-        raise InputError(f"{place.rpartition(', ')[0]} is empty.")
-    first = numbered[0][1]
-    if is_apoc(first):
-        return apoc_tables(place, numbered)
+    place, rest = items.place, iter(items.numbered)
+    for number, first in rest:
+        numbered = _alike(place, first, chain([(number, first)], rest))
+        if is_apoc(first):
+            return apoc_tables(place, numbered)
+        if isinstance(first, dict):
+            return [Table.of_records(place, numbered)]
+        rows = [(number, item if isinstance(item, list) else [item]) for number, item in numbered]
+        return [Table.of_rows(place, rows, literal=True)]
+    raise InputError(f"{place} 1: the list is empty.")
+
+
+def _alike(place: str, first: Any, numbered: Iterable[tuple[int, Any]]) -> Iterator[tuple[int, Any]]:
     for number, item in numbered:
         if type(item) is not type(first) or (isinstance(item, list) and len(item) != len(first)):
             raise InputError(f"{place} {number}: not of the same form as the first, {str(first)[:60]}.")
-    if isinstance(first, dict):
-        return [Table.of_records(place, numbered)]
-    rows = [(number, item if isinstance(item, list) else [item]) for number, item in numbered]
-    return [Table.of_rows(place, rows, literal=True)]
+        yield number, item

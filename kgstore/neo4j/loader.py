@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import starmap
 from typing import Any
 
 import numpy as np
@@ -21,6 +22,10 @@ Batch = tuple[str, dict[str, Any]]  # a query that returns one value, and its pa
 Places = NDArray[np.int64]  # where each node is in the store
 
 BATCH = 20_000
+BARE_BATCHES = (
+    5  # of edges with no properties go in one transaction, which then rewrites each node less often
+)
+WORTH_A_LATE_CONSTRAINT = 50_000  # nodes; checking them all at the end takes half the time
 # A node is found by its place in half the time that the index takes. Places are reused after a deletion, so
 # the id is compared as well.
 NODE_AT = "MATCH (n) WHERE id(n) = row[0] AND n.id = row[1]"
@@ -43,19 +48,25 @@ def load(
     """
     changes = all_new(dataset) if imported else plan(database, dataset, force=force)
     record(changes)
+    if changes.new_nodes < WORTH_A_LATE_CONSTRAINT:
+        claim(database)
+    _apply(database, changes, progress, imported=imported)
+    return changes
+
+
+def claim(database: Database) -> None:
+    """The constraint shows that the label's nodes are from a load."""
     migrate(database, "load")
     if database.server:
         database.server.store.claim()
-    _apply(database, changes, progress, imported=imported)
-    migrate(database, "loaded")  # an index is built faster at once than node by node
-    return changes
 
 
 def plan(database: Database, dataset: Dataset, *, force: bool) -> Changes:
     """What a load would change. Without `force`, it adds no entity beside someone else's nodes."""
+    if database.server and database.server.store.unclaimed:
+        claim(database)
     database = database.leader
-    imported = database.server and database.server.store.unclaimed
-    if not imported and LOADED_CONSTRAINT not in schema_names(database) and _count(database, LOADED_LABEL):
+    if LOADED_CONSTRAINT not in schema_names(database) and _count(database, LOADED_LABEL):
         raise InputError(
             f"This database has {LOADED_LABEL} nodes that `load` did not write, and it would change them. "
             "Load into another database, or train on this one as it is."
@@ -63,8 +74,8 @@ def plan(database: Database, dataset: Dataset, *, force: bool) -> Changes:
     changes = difference(database, dataset)
     if changes.new_nodes and not force and (foreign := foreign_nodes(database)):
         raise InputError(
-            f"This database has {foreign:,} nodes that `load` did not write. It would add "
-            f"{changes.new_nodes:,} {LOADED_LABEL} nodes and a constraint beside them, and not merge "
+            f"This database has {foreign:,} node(s) that `load` did not write. It would add "
+            f"{changes.new_nodes:,} {LOADED_LABEL} node(s) and a constraint beside them, and not merge "
             "two of one name. Load into another database, or give --force to go ahead."
         )
     return changes
@@ -108,9 +119,12 @@ def _apply(
         created, updated = nodes.filter(is_new), nodes.filter(pl.col("before").is_not_null())
         places = nodes["place"].fill_null(-1).to_numpy(writable=True)
     total, done = len(created) + len(updated) + len(edges), 0
-    for rows, found in write(database, _node_creations(created)):
-        places[rows] = found
-        progress((done := done + len(rows)) / total)
+    groups = list(_by_labels(created))
+    for (_, batch), found in zip(groups, write(database, starmap(_node_creation, groups)), strict=True):
+        places[batch["row"]] = found
+        progress((done := done + len(found)) / total)
+    claim(database)
+    migrate(database, "loaded")  # the server builds this index while the edges are written
     for batches in (
         _node_updates(updated),
         _edge_creations(edges.filter(is_new), nodes["id"], places),
@@ -129,16 +143,13 @@ def _by_labels(nodes: pl.DataFrame) -> Iterator[tuple[str, pl.DataFrame]]:
             yield "".join(f":{quote(label)}" for label in labels), batch
 
 
-def _node_creations(nodes: pl.DataFrame) -> Iterator[Batch]:
-    for labels, batch in _by_labels(nodes):
-        described = batch["after"].count() > 0
-        query = f"""
-            UNWIND range(0, size($ids) - 1) AS i
-            CREATE (n:{LOADED_LABEL}{labels} {{id: $ids[i], name: $ids[i]}})
-            {"SET n += $after[i]" * described}
-            RETURN [collect($rows[i]), collect(id(n))]"""
-        after = [sendable(text or "{}") for text in batch["after"]] if described else []
-        yield query, {"rows": batch["row"].to_list(), "ids": batch["id"].to_list(), "after": after}
+def _node_creation(labels: str, nodes: pl.DataFrame) -> Batch:
+    described = nodes["after"].count() > 0
+    query = f"""
+        UNWIND range(0, size($ids) - 1) AS i
+        CREATE (n:{LOADED_LABEL}{labels} {{id: $ids[i], name: $ids[i]}}) {"SET n += $after[i]" * described}
+        WITH n ORDER BY i RETURN collect(id(n))"""
+    return query, {"ids": nodes["id"].to_list(), "after": _maps(nodes["after"]) if described else []}
 
 
 def _node_updates(nodes: pl.DataFrame) -> Iterator[Batch]:
@@ -149,20 +160,23 @@ def _node_updates(nodes: pl.DataFrame) -> Iterator[Batch]:
 
 
 def _edge_creations(edges: pl.DataFrame, ids: pl.Series, places: Places) -> Iterator[Batch]:
-    """One query for all types, so that it is planned once."""
-    for batch in edges.iter_slices(BATCH):
-        described = batch["after"].count() > 0
-        query = f"""
-            UNWIND $rows AS row
-            MATCH (head) WHERE id(head) = row[0] AND head.id = row[2]
-            MATCH (tail) WHERE id(tail) = row[1] AND tail.id = row[4]
-            CREATE (head)-[r:$(row[3])]->(tail) {"SET r = row[5]" * described} RETURN count(*)"""
-        heads, tails = batch["head"], batch["tail"]
-        columns = [places[heads].tolist(), places[tails].tolist(), ids.gather(heads).to_list()]
-        columns += [batch["relation"].to_list(), ids.gather(tails).to_list()]
-        if described:
-            columns.append([sendable(text or "{}") for text in batch["after"]])
-        yield query, {"rows": list(zip(*columns, strict=True))}
+    """Each node is found once for a batch. One query serves all types, so that it is planned once."""
+    described = edges["after"].count() > 0
+    query = f"""
+        UNWIND range(0, size($ids) - 1) AS i MATCH (n) WHERE id(n) = $places[i] AND n.id = $ids[i]
+        WITH n ORDER BY i WITH collect(n) AS nodes WHERE size(nodes) = size($ids)
+        UNWIND range(0, size($types) - 1) AS i WITH i, nodes[$heads[i]] AS head, nodes[$tails[i]] AS tail
+        CREATE (head)-[r:$($types[i])]->(tail) {"SET r = $after[i]" * described} RETURN count(*)"""
+    for batch in edges.iter_slices(BATCH if described else BARE_BATCHES * BATCH):
+        nodes, ends = np.unique(np.concatenate([batch["head"], batch["tail"]]), return_inverse=True)
+        heads, tails = ends.reshape(2, -1).tolist()
+        parameters = {"ids": ids.gather(nodes).to_list(), "places": places[nodes].tolist()}
+        parameters |= {"heads": heads, "tails": tails, "types": batch["relation"].to_list()}
+        yield query, parameters | {"after": _maps(batch["after"]) if described else []}
+
+
+def _maps(encoded: pl.Series) -> list[dict[str, Any]]:
+    return [sendable(text) if text else {} for text in encoded]
 
 
 def _edge_updates(edges: pl.DataFrame, ids: pl.Series) -> Iterator[Batch]:

@@ -16,6 +16,7 @@ from graph_files import edges_of, nodes_of, read, workbook
 
 from kgstore.errors import InputError
 from kgstore.files import dataset as datasets
+from kgstore.files import table
 from kgstore.files.graphs import read_triples
 from kgstore.files.streams import MAX_LINE
 
@@ -128,6 +129,12 @@ def test_frames_and_iterables_are_read_like_files():
         read([("a", "b", "c"), 7])
 
 
+def test_records_may_gain_keys_and_types_in_any_chunk(monkeypatch):
+    monkeypatch.setattr(table, "CHUNK", 1)
+    records = [{"id": "a", "size": None}, {"id": "b", "size": 2, "note": "x"}, {"id": "c"}]
+    assert [node[2] for node in nodes_of(read(records)).values()] == [{}, {"size": 2, "note": "x"}, {}]
+
+
 def test_a_frames_missing_value_is_no_entity():
     frame = pandas.DataFrame({"head": [1, 2], "relation": "r", "tail": [3, None], "since": [None, 2001]})
     for source in (frame, frame.to_dict("records"), frame[list(HEADER)].itertuples(index=False)):
@@ -169,7 +176,7 @@ BAD = [
     ("a.zip", archive("a,b,c"), "not in a supported format"),
     ("a.pdf", b"%PDF-1.7\n\xe2\xe3", "not in a supported format"),
     ("a.xml", "<?xml version='1.0'?><films/>", "not in a supported format"),
-    ("a.parquet", b"PAR1 and no more", "damaged Parquet"),
+    ("a.parquet", b"PAR1\x15 and no more", "damaged Parquet"),
     ("a.graphml", "<graphml><node id='a'>", "not valid XML"),
     ("a.jsonl", '{"head": "a"}\n{"head": }\n', "line 2: not valid JSON"),
     ("a.jsonl", '{"head": "a"}\n["b"]\n', "line 2: not of the same form"),

@@ -28,6 +28,7 @@ FORMS = {
     "header.csv": 'Answers,Questions\n"NA|B, Jr",who is in [007]\n',
     "excel.csv": "\ufeffOur questions;\r\nBy;Ann\r\n\r\nquestion;answer\r\nwho is in [007];NA|B, Jr\r\n",
     "pandas.csv": pandas.DataFrame([RECORD]).to_csv(),
+    "numpy.csv": """question,answers\nwho is in [007],"['NA' 'B, Jr']"\n""",
     "book.xlsx": workbook(Notes=[["Read me"]], Q=[("question", "answers"), (RECORD["question"], "NA|B, Jr")]),
     "frame.parquet": parquet([RECORD]),
 }

@@ -149,6 +149,7 @@ def test_the_order_of_unknown_json_keys_is_not_trusted(file):
         "Big,type,Film / Big,by,Penny",
         "Big,by,Penny / Jaws,with,Roy",
         "1,0,2 / 3,0,4",
+        "PAR1,binds,thrombin",
         "Big,by,Penny",
     ],
 )
@@ -189,6 +190,7 @@ def test_two_tables_that_each_count_from_one_are_not_merged(file):
         ("Me, Myself / 007", [], {"Me, Myself": None, "007": None}),
         ("Lee, Ann / Roy, Bob", [], {"Lee, Ann": None, "Roy, Bob": None}),
         ("20,000 / 1,000", [("20,000", "over", "1,000")], {"20,000": None, "1,000": None}),
+        ("Big / Entity, The / Jaws", [], {"Big": None, "Entity, The": None, "Jaws": None}),
         ("m1,Big / m2,Cast Away", [], {"m1": "Big", "m2": "Cast Away"}),
         ("m1, Big / m2, Jaws", [("m1", "before", "m2")], {"m1": "Big", "m2": "Jaws"}),
         ("name / Ann / id", [], {"Ann": "Ann", "id": "id"}),

@@ -35,16 +35,20 @@ def test_a_second_load_adds_only_what_is_new(reasoner, database):
     assert database.read("MATCH (n:Entity {id: 'e0'}) RETURN n.name")[0][0] == "Start"
 
 
-def test_an_interrupted_load_is_finished_by_the_next(reasoner, database, monkeypatch):
+@pytest.mark.parametrize("share", [0.3, 0.65], ids=["among the nodes", "among the edges"])
+def test_an_interrupted_load_is_finished_by_the_next(reasoner, database, monkeypatch, share):
     def interrupt(stage, done):
-        if done > 0.65:
+        if done > share:
             raise KeyboardInterrupt
 
+    database.execute(f"DROP CONSTRAINT {LOADED_CONSTRAINT} IF EXISTS")
     monkeypatch.setattr(loader, "BATCH", 3)
+    monkeypatch.setattr(loader, "WORTH_A_LATE_CONSTRAINT", 0)
     with pytest.raises(KeyboardInterrupt):
         reasoner.load(CHAIN, progress=Progress(interrupt))
-    assert 0 < len(edges(database)) < len(CHAIN)
-    reasoner.load(CHAIN)
+    assert len(edges(database)) < len(CHAIN)
+    assert (LOADED_CONSTRAINT in schema_names(database)) == (share > 0.5)
+    assert reasoner.load(CHAIN).new_entities < len(CHAIN)
     assert edges(database) == sorted(CHAIN)
 
 

@@ -126,7 +126,7 @@ def test_a_load_and_its_undo_may_each_be_cut_short(reasoner, database, monkeypat
         if done > 0.7:
             raise KeyboardInterrupt
 
-    monkeypatch.setattr(loader, "BATCH", 3)
+    monkeypatch.setattr(loader, "BATCH", 1)
     with pytest.raises(KeyboardInterrupt):
         reasoner.load(CHAIN, progress=Progress(interrupt))
     (record,) = loading.loads(reasoner.workspace)
