@@ -45,7 +45,7 @@ def _hide(
     return Generated(entities, frozenset(facts), frozenset(facts - hidden))
 
 
-def company(seed: int, hidden: float = 0.15, staff: int = 3000) -> Generated:
+def company(seed: int, hidden: float = 0.15, staff: int = 3000, seconded: float = SECONDED) -> Generated:
     """Staff in teams of about ten. Leaders, seats and mentors are complete, and mentors follow no rule."""
     rng = random.Random(seed)
     people, contractors = _named("Staff", staff), _named("Contractor", round(CONTRACTORS * staff))
@@ -67,7 +67,7 @@ def company(seed: int, hidden: float = 0.15, staff: int = 3000) -> Generated:
         place = rng.choice(offices).id if rng.random() < REMOTE else office[team]
         facts.add(Triple(person.id, "WORKS_AT", place))
         if "Staff" in person.labels:
-            own = rng.choice(departments).id if rng.random() < SECONDED else department[team]
+            own = rng.choice(departments).id if rng.random() < seconded else department[team]
             manager = head[department[team]] if leader[team] == person.id else leader[team]
             facts.add(Triple(person.id, "IN_DEPARTMENT", own))
             if manager != person.id:

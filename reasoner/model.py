@@ -26,7 +26,9 @@ if TYPE_CHECKING:
     from torch import nn
 
     from reasoner.edges.complex import Embeddings
-    from reasoner.edges.ranker import Evidence, Ranker
+    from reasoner.edges.features import Evidence
+    from reasoner.edges.lifts import Shortfall
+    from reasoner.edges.ranker import Ranker
     from reasoner.edges.rules import Rules
     from reasoner.search.memory import AnswerMemory
 
@@ -34,7 +36,7 @@ FORMAT = 3
 DRAFT = ".draft-"  # begins the name of a folder that is being saved
 DOCUMENTS = ("summary", "source", "vocabulary", "language", "ranker")
 ARRAYS = ("graph", "rules", "proposals", "recall", "embeddings", "parser", "refiner", "selector")
-FIRST_WITH_CHECKSUMS = 3
+SINCE_FORMAT_3 = ("shortfall", "network")  # more arrays, and the checksums
 
 
 @dataclass(eq=False)
@@ -58,7 +60,7 @@ class Model:
                     f"The model in {folder} has format {version}, and this release reads up to {FORMAT}. "
                     "Upgrade."
                 )
-            if version >= FIRST_WITH_CHECKSUMS or (folder / integrity.CHECKSUMS).exists():
+            if version >= 3 or (folder / integrity.CHECKSUMS).exists():
                 model._checksums = integrity.read_checksums(folder)
         model.document("summary")
         return model
@@ -69,7 +71,7 @@ class Model:
             fresh = Model.open(self.folder)
             for name in DOCUMENTS:
                 fresh.document(name)
-            for name in ARRAYS:
+            for name in (*ARRAYS, *SINCE_FORMAT_3):
                 fresh.arrays(name)
                 fresh._arrays.clear()
 
@@ -97,6 +99,8 @@ class Model:
         return self._documents[name]
 
     def arrays(self, name: str) -> dict[str, Array]:
+        if name in SINCE_FORMAT_3 and self.folder and f"{name}.safetensors" not in (self._checksums or ()):
+            return {}
         if name not in self._arrays and self.folder:
             with self._reading():
                 arrays = load_file(self._checked(self.folder / f"{name}.safetensors"))
@@ -173,7 +177,9 @@ class Model:
         """What scores a slot from the graph alone. It is built anew, with its indexes on this device."""
         from lightgbm import Booster
 
-        from reasoner.edges.ranker import FEATURES, Evidence, Ranker
+        from reasoner.edges.features import FEATURES, Evidence
+        from reasoner.edges.network import Weights
+        from reasoner.edges.ranker import Ranker, Reranker
         from reasoner.edges.rules import rule_graph
         from reasoner.graph.entity_types import EntityTypes
 
@@ -183,7 +189,11 @@ class Model:
         graph, types = rule_graph(snapshot, triples), EntityTypes(snapshot, triples)
         with_constants = booster.num_feature() > len(FEATURES)
         evidence = Evidence(graph, types, self.embeddings, self.rules, device, with_constants=with_constants)
-        return evidence, Ranker(booster, stored["offset"])
+        reranker = None
+        if second := stored.get("reranker"):
+            network = Weights(**self.arrays("network"))
+            reranker = Reranker(network, Booster(model_str=second["trees"]), second["trust"])
+        return evidence, Ranker(booster, stored["offset"], reranker)
 
 
 def pack(
@@ -194,16 +204,15 @@ def pack(
     embeddings: "Embeddings",
     rules: "Rules",
     ranker: "Ranker",
+    shortfall: "Shortfall",
     base: Array,
-    scored: Array | None,
+    scored: Array,
     modules: Mapping[str, "nn.Module | None"],
 ) -> Model:
     arrays = {
-        "graph": {
-            "triples": snapshot.triples,
-            "base": base,
-            **({} if scored is None else {"scored": scored}),
-        },
+        "graph": {"triples": snapshot.triples, "base": base, "scored": scored},
+        "shortfall": _columns(shortfall),
+        "network": ranker.network._asdict() if ranker.network else {},
         "rules": rules.table._asdict(),
         "proposals": _columns(proposals),
         "recall": _columns(answer_memory),
@@ -213,6 +222,8 @@ def pack(
         arrays[name] = (
             {key: value.cpu().numpy() for key, value in module.state_dict().items()} if module else {}
         )
+    second = ranker.reranker
+    reranker = second and {"trees": second.booster.model_to_string(), "trust": second.trust}
     documents = {
         "summary": {"format": FORMAT},
         "source": {},
@@ -222,7 +233,7 @@ def pack(
             "properties": sorted(snapshot.properties),
         },
         "language": language.to_json(),
-        "ranker": {"trees": ranker.booster.model_to_string(), "offset": ranker.offset},
+        "ranker": {"trees": ranker.booster.model_to_string(), "offset": ranker.offset, "reranker": reranker},
     }
     contiguous = {
         name: {k: np.asarray(v, order="C") for k, v in part.items()} for name, part in arrays.items()

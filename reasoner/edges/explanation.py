@@ -17,7 +17,9 @@ from reasoner.edges.proposals import Proposals
 from reasoner.edges.reads import Reads
 from reasoner.edges.rules import SAME_NAME
 
-Basis = Literal["asserted", "rejected", "closed", "gone", "declared", "certified", "answers", "graph"]
+Basis = Literal[
+    "asserted", "rejected", "closed", "gone", "unknown", "declared", "certified", "answers", "graph"
+]
 
 RIVALS_SHOWN = 3
 _PLAIN = {

@@ -20,6 +20,11 @@ MAX_VECTORS_HELD = 4_000_000
 OPENMP_CLASHES = sys.platform == "darwin"
 
 
+def threads() -> int:
+    """As many as OpenMP was told to use."""
+    return int(faiss.omp_get_max_threads())
+
+
 def index_type(types: EntityTypes, device: str) -> str:
     large = types.has.shape[0] > EXACT_UP_TO and any(
         len(types.plausible(step)) > EXACT_UP_TO for step in range(types.steps)

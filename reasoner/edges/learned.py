@@ -6,15 +6,16 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from kgstore.snapshot import Adjacency, Array, directed, distinct_rows, stored
+from kgstore.snapshot import Adjacency, Array, stored
 from reasoner.edges.cardinality import Cardinality
-from reasoner.edges.missing import Shortfall
+from reasoner.edges.lifts import Shortfall
 from reasoner.edges.rules import measured_share, rule_graph
 from reasoner.graph.entity_types import EntityTypes
 from reasoner.graph.walks import as_edges, kernel, ranks_within, rows_of, span
 
 if TYPE_CHECKING:
-    from reasoner.edges.ranker import Evidence, Ranker
+    from reasoner.edges.features import Evidence
+    from reasoner.edges.ranker import Ranker
     from reasoner.model import Model
 
 PER_SLOT = 6  # unlikely edges that the search tries from one slot; likely ones are all tried
@@ -66,8 +67,8 @@ class Learned:
     @cached_property
     def shortfall(self) -> Shortfall:
         """A model of format 1 or 2 has no such measure, and keeps its scores."""
-        graph, unmeasured = self.model.arrays("graph"), np.full(len(self.snapshot.relations), np.nan)
-        return Shortfall(graph.get("bound", unmeasured), graph.get("assumed", unmeasured))
+        arrays = self.model.arrays("shortfall")
+        return Shortfall(**arrays) if arrays else Shortfall.unmeasured(len(self.snapshot.relations))
 
     def rule_share(self, rule: int) -> float:
         if rule not in self._shares:
@@ -109,36 +110,34 @@ class Learned:
 
     def search(self, sources: Array, step: int, depth: int) -> Scored:
         """One batch of FAISS and the ranker. Stored edges are left out, as their stored scores stand."""
-        found = self._from_sources(np.stack([sources, np.full(len(sources), step)], axis=1), depth)
+        (evidence, ranker), slots = (
+            self._ranked_by(),
+            np.stack([sources, np.full(len(sources), step)], axis=1),
+        )
+        found = Scored.joined(
+            [
+                Scored(own.edges, self._scores(stored(own.edges), ranker.odds(own)), own.rule)
+                for own in evidence.candidates(slots, depth, network=ranker.network)
+            ]
+        )
         found = found.where(rows_of(self.stored, found.edges) < 0)
         if (likely := found.scores >= WORTH_BOTH_ENDS).any():
             _, found.scores[likely], found.rules[likely] = self.from_both_ends(stored(found.edges[likely]))
         return found
 
     def from_both_ends(self, triples: Array) -> Scored:
-        """The score of any triples that the snapshot lacks: that from the end which thinks better of each."""
-        distinct = distinct_rows(triples)
-        wanted = Adjacency.of(distinct, len(self.snapshot.nodes))
-        found = self._from_sources(distinct_rows(directed(distinct)[:, :2]), DEPTH, wanted)
-        rows = rows_of(wanted, found.edges)
-        rising = np.flatnonzero(rows >= 0)[np.argsort(found.scores[rows >= 0], kind="stable")]
-        ruled = rising[found.rules[rising] >= 0]
-        scores, rules = np.zeros(len(distinct)), np.full(len(distinct), -1, np.int32)
-        scores[rows[rising]], rules[rows[ruled]] = found.scores[rising], found.rules[ruled]
-        places = rows_of(wanted, edges := as_edges(triples))
-        return Scored(edges, scores[places], rules[places])
+        evidence, ranker = self._ranked_by()
+        odds, rules = ranker.from_both_ends(evidence, triples)
+        return Scored(as_edges(triples), self._scores(triples, odds), rules)
 
-    def _from_sources(self, slots: Array, depth: int, wanted: Adjacency | None = None) -> Scored:
+    def _scores(self, triples: Array, odds: Array) -> Array:
+        return self.shortfall.scores(self.snapshot.adjacency, self.types, self.cardinality, triples, odds)
+
+    def _ranked_by(self) -> tuple["Evidence", "Ranker"]:
         with self._lock:
             if self._ranking is None:
                 self._ranking = self.model.ranking(self._device)
-        evidence, ranker = self._ranking
-        return Scored.joined(
-            [
-                Scored(found.edges, ranker.scores(found), found.rule)
-                for found in evidence.candidates(slots, depth, wanted)
-            ]
-        )
+            return self._ranking
 
 
 @kernel

@@ -1,13 +1,10 @@
 """How much a relation lacks: the one thing that a graph cannot say about itself.
 
-An edge's *lift* is the number of asserted edges that look like it, for each absent edge that does. If a
-relation lacks `ratio` edges for each one that it has, an absent edge is true with the chance `ratio * lift`
-(Elkan and Noto 2008). The graph gives the lifts, and the highest of them bounds the ratio from above. But a
-one-way route looks just like a missing reverse edge, so only an owner can bound it from below.
+The graph bounds the ratio of missing to asserted edges from above (see `lifts`). But a one-way route looks
+just like a missing reverse edge, so only verdicts or the owner's word can bound it from below.
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cached_property
 
@@ -17,6 +14,7 @@ from kgstore.errors import InputError
 from kgstore.graph import Step
 from kgstore.snapshot import Adjacency, Array, Snapshot
 from reasoner.edges.knowledge import Knowledge
+from reasoner.edges.lifts import Shortfall
 from reasoner.edges.proposals import UNPROVEN, Proposals
 from reasoner.graph.entity_types import EntityTypes
 from reasoner.graph.walks import as_edges, degrees, rows_of
@@ -28,7 +26,8 @@ BEYOND_BOUND = 10  # the power at which the prior falls past the bound, which is
 COUNTED_SPREAD = 0.1  # on the log of a ratio that was counted from required slots
 ENOUGH_VERDICTS = 5  # fewer can lower a relation's scores, and cannot raise them
 RULE_TRUST = 2  # verdicts' worth of belief that a rule fares as its relation does
-CAUTIOUS = 0.3  # the most that guesses add up to while nothing shows that their relation lacks any edge
+UNBACKED = 0.2  # the highest score while nothing shows that a relation lacks any edge
+CAUTIOUS = 0.4  # and the most that such guesses add up to
 _LIFTS = np.concatenate([[0], np.geomspace(1e-3, 1e4, 300)])
 
 
@@ -38,6 +37,11 @@ def _prior(bound: float) -> Array:
     density = np.exp(-ratios / USUAL_RATIO) / USUAL_RATIO * np.minimum(1, bound / ratios) ** BEYOND_BOUND
     chances = np.concatenate([[COMPLETE], (1 - COMPLETE) * density * np.diff(RATIOS)])
     return chances / chances.sum()
+
+
+def assumed_ratio(bound: float) -> float:
+    """With nothing known from outside the graph."""
+    return min(float(_prior(bound) @ RATIOS), UNBACKED * bound)
 
 
 def _counted_prior(ratio: float) -> Array:
@@ -50,18 +54,6 @@ def _counted_prior(ratio: float) -> Array:
 def _chances(lifts: Array) -> Array:
     """(lifts, RATIOS): that an edge is true."""
     return np.minimum(np.outer(lifts, RATIOS), UNPROVEN)
-
-
-@dataclass(frozen=True)
-class Shortfall:
-    """By relation. Both are NaN where labelled answers have measured it, so that scores need no caution."""
-
-    bound: Array  # the highest ratio that the graph allows
-    assumed: Array  # the ratio at which stored scores stand
-
-    @classmethod
-    def of(cls, bounds: Array) -> "Shortfall":
-        return cls(bounds, np.array([np.nan if np.isnan(b) else _prior(b) @ RATIOS for b in bounds.tolist()]))
 
 
 class Correction:
@@ -84,7 +76,7 @@ class Correction:
         # An edge that was accepted before this model was trained is no longer among its proposals.
         earlier = true & (rows_of(snapshot.adjacency, as_edges(judged)) >= 0)
         lifts[earlier] = 1 / shortfall.bound[judged[earlier, 1]]
-        counts = lifts > 0
+        counts = (lifts > 0) & ~np.append(proposals.answered, False)[rows]
         self._judged, self._true, self._lifts = judged[counts], true[counts], lifts[counts]
         self._rules = np.append(proposals.rule, -1)[rows[counts]]
         self._required = [

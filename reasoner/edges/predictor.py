@@ -13,7 +13,8 @@ from reasoner.graph.entity_types import EntityTypes
 from reasoner.graph.walks import kernel, span
 
 if TYPE_CHECKING:
-    from reasoner.edges.ranker import Evidence, Ranker
+    from reasoner.edges.features import Evidence
+    from reasoner.edges.ranker import Ranker
 
 PER_SLOT = 6  # unlikely edges that the search tries from one slot; likely ones are all tried
 ALWAYS_KEPT = 0.3
@@ -75,7 +76,7 @@ class Predictor:
             return ranked
         evidence, ranker = self._ranking()
         for found in evidence.candidates(np.stack([sources, np.full(len(sources), step)], axis=1), depth):
-            scores = (UNPROVEN * ranker.probabilities(found.features)).tolist()
+            scores = (UNPROVEN * (1 - 1 / (1 + ranker.odds(found)))).tolist()
             for (source, _, target), score in zip(found.edges.tolist(), scores, strict=True):
                 ranked[source][target] = score
         for source, scores_of in ranked.items():

@@ -33,6 +33,11 @@ class Proposals:
     def joined(cls, parts: list["Proposals"]) -> "Proposals":
         return cls(*(np.concatenate([getattr(part, f.name) for part in parts]) for f in fields(cls)))
 
+    @property
+    def answered(self) -> Array:
+        """Which of them labelled answers speak for or against."""
+        return self.agree + self.against > 0
+
     def __len__(self) -> int:
         return len(self.scores)
 

@@ -1,126 +1,17 @@
-"""What the graph alone says about a slot: FAISS neighbours and rule predictions, ranked together."""
+"""Gradient-boosted trees over a slot's candidates."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 from lightgbm import Booster
-from scipy.special import expit, logsumexp
 
-from kgstore.snapshot import Adjacency, Array
-from reasoner.edges import constants
-from reasoner.edges import rules as rule_features
-from reasoner.edges.complex import Embeddings
-from reasoner.edges.index import OPENMP_CLASHES, Neighbours
-from reasoner.edges.proposals import UNPROVEN
-from reasoner.edges.rules import Rules, RuleTable, apply_rules
-from reasoner.graph.entity_types import EntityTypes
-from reasoner.graph.walks import degrees, entry, kernel, mark, new_marks, rows_of, span
+from kgstore.snapshot import Adjacency, Array, directed, distinct_rows
+from reasoner.edges.features import SHALLOW, Candidates, Evidence
+from reasoner.edges.index import OPENMP_CLASHES
+from reasoner.edges.network import UNLIKELY, Weights
+from reasoner.graph.walks import as_edges, rows_of
 
-SHALLOW = 12  # candidates from each source, where the search is all they are for
-NORMALISER = 12  # neighbours that the softmax is taken over, whatever the depth
-_SCORES = ("log_share", "score", "reverse_score", *rule_features.FEATURES)
-RISING = (*_SCORES, *constants.FEATURES)
-FEATURES = (
-    *_SCORES,
-    "behind_best",
-    "step",
-    "filled",
-    "uses",
-    "popularity",
-    "source_degree",
-    "target_degree",
-    "source_fit",
-    "target_fit",
-    "fan_out",
-    "fan_in",
-    "loop",
-    "rule_behind_best",
-    "walk_share",
-)
-
-
-@dataclass(frozen=True)
-class Candidates:
-    edges: Array  # (candidates, 3) of source, step, target
-    features: Array  # (candidates, features), as `Evidence.features` names them
-    rule: Array  # the best rule behind each, or -1
-
-
-class Evidence:
-    """Embeddings and rules over one graph."""
-
-    def __init__(
-        self,
-        graph: Adjacency,
-        types: EntityTypes,
-        embeddings: Embeddings,
-        rules: Rules,
-        device: str,
-        *,
-        with_constants: bool,
-    ) -> None:
-        self.graph, self.types, self.embeddings, self.rules = graph, types, embeddings, rules
-        self.neighbours = Neighbours(embeddings, types, device)
-        self._constants = constants.Constants.of(graph) if with_constants else None
-        self.features = FEATURES + constants.FEATURES * with_constants
-        self._degree = np.diff(graph.indptr)
-        self._no_edges = Adjacency.of(np.zeros((0, 3), np.int64), len(self._degree))
-
-    def candidates(self, slots: Array, depth: int, wanted: Adjacency | None = None) -> Iterator[Candidates]:
-        """New edges for each (source, step), a chunk of slots at a time. Any of `wanted` are among them."""
-        wanted = self._no_edges if wanted is None else wanted
-        for step in np.unique(slots[:, 1]).tolist():
-            sources = slots[slots[:, 1] == step, 0]
-            chunk = max(1, 100_000 // depth)
-            for i in range(0, len(sources), chunk):
-                yield self._candidates(sources[i : i + chunk], step, depth, wanted)
-
-    def _nearest(self, sources: Array, step: int, filled: Array, depth: int) -> tuple[Array, Array]:
-        """The best `depth` neighbours that are not edges yet. Slots are searched with others as full."""
-        scores = np.full((len(sources), depth), -1e4, np.float32)
-        targets = np.full((len(sources), depth), -1)
-        extra = 4 ** np.ceil(np.log2(np.maximum(filled, 4)) / 2).astype(np.int64)
-        for k in np.unique(extra).tolist():
-            rows = np.flatnonzero(extra == k)
-            found_scores, found = self.neighbours.search(sources[rows], step, depth + k)
-            _keep_new(self.graph, sources, step, rows, found_scores, found, scores, targets)
-        return scores, targets
-
-    def _candidates(self, sources: Array, step: int, depth: int, wanted: Adjacency) -> Candidates:
-        graph, types = self.graph, self.types
-        filled = degrees(graph, sources, np.full(len(sources), step))
-        near_scores, near = self._nearest(sources, step, filled, depth)
-        slot, targets, by_rules, rule = _with_rules(graph, self.rules.table, sources, step, near, wanted)
-        steps = np.full(len(slot), step)
-        edges = np.stack([sources[slot], steps, targets], axis=1)
-        score = self.embeddings.scores(edges)
-        top = np.maximum(near_scores[:, 0], -30)
-        total = np.maximum(logsumexp(near_scores[:, :NORMALISER], axis=1), top)
-        best_rule = np.zeros(len(sources), np.float32)
-        np.maximum.at(best_rule, slot, by_rules[:, 0])
-        columns = [
-            np.minimum(score - total[slot], 0),
-            score,
-            self.embeddings.scores(np.stack([targets, steps ^ 1, edges[:, 0]], axis=1)),
-            *by_rules.T,
-            score - top[slot],
-            steps,
-            filled[slot],
-            np.minimum(uses := degrees(graph, targets, steps ^ 1), 10),
-            uses / types.edges[step],
-            self._degree[edges[:, 0]],
-            self._degree[targets],
-            types.fit(edges[:, 0], steps),
-            types.fit(targets, steps ^ 1),
-            types.fan_rank[steps],
-            types.fan_rank[steps ^ 1],
-            edges[:, 0] == targets,
-            by_rules[:, 0] - best_rule[slot],
-            by_rules[:, 4] / (np.bincount(slot, by_rules[:, 4], len(sources))[slot] + 1e-6),
-            *(self._constants.features(edges).T if self._constants else ()),
-        ]
-        return Candidates(edges, np.stack(columns, axis=1, dtype=np.float32), rule)
+MAX_LOGIT = 12.0
 
 
 def base_logit(features: Array) -> Array:
@@ -128,82 +19,72 @@ def base_logit(features: Array) -> Array:
     return features[:, 0].astype(np.float64)
 
 
-@dataclass(frozen=True)
-class Ranker:
-    booster: Booster
-    offset: float  # on the logit, from the share of edges that rehearsal hid to the share that is missing
-
-    def probabilities(self, features: Array) -> Array:
-        if not len(features):
-            return np.zeros(0)
-        return expit(tree_logits(self.booster, features) + base_logit(features) + self.offset)
-
-    def scores(self, candidates: Candidates) -> Array:
-        return UNPROVEN * self.probabilities(candidates.features)
-
-
 def tree_logits(booster: Booster, features: Array) -> Array:
     threads = 1 if OPENMP_CLASHES else 0  # 0 leaves it to OpenMP
     return np.asarray(booster.predict(features, raw_score=True, num_threads=threads))
 
 
-def labels(candidates: Candidates, truth: Adjacency) -> Array:
-    return rows_of(truth, candidates.edges) >= 0
+def shares(logits: Array, slots: Array) -> Array:
+    """The softmax within each slot. `slots` is sorted."""
+    starts = np.flatnonzero(first := np.diff(slots, prepend=-1) != 0)
+    places = np.cumsum(first) - 1
+    weights = np.exp(logits - np.maximum.reduceat(logits, starts)[places])
+    return weights / np.add.reduceat(weights, starts)[places]
 
 
-@kernel
-def _keep_new(
-    graph: Adjacency,
-    sources: Array,
-    step: int,
-    rows: Array,
-    found_scores: Array,
-    found: Array,
-    scores: Array,
-    targets: Array,
-) -> None:
-    for i, row in enumerate(rows):
-        count = 0
-        for j, target in enumerate(found[i]):
-            if count < targets.shape[1] and target >= 0 and entry(graph, sources[row], step, target) < 0:
-                scores[row, count], targets[row, count] = found_scores[i, j], target
-                count += 1
+def mixed_logit(features: Array, paths: Array, trust: float) -> Array:
+    """The path network's log share and ComplEx's, with that much `trust` in the first."""
+    return trust * paths[:, 0] + (1 - trust) * np.maximum(base_logit(features), 2 * UNLIKELY)
 
 
-@kernel
-def _with_rules(
-    graph: Adjacency, rules: RuleTable, sources: Array, step: int, near: Array, wanted: Adjacency
-) -> tuple[Array, Array, Array, Array]:
-    """The neighbours, as many rule predictions, and `wanted`: slot, target, rule features and best rule."""
-    entities, depth, marks = len(graph.indptr) - 1, near.shape[1], new_marks(graph)
-    scores, best = np.zeros((entities, 6), np.float32), np.empty((entities, 2), np.int32)
-    touched, count = np.empty(entities, np.int32), 0
-    size = 2 * near.size + degrees(wanted, sources, np.full(len(sources), step)).sum()
-    slots, targets = np.empty(size, np.int64), np.empty(size, np.int64)
-    features, rule = np.empty((size, 6), np.float32), np.empty(size, np.int32)
-    for slot, source in enumerate(sources):
-        predicted = touched[: apply_rules(graph, rules, source, step, scores, best, touched)]
-        chosen = [np.int64(target) for target in near[slot] if target >= 0]
-        stamp, room = mark(marks, near[slot][: len(chosen)]), depth
-        strength = np.empty(len(predicted), np.float32)
-        for i, target in enumerate(predicted):
-            strength[i] = -(scores[target, 0] + 0.2 * scores[target, 2] + scores[target, 4])
-        for target in predicted[np.argsort(strength)]:
-            if entry(graph, source, step, target) < 0:
-                if marks[target] != stamp:
-                    marks[target] = stamp
-                    chosen.append(np.int64(target))
-                room -= 1
-                if room == 0:
-                    break
-        start, end = span(wanted, source, step)
-        for target in wanted.targets[start:end]:
-            if marks[target] != stamp:
-                chosen.append(np.int64(target))
-        for target in chosen:
-            slots[count], targets[count], features[count] = slot, target, scores[target]
-            rule[count] = best[target, 0] if scores[target, 3] else -1
-            count += 1
-        for target in predicted:
-            scores[target] = 0
-    return slots[:count], targets[:count], features[:count], rule[:count]
+@dataclass(frozen=True)
+class Reranker:
+    """Which of its candidates a slot lacks, given that it lacks one."""
+
+    network: Weights
+    booster: Booster
+    trust: float
+
+    def logits(self, features: Array, paths: Array) -> Array:
+        trees = tree_logits(self.booster, np.hstack([features, paths]))
+        return trees + mixed_logit(features, paths, self.trust)
+
+
+@dataclass(frozen=True)
+class Ranker:
+    """The odds that a candidate was hidden in rehearsal. A reranker shares each slot's total out anew."""
+
+    booster: Booster
+    offset: float  # on the logit, from the share of edges that rehearsal hid to the share that is missing
+    reranker: Reranker | None = None
+
+    @property
+    def network(self) -> Weights | None:
+        return self.reranker.network if self.reranker else None
+
+    def odds(self, candidates: Candidates) -> Array:
+        features, slots = candidates.features, candidates.slots
+        if not len(features):
+            return np.zeros(0)
+        logits = tree_logits(self.booster, features) + base_logit(features) + self.offset
+        odds = np.exp(np.minimum(logits, MAX_LOGIT))
+        if self.reranker is None or candidates.paths is None:
+            return odds
+        return np.bincount(slots, odds)[slots] * shares(
+            self.reranker.logits(features, candidates.paths), slots
+        )
+
+    def from_both_ends(self, evidence: Evidence, triples: Array) -> tuple[Array, Array]:
+        """The odds of any triples, from the end that thinks better of each, and their best rules."""
+        distinct = distinct_rows(triples)
+        wanted = Adjacency.of(distinct, len(evidence.graph.indptr) - 1)
+        odds, rules = np.zeros(len(distinct)), np.full(len(distinct), -1, np.int32)
+        for found in evidence.candidates(
+            distinct_rows(directed(distinct)[:, :2]), SHALLOW, wanted, self.network
+        ):
+            own = (rows := rows_of(wanted, found.edges)) >= 0
+            rows, new, rule = rows[own], self.odds(found)[own], found.rule[own]
+            taken = (rule >= 0) & ((new > odds[rows]) | (rules[rows] < 0))
+            rules[rows[taken]], odds[rows] = rule[taken], np.maximum(odds[rows], new)
+        places = rows_of(wanted, as_edges(triples))
+        return odds[places], rules[places]

@@ -1,5 +1,6 @@
 """Rules: relation paths of one to three steps that predict a step."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +9,8 @@ from scipy import sparse
 from kgstore.errors import InputError
 from kgstore.graph import Path, Step
 from kgstore.snapshot import Adjacency, Array, Snapshot, distinct_rows, stored
-from reasoner.graph.walks import kernel, length, mark, new_marks, rows_of, span, unpadded
+from reasoner.edges.proposals import SURE
+from reasoner.graph.walks import kernel, length, mark, new_marks, padded, rows_of, span, unpadded
 
 BODY = 3
 HUB = 200  # a slot with more edges says little about any one of them, and is not walked through
@@ -66,6 +68,28 @@ def parse_rule(rule: str) -> tuple[Step, Path]:
     return step, tuple(steps)
 
 
+def _numbered(snapshot: Snapshot, rule: str) -> list[int]:
+    """The step that a rule predicts, then those of its body."""
+    head, body = parse_rule(rule)
+    same_name = dict.fromkeys((SAME_NAME, Step(SAME_NAME.relation, True)), len(snapshot.steps))
+    numbers = snapshot.step_index | same_name if head not in same_name else {}
+    if unknown := [str(step) for step in (head, *body) if step not in numbers]:
+        raise InputError(f"The rule {rule!r} names {unknown[0]!r}, which is no relation of the model.")
+    return [numbers[step] for step in (head, *body)]
+
+
+def with_declared(mined: RuleTable, snapshot: Snapshot, declared: Sequence[str]) -> RuleTable:
+    """Each declared rule is added from both of its ends."""
+    steps, bodies = [], []
+    for step, *body in (_numbered(snapshot, rule) for rule in declared):
+        steps += [step, step ^ 1]
+        bodies += [tuple(body), tuple(s ^ 1 for s in reversed(body))]
+    sure = np.full(len(steps), SURE)
+    added = (np.array(steps, np.int64), padded(bodies, BODY), sure, sure)
+    columns = [np.concatenate(pair) for pair in zip(mined, added, strict=True)]
+    return RuleTable(*(column[np.argsort(columns[0], kind="stable")] for column in columns))
+
+
 def conclusions(snapshot: Snapshot, rule: str) -> Array:
     """The triples that a rule predicts and the snapshot lacks."""
     edges = consequences(snapshot, rule)
@@ -74,12 +98,7 @@ def conclusions(snapshot: Snapshot, rule: str) -> Array:
 
 def consequences(snapshot: Snapshot, rule: str) -> Array:
     """Every (source, step, target) that a rule predicts, by sparse products."""
-    head, body = parse_rule(rule)
-    same_name = dict.fromkeys((SAME_NAME, Step(SAME_NAME.relation, True)), len(snapshot.steps))
-    numbers = snapshot.step_index | same_name if head not in same_name else {}
-    if unknown := [str(step) for step in (head, *body) if step not in numbers]:
-        raise InputError(f"The rule {rule!r} names {unknown[0]!r}, which is no relation of the model.")
-    step, *steps = (numbers[step] for step in (head, *body))
+    step, *steps = _numbered(snapshot, rule)
     count = len(snapshot.nodes)
     reached = sparse.eye_array(count, dtype=bool, format="csr")
     for s in steps:

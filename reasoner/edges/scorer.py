@@ -70,7 +70,8 @@ class EdgeScorer:
     def _scores(self) -> Array:
         """Of the stored proposals."""
         proposals = self.model.proposals
-        return self._correction(proposals.triples, proposals.scores, proposals.rule)
+        corrected = self._correction(proposals.triples, proposals.scores, proposals.rule)
+        return np.where(proposals.answered, proposals.scores, corrected)
 
     def _corrected(self, found: Scored) -> Array:
         return self._correction(stored(found.edges), found.scores, found.rules)

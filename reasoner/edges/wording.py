@@ -49,9 +49,12 @@ def because(path: str, reason: str, rule: str | None) -> str:
     return f"{sentence} (rule {rule})." if rule else f"{sentence}."
 
 
+def percent(share: float) -> str:
+    return f"{min(round(100 * share), 99) or 'under 1'}%"  # a sample never shows "always"
+
+
 def mined_reason(share: float) -> str:
-    percent = min(round(100 * share), 99) or "under 1"  # a sample never shows "always"
-    return f"{percent}% of the pairs that are joined like this have such an edge"
+    return f"{percent(share)} of the pairs that are joined like this have such an edge"
 
 
 @lru_cache(maxsize=10_000)

@@ -9,6 +9,7 @@ from kgstore.snapshot import Array, Snapshot, directed
 from reasoner.graph.walks import kernel
 
 PLAUSIBLE_SHARE = 0.1  # a type that this share of its members pair with a step makes the step plausible
+TELLING_ABSENCE = 5  # nodes of a label that would be expected to have a step, where none has
 ONE_VALUE = 0.97  # the share of a step's filled slots that hold one value, for it to count as single
 
 
@@ -48,6 +49,18 @@ class EntityTypes:
         """How well each step suits its entity: 1 if it has such an edge, 0 if no entity like it does."""
         return _best_overlap(self.has.indptr, self.has.indices, self.overlap, entities, steps)
 
+    def label_room(self, entities: Array, steps: Array) -> Array:
+        """Under 1 where no node with one of the entity's labels has the step, though many might have."""
+        return _least_room(self.has.indptr, self.has.indices, self._label_rooms, entities, steps)
+
+    @cached_property
+    def _label_rooms(self) -> Array:
+        """(types, steps)"""
+        holders, sizes = self.shared[self.steps :, : self.steps], self.size[self.steps :, None]
+        expected = sizes * (holders / sizes).max(axis=0, initial=0)
+        rooms = np.where((holders == 0) & (expected >= TELLING_ABSENCE), 1 / (1 + expected), 1)
+        return np.vstack([np.ones((self.steps, self.steps)), rooms]).astype(np.float32)
+
     def plausible(self, step: int) -> Array:
         """The entities that have this step, and those that are like them."""
         alike = np.flatnonzero(self.shared[:, step] / self.size >= PLAUSIBLE_SHARE)
@@ -57,6 +70,15 @@ class EntityTypes:
         """The labels that some, but not all, of a step's targets have."""
         counts = self.shared[step ^ 1, self.steps :]
         return np.flatnonzero((counts > 0) & (counts < self.size[step ^ 1])).tolist()
+
+
+@kernel
+def _least_room(indptr: Array, types: Array, rooms: Array, entities: Array, steps: Array) -> Array:
+    room = np.ones(len(entities), np.float32)
+    for i in range(len(entities)):
+        for type_ in types[indptr[entities[i]] : indptr[entities[i] + 1]]:
+            room[i] = min(room[i], rooms[type_, steps[i]])
+    return room
 
 
 @kernel

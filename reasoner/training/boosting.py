@@ -1,6 +1,7 @@
 """Gradient-boosted trees, fitted the same way wherever they are used."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import lightgbm
 import numpy as np
@@ -56,13 +57,21 @@ def fit_trees(
         "early_stopping_round": 10,
         "early_stopping_min_delta": 1e-6,
         "monotone_constraints": [int(name in rising) for name in names],
+    }
+    return lightgbm.train(
+        parameters | repeatable(seed), dataset(~held_out), rounds, valid_sets=[dataset(held_out)]
+    )
+
+
+def repeatable(seed: int) -> dict[str, Any]:
+    """LightGBM's settings for the same trees from the same seed."""
+    return {
         "seed": seed % 2**31,
         "deterministic": True,
         "force_col_wise": True,
         "num_threads": 1 if OPENMP_CLASHES else torch.get_num_threads(),
         "verbose": -1,
     }
-    return lightgbm.train(parameters, dataset(~held_out), rounds, valid_sets=[dataset(held_out)])
 
 
 def scatter(keys: Array, parts: int, seed: int) -> Array:

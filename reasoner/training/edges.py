@@ -5,38 +5,43 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from scipy.special import expit, logit
 
 from kgstore.graph import Triple
 from kgstore.snapshot import Adjacency, Array, Snapshot
 from reasoner.edges.complex import Embeddings
-from reasoner.edges.proposals import SURE, UNPROVEN, Proposals
-from reasoner.edges.ranker import Evidence, Ranker
+from reasoner.edges.features import Evidence
+from reasoner.edges.index import threads
+from reasoner.edges.lifts import Shortfall
+from reasoner.edges.proposals import SURE, Proposals
+from reasoner.edges.ranker import Ranker
 from reasoner.edges.rules import Rules, rule_graph
 from reasoner.graph.entity_types import EntityTypes
-from reasoner.graph.examples import Examples
-from reasoner.graph.walks import as_edges, rows_of
+from reasoner.graph.walks import NO_STEP
 from reasoner.progress import Progress
 from reasoner.reading.decode.parser import Parser
-from reasoner.training.embeddings import Shape
+from reasoner.training.embeddings import Recipe, Shape
 from reasoner.training.joint import train_jointly
 from reasoner.training.language import ParserFit
-from reasoner.training.noise import Noise, estimate_noise, rehearsal_answers
-from reasoner.training.ranking import MAX_SLOTS, fit_ranker, plausible_slots, score_slots
-from reasoner.training.recipes import LEARNABLE, Validation, fit_embeddings, unjoined
-from reasoner.training.rehearsal import Gap, Rehearsal
+from reasoner.training.network import fit_network
+from reasoner.training.noise import Noise
+from reasoner.training.ranking import (
+    MAX_SLOTS,
+    fit_ranker,
+    likeliest_slots,
+    plausible_slots,
+    sample_of,
+    score_slots,
+)
+from reasoner.training.recipes import LEARNABLE, Validation, fit_assisted_embeddings, fit_embeddings, unjoined
+from reasoner.training.reranking import fit_reranker
 from reasoner.training.rules import mine_rules
-from reasoner.training.simulation import Barred, Priors, World
+from reasoner.training.shortfall import Made, fit_shortfall
+from reasoner.training.simulation import Barred, World, lookup
+from reasoner.training.worlds import Worlds, grow_worlds
 
-HIDDEN_EDGES = 5000  # that rehearsal wants, in one world or over several
-MAX_WORLDS = 6
-SPARSE, PILOT_ROUNDS = 0.15, 2  # the missing share from which a pilot is run
-ASSUMED_MISSING = 0.1  # where no answers show the share
-LEAST_MISSING = 0.001
-ENOUGH_EXAMPLES = 30
+ENOUGH_CROSSINGS = 5  # examples that must cross a relation, for what they show to be missing to hold for it
 JOINT_GAIN = 1.02  # by which joint training must raise the MRR of held-out edges to be kept
 PLENTY = 10_000  # examples from which answers do the completing, so embeddings are not tuned
-NOISY, NOISY_DOUBT = 0.02, 0.4  # above this rate of false answers, high logits are lowered by this much
 STORED = 0.002  # the least score worth keeping
 
 
@@ -53,8 +58,9 @@ class EdgeModel:
     embeddings: Embeddings
     rules: Rules
     ranker: Ranker
+    shortfall: Shortfall
     base: Array  # the sure edges that embeddings and rules were fitted on, beside the asserted ones
-    scored: Array | None
+    scored: Array  # `source * steps + step` of each slot that was scored; sorted
     blind: Completed  # has not seen the held-out examples
     full: Completed
     parser: Parser | None  # after joint training, if that helped
@@ -73,96 +79,69 @@ def fit_edges(
     rng: np.random.Generator,
     progress: Progress,
 ) -> EdgeModel:
-    triples, truth = snapshot.triples, snapshot.adjacency
-    examples, seen = (
-        parsing.examples.where(parsing.trusted),
-        parsing.examples.where(parsing.trusted & ~held_out),
-    )
-    noise = estimate_noise(triples, truth, types, examples, rng) if seen.size >= ENOUGH_EXAMPLES else None
-    missing = max(noise.missing_share, LEAST_MISSING) if noise else ASSUMED_MISSING
-    hidden = max(missing if noise else 0, min(0.1, max(0.02, 2 * HIDDEN_EDGES / len(triples))))
-    offset = min(0.0, float(logit(missing) - logit(hidden)))
-    doubt = NOISY_DOUBT if noise and noise.wrong_rate > NOISY else 0.0
+    examples, seen = (parsing.examples.where(parsing.trusted & keep) for keep in (True, ~held_out))
     barred = Barred(
         np.array([name in closed for name in snapshot.relations]),
         Adjacency.of(snapshot.numbered(rejected), shape.entities),
     )
+    part = progress.part(0, 0.3, "Explaining answers") if seen.size else progress.part(0, 0)
+    worlds = grow_worlds(snapshot, types, examples, seen, barred, shape.seed, rng, part)
+    rehearsal, noise = worlds.rehearsal, worlds.noise
+    real, base = rehearsal.real, rehearsal.real[0].sure.triples
+    progress = progress.part(0.3 if noise else 0, 1)
 
-    def world(edges: Array, asked: Examples) -> World:
-        return World(snapshot, edges, asked, barred=barred, lost_rate=noise.lost_rate if noise else 0.1)
+    # Labelled answers say more than the path network can, and a small graph has too little to teach it.
+    with_network = noise is None and len(rehearsal.rehearsed) == 1
+    embedded, mined, learned = (0.3, 0.4, 0.7) if with_network else (0.5, 0.65, 0.65)
+    part = progress.part(0, embedded, "Fitting embeddings")
+    recipe, fitted, mrr, parser = _embed(worlds, parsing, seen.size, with_network, shape, part)
 
-    def rehearse(whole: Array, real: list[World]) -> Rehearsal:
-        graph = Adjacency.of(whole, shape.entities)
-        rehearsed = [
-            world(
-                _thinned(whole, hidden, rng),
-                rehearsal_answers(graph, examples, noise, rng) if noise else examples,
-            )
-            for _ in range(int(np.clip(HIDDEN_EDGES // (hidden * len(whole)), 1, MAX_WORLDS)))
-        ]
-        sparsity = max(0.0, float(np.log(len(triples) / (1 - missing) / len(whole))))
-        return Rehearsal(graph, real, rehearsed, shape.seed, Gap(offset, sparsity, doubt))
-
-    # A graph that lacks many edges is a poor stand-in for the world: it is sparser, so explanations have
-    # fewer rivals. A pilot fills it with likely edges, for the rehearsal proper to hide again.
-    whole = triples
-    if noise and missing > SPARSE and len(triples) * missing > HIDDEN_EDGES:
-        pilot = world(triples, seen)
-        rehearse(triples, [pilot]).grow(progress.part(0, 0.08, "Explaining answers"), PILOT_ROUNDS)
-        likely = pilot.open.scores > np.maximum(rng.random(len(pilot.open)), 0.3)
-        whole = np.concatenate([pilot.triples, pilot.open.triples[likely]])
-    # A few held-out answers among many are not worth a world of their own.
-    real = [world(triples, asked) for asked in (seen, examples)[: 1 + (examples.size > 1.03 * seen.size)]]
-    rehearsal = rehearse(whole, real)
-    rehearsed = rehearsal.rehearsed
-    if noise:
-        rehearsal.grow(progress.part(0.08, 0.3, "Explaining answers"))
-
-    # Embeddings and rules learn from the sure edges too: this is how questions help completion.
-    first, base = rehearsed[0], real[0].sure.triples
-    lacking = whole[rows_of(first.graph, as_edges(whole)) < 0]
-    validation = Validation(unjoined(lacking, first.triples), whole, shape)
-    worlds, effort = [*rehearsed, real[0]], 0 if seen.size >= PLENTY else 0.2 if noise else 1
-    part = progress.part(0.3, 0.6, "Fitting embeddings")
-    recipe, fitted = fit_embeddings([w.triples for w in worlds], validation, shape, effort, part)
-    mrr, parser = validation.mrr(fitted[0]), None
-    if noise and first.examples.size:
-        part = progress.part(0.6, 0.65, "Training jointly")
-        tried = train_jointly(fitted[0], first.triples, first.examples, parsing, shape, recipe, part)
-        if (joint_mrr := validation.mrr(tried[0])) > JOINT_GAIN * mrr:
-            others = [
-                train_jointly(e, w.triples, w.examples, parsing, shape, recipe, part.part(1, 1))
-                for w, e in zip(worlds[1:], fitted[1:], strict=True)
-            ]
-            fitted, parser, mrr = [e for e, _ in (tried, *others)], others[-1][1], joint_mrr
-
-    part = progress.part(0.65, 0.75, "Mining rules")
-    evidence, device = [], shape.device.type
-    for each, embeddings in zip(worlds, fitted, strict=True):
-        graph = rule_graph(snapshot, each.triples)
+    part, evidence = progress.part(embedded, mined, "Mining rules"), []
+    for world, embeddings in zip([*rehearsal.rehearsed, real[0]], fitted, strict=True):
+        graph = rule_graph(snapshot, world.triples)
         rules = mine_rules(graph, shape.steps, rng, part.part(0, 0))
         # Where embeddings find no regularities, rules with constants only add noise.
         evidence.append(
-            Evidence(graph, each.types, embeddings, rules, device, with_constants=mrr >= LEARNABLE)
+            Evidence(
+                graph, world.types, embeddings, rules, shape.device.type, with_constants=mrr >= LEARNABLE
+            )
         )
-    ranker = fit_ranker(evidence[:-1], whole, rehearsal.truth, shape.seed, part)
+    plausible, examined = (
+        plausible_slots(real[0].types),
+        list(zip(evidence[:-1], worlds.lacking, strict=True)),
+    )
+    ranker, paths = fit_ranker(examined, plausible, shape.seed, part), None
+    if with_network:
+        part = progress.part(mined, learned, "Learning paths")
+        thinned, kinds = rehearsal.rehearsed[0].triples, types.has.shape[1]
+        network = fit_network(evidence[0].terrain, thinned, kinds, threads(), shape.seed, part.part(0, 0.8))
+        reranker, paths = fit_reranker(*examined[0], ranker, network, shape.seed, part.part(0.8, 1))
+        ranker = replace(ranker, reranker=reranker)
 
-    part = progress.part(0.75, 0.92, "Proposing edges")
-    slots, share = plausible_slots(real[0].types, MAX_SLOTS, rng)
-    priors = score_slots(evidence[-1], ranker, slots, part.part(0, 0.55))
+    part = progress.part(learned, 0.9 if noise else 1, "Proposing edges")
+    sampled = sample_of(plausible, MAX_SLOTS, rng)
+    slots, unscored_odds = likeliest_slots(evidence[-1], ranker, sampled, part.part(0, 0.2))
+    priors = score_slots(evidence[-1], ranker, slots, part.part(0.2, 0.55))
     if noise:
-        theirs = [
-            score_slots(e, ranker, plausible_slots(e.types, MAX_SLOTS, rng)[0], part.part(0.55, 1))
-            for e in evidence[:-1]
-        ]
-        progress.part(0.92, 1, "Rehearsing")
+        theirs = [score_slots(e, ranker, sampled, part.part(0.55, 1)) for e in evidence[:-1]]
+        progress.part(0.9, 1, "Rehearsing")
         rehearsal.round([priors] * len(real), theirs)
-    else:
-        for each in real:
-            each.settle(_unanswered(priors, barred, offset))
-    record = rehearsal.record()
+
+    # Whether a relation that no answers cross lacks any edge at all, only its owner can say.
+    crossings = np.bincount(seen.paths[seen.paths != NO_STEP] >> 1, minlength=len(snapshot.relations))
+    cautious = (crossings < ENOUGH_CROSSINGS) | (noise is None)
+    made = Made(priors, unscored_odds, len(sampled) / len(plausible))
+    shortfall, scores = fit_shortfall(snapshot, types, examined, worlds.hidden_share, ranker, made, cautious)
+    # A rejected edge stays among these, since its score tells how much its verdict means.
+    unbacked = replace(Proposals.of(priors.triples, scores), rule=priors.rule)
+    unbacked = unbacked[
+        (cautious & ~barred.closed)[priors.triples[:, 1]] & (priors.sides.max(axis=1) >= STORED)
+    ]
+
+    record, offset = rehearsal.record(), rehearsal.gap.offset
     summary = {
         "embeddings": {**vars(recipe), "held_out_mrr": mrr},
+        "paths": paths and {"held_out_mrr": paths, "kept": ranker.reranker is not None},
         "rehearsal": record,
         "caution": _caution(real[-1].sure, noise, parsing, record),
     }
@@ -170,31 +149,53 @@ def fit_edges(
         fitted[-1],
         evidence[-1].rules,
         replace(ranker, offset=ranker.offset + offset),
+        replace(shortfall, slope=shortfall.slope / np.exp(offset)),  # so that lifts do without the offset
         base,
-        None if share == 1 else np.sort(slots[:, 0] * shape.steps + slots[:, 1]),
-        _completed(real[0]),
-        _completed(real[-1]),
+        np.sort(slots[:, 0] * shape.steps + slots[:, 1]),
+        _completed(real[0], cautious, unbacked),
+        _completed(real[-1], cautious, unbacked),
         parser,
         noise,
         summary,
     )
 
 
-def _thinned(triples: Array, hidden: float, rng: np.random.Generator) -> Array:
-    return triples[np.sort(rng.permutation(len(triples))[int(np.ceil(hidden * (len(triples) - 1))) :])]
+def _embed(
+    worlds: Worlds, parsing: ParserFit, examples: int, with_network: bool, shape: Shape, progress: Progress
+) -> tuple[Recipe, list[Embeddings], float, Parser | None]:
+    """Embeddings for each rehearsed world and then the real one, their held-out MRR, and any joint parser.
+
+    They learn from the sure edges too: this is how questions help completion.
+    """
+    first, *others = every = [*worlds.rehearsal.rehearsed, worlds.rehearsal.real[0]]
+    validation = Validation(unjoined(worlds.lacking[0], first.triples), worlds.whole, shape)
+    part = progress.part(0, 0.85 if worlds.noise else 1)
+    if with_network:
+        recipe, fitted = fit_assisted_embeddings(first.triples, others[0].triples, validation, shape, part)
+    else:
+        effort = 0 if examples >= PLENTY else 0.2 if worlds.noise else 1
+        recipe, fitted = fit_embeddings([world.triples for world in every], validation, shape, effort, part)
+    mrr = validation.mrr(fitted[0])
+    if worlds.noise and first.examples.size:
+        part = progress.part(0.85, 1, "Training jointly")
+        tried = train_jointly(fitted[0], first.triples, first.examples, parsing, shape, recipe, part)
+        if (joint_mrr := validation.mrr(tried[0])) > JOINT_GAIN * mrr:
+            rest = [
+                train_jointly(e, world.triples, world.examples, parsing, shape, recipe, part.part(1, 1))
+                for world, e in zip(others, fitted[1:], strict=True)
+            ]
+            return recipe, [e for e, _ in (tried, *rest)], joint_mrr, rest[-1][1]
+    return recipe, fitted, mrr, None
 
 
-def _unanswered(priors: Priors, barred: Barred, offset: float) -> Proposals:
-    """With no answers, an edge's score is what the ranker says from the ends that propose it."""
-    score = priors.sides.sum(axis=1, dtype=float) / np.maximum((priors.sides > 0).sum(axis=1), 1)
-    proposals = Proposals.of(priors.triples, UNPROVEN * expit(logit(score) + offset))
-    return replace(proposals, rule=priors.rule)[barred.allows(priors.triples)]
-
-
-def _completed(world: World) -> Completed:
+def _completed(world: World, cautious: Array, unbacked: Proposals) -> Completed:
     """A refuted proposal is kept when the graph alone would suggest it again."""
-    keep = (world.open.scores >= STORED) | ((world.open.against > 0) & (world.open.rule >= 0))
-    return Completed(world.graph, Proposals.joined([world.sure, world.open[keep]]))
+    open_ = world.open
+    keep = (open_.scores >= STORED) | ((open_.against > 0) & (open_.rule >= 0))
+    keep &= open_.answered | ~cautious[open_.triples[:, 1]]
+    backed = Proposals.joined([world.sure, open_[keep]])
+    new = lookup(unbacked.triples, backed.triples, world.entities) < 0
+    return Completed(world.graph, Proposals.joined([backed, unbacked[new]]))
 
 
 def _caution(sure: Proposals, noise: Noise | None, parsing: ParserFit, record: dict[str, Any]) -> str | None:
@@ -204,8 +205,8 @@ def _caution(sure: Proposals, noise: Noise | None, parsing: ParserFit, record: d
     if noise is None:
         return (
             f"Only answers can earn {SURE}, and {int(parsing.trusted.sum())} questions have a path "
-            "that the graph confirms. Train with more labelled questions, declare a rule, or audit one "
-            "with `reasoner review`."
+            "that the graph confirms. Train with more labelled questions, declare a rule, or run "
+            "`reasoner audit`."
         )
     if noise.missing_share < 0.005:
         return "The graph already reaches the training answers, so they show nothing to be missing."

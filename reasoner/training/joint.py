@@ -32,6 +32,7 @@ def train_jointly(
     progress: Progress,
 ) -> tuple[Embeddings, Parser]:
     """The answer loss scores the path that the decoder believes in, so it trains both."""
+    assert parsing.parser and parsing.syllabus  # there are examples, so a decoder was trained
     trainer, parser = (
         Trainer(triples, shape, recipe, embeddings),
         copy.deepcopy(parsing.parser).to(shape.device).train(),

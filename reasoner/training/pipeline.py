@@ -150,6 +150,7 @@ def _model(
         edges.embeddings,
         edges.rules,
         edges.ranker,
+        edges.shortfall,
         edges.base,
         edges.scored,
         modules,

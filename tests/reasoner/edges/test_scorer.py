@@ -12,7 +12,8 @@ from kgstore.snapshot import Snapshot
 from reasoner.edges.cardinality import Cardinality
 from reasoner.edges.declared import Rule, agreement
 from reasoner.edges.knowledge import Certified, Knowledge
-from reasoner.edges.missing import CAUTIOUS, Shortfall
+from reasoner.edges.lifts import Shortfall
+from reasoner.edges.missing import CAUTIOUS
 from reasoner.edges.proposals import Proposals
 from reasoner.edges.reads import Reads
 from reasoner.edges.rules import Rules, RuleTable, consequences
@@ -42,7 +43,9 @@ GRAPH = graph_of(FACTS)
 
 def scorer_of(scores, bound=np.nan, **knowledge):
     """With a `bound`, the scores are lifts that nothing outside the graph backs."""
-    shortfall = Shortfall.of(np.full(len(GRAPH.relations), bound))
+    shortfall = Shortfall(
+        *np.tile([[bound], [0.2 * bound]], len(GRAPH.relations)), np.zeros((0, 3)), np.array(1)
+    )
     values = np.array([*scores.values()]) * np.nan_to_num(shortfall.assumed[0], nan=1)
     proposals = Proposals.of(GRAPH.numbered(scores), values)
     proposals.rule[[triple.relation == "IN" for triple in scores]] = 0

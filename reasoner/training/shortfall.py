@@ -1,0 +1,115 @@
+"""Bounding what each relation lacks: hidden edges against the proposals that would really be made."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from kgstore.snapshot import Array, Snapshot
+from reasoner.edges.cardinality import Cardinality
+from reasoner.edges.features import Evidence
+from reasoner.edges.lifts import Shortfall, raw_lifts
+from reasoner.edges.missing import RATIOS, assumed_ratio
+from reasoner.edges.ranker import Ranker
+from reasoner.graph.entity_types import EntityTypes
+from reasoner.training.simulation import Priors
+
+PATH = 2  # edges that a typical proposal rests on, any of which rehearsal may have hidden too
+ALL_KEPT = 0.02  # odds from which hardly any candidate of a scored slot is dropped
+LEAST_HIDDEN = 5  # recovered edges; with fewer, a relation's scores stay near zero
+CLASS_SIZE, MAX_CLASSES = 30, 8  # hidden edges in a class of raw lifts, at the least; classes for a relation
+PLATEAU = 1.35  # the top class takes in the next one, unless it is this many times purer
+PLACES, TILT = (
+    np.array([0.1, 0.5, 0.8, 0.95, 0.99, 1]),
+    0.02,
+)  # the plateau's knots, and its rise from end to end
+HIGHEST_RAW = 1e9
+
+
+class Made(NamedTuple):
+    """The proposals for the real graph."""
+
+    priors: Priors
+    unscored_odds: float  # the best in any slot that was passed over
+    coverage: float  # the share of the plausible slots that was looked at
+
+
+def fit_shortfall(
+    snapshot: Snapshot,
+    types: EntityTypes,
+    rehearsed: Sequence[tuple[Evidence, Array]],
+    hidden_share: float,
+    ranker: Ranker,
+    made: Made,
+    cautious: Array,
+) -> tuple[Shortfall, Array]:
+    """For the `cautious` relations, from each world and its hidden triples. Also scores the proposals."""
+    graph, slope, triples = snapshot.adjacency, 1 / hidden_share, made.priors.triples
+    cardinality, chances = (
+        Cardinality(graph, len(snapshot.steps)),
+        made.priors.sides.max(axis=1).astype(float),
+    )
+    odds = chances / np.maximum(1 - chances, 1e-6)
+    lifts = raw_lifts(graph, types, cardinality, triples, slope * odds)
+    found = []
+    for evidence, hidden in rehearsed:
+        own = hidden[cautious[hidden[:, 1]]]
+        own_lifts = slope * ranker.from_both_ends(evidence, own)[0]
+        found.append((own[:, 1], raw_lifts(evidence.graph, types, cardinality, own, own_lifts)))
+    hidden_relations, hidden_lifts = map(np.concatenate, zip(*found, strict=True))
+    comparable = hidden_lifts >= slope * max(made.unscored_odds, ALL_KEPT)
+    stands_for = 1 / (hidden_share * len(rehearsed) * (1 - hidden_share) ** PATH)
+    bounds, assumed, knots = (
+        np.full(len(cautious), np.nan),
+        np.full(len(cautious), np.nan),
+        [np.zeros((0, 3))],
+    )
+    for relation in np.flatnonzero(cautious):
+        recovered = hidden_lifts[comparable & (hidden_relations == relation)]
+        raw, counted = counted_curve(recovered, lifts[triples[:, 1] == relation], stands_for * made.coverage)
+        bounds[relation], assumed[relation] = 1 / counted[-1], assumed_ratio(1 / counted[-1])
+        knots.append(np.column_stack([np.full(len(raw), relation), np.log(raw), np.log(counted)]))
+    shortfall = Shortfall(bounds, assumed, np.concatenate(knots), np.array(slope))
+    return shortfall, shortfall.scores(graph, types, cardinality, triples, odds)
+
+
+class _Class(NamedTuple):
+    """The edges from one raw lift up to the next class's."""
+
+    start: float
+    hidden: int
+    absent: int
+
+    @property
+    def purity(self) -> float:
+        return (self.hidden - 0.5 * self.hidden**0.5) / (self.absent + 1)
+
+    def outdoes(self, other: "_Class", margin: float) -> bool:
+        noise = sum(1 / (count + 1) for count in (*self[1:], *other[1:])) ** 0.5
+        return bool(np.log(self.purity / other.purity) > max(np.log(margin), noise))
+
+
+def counted_curve(hidden: Array, absent: Array, weight: float) -> tuple[Array, Array]:
+    """Raw lifts, and the lifts that counting gives for them. A hidden edge stands for `weight` asserted ones.
+
+    Both rise. The purest class has nearly one lift, as the ranker's order within it is mostly noise.
+    """
+    if len(hidden) < LEAST_HIDDEN:
+        return np.array([1 / RATIOS[-1], HIGHEST_RAW]), np.array([0.5, 1]) / RATIOS[-1]
+    count = int(np.clip(len(hidden) // CLASS_SIZE, 1, MAX_CLASSES))
+    starts = np.unique(np.quantile(hidden, np.arange(count) / count, method="lower"))
+    counts = (np.histogram(own, [*starts, np.inf])[0].tolist() for own in (hidden, absent))
+    classes: list[_Class] = []  # from the top down
+    for new in reversed(list(map(_Class, starts.tolist(), *counts))):
+        while classes and not classes[-1].outdoes(new, PLATEAU if len(classes) == 1 else 1):
+            above = classes.pop()
+            new = _Class(new.start, new.hidden + above.hidden, new.absent + above.absent)
+        classes.append(new)
+    top, *others = classes
+    ends = zip(others, classes, strict=False)
+    middles = [np.median(hidden[(hidden >= own.start) & (hidden < above.start)]) for own, above in ends]
+    # Within the plateau a lift goes by its place among the proposals, so relations take turns in the queue.
+    proposed = absent[absent >= top.start] if top.absent >= LEAST_HIDDEN else hidden[hidden >= top.start]
+    plateau, kept = np.unique(np.append(np.quantile(proposed, PLACES[:-1]), HIGHEST_RAW), return_index=True)
+    purities = [*(own.purity for own in reversed(others)), *top.purity * (1 - TILT * (1 - PLACES[kept]))]
+    return np.array([*reversed(middles), *plateau]), weight * np.array(purities)
