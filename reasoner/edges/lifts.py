@@ -15,6 +15,7 @@ from reasoner.edges.proposals import UNPROVEN
 from reasoner.graph.entity_types import EntityTypes
 from reasoner.graph.walks import degrees
 
+MOST_RAISED = 2.0  # counting never multiplies a raw lift by more
 ROOMY_LIFT = 3.0  # times the room in a slot that has little, it is the most that an edge's lift can be
 
 
@@ -53,5 +54,6 @@ class Shortfall:
         for relation in np.unique(relations[~np.isnan(self.bound[relations])]).tolist():
             own, (_, raw, counted) = relations == relation, self.knots[self.knots[:, 0] == relation].T
             below = np.minimum(logs[own] - raw[0], 0)  # there a lift falls in step with the raw one
-            scores[own] = self.assumed[relation] * np.exp(np.interp(logs[own], raw, counted) + below)
+            lifts = np.minimum(np.interp(logs[own], raw, counted) + below, logs[own] + np.log(MOST_RAISED))
+            scores[own] = self.assumed[relation] * np.exp(lifts)
         return scores

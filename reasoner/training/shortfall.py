@@ -14,11 +14,12 @@ from reasoner.edges.ranker import Ranker
 from reasoner.graph.entity_types import EntityTypes
 from reasoner.training.simulation import Priors
 
-PATH = 2  # edges that a typical proposal rests on, any of which rehearsal may have hidden too
 ALL_KEPT = 0.02  # odds from which hardly any candidate of a scored slot is dropped
 LEAST_HIDDEN = 5  # recovered edges; with fewer, a relation's scores stay near zero
 CLASS_SIZE, MAX_CLASSES = 30, 8  # hidden edges in a class of raw lifts, at the least; classes for a relation
-PLATEAU = 1.35  # the top class takes in the next one, unless it is this many times purer
+# The top class takes in the next unless it is this many times purer. The ranker has seen the hidden edges,
+# and the real graph is denser than a rehearsed one, so classes that are all true differ by about as much.
+PLATEAU = 1.7
 PLACES, TILT = (
     np.array([0.1, 0.5, 0.8, 0.95, 0.99, 1]),
     0.02,
@@ -58,7 +59,8 @@ def fit_shortfall(
         found.append((own[:, 1], raw_lifts(evidence.graph, types, cardinality, own, own_lifts)))
     hidden_relations, hidden_lifts = map(np.concatenate, zip(*found, strict=True))
     comparable = hidden_lifts >= slope * max(made.unscored_odds, ALL_KEPT)
-    stands_for = 1 / (hidden_share * len(rehearsed) * (1 - hidden_share) ** PATH)
+    # Some hidden edges would have been found, had an edge that they rest on not been hidden too.
+    stands_for = 1 / (hidden_share * len(rehearsed) * (1 - hidden_share))
     bounds, assumed, knots = (
         np.full(len(cautious), np.nan),
         np.full(len(cautious), np.nan),
