@@ -2,44 +2,27 @@
 
 from __future__ import annotations
 
-from threading import Lock
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 if TYPE_CHECKING:
-    from reasoner.edges.knowledge import Knowledge
     from reasoner.edges.scorer import EdgeScorer
     from reasoner.workspace import Workspace
 
-
-class _Current(NamedTuple):
-    verdicts: str  # their fingerprint
-    scorer: EdgeScorer
-
-
-_current: WeakKeyDictionary[Workspace, _Current] = WeakKeyDictionary()
-_lock = Lock()
+_latest: WeakKeyDictionary[Workspace, EdgeScorer] = WeakKeyDictionary()
 
 
 def scorer(workspace: Workspace) -> EdgeScorer:
-    """For the current model, verdicts and configuration. It is built again only when one of them changes."""
+    """For the current model, verdicts and configuration. It is built again only when one of them changes.
+
+    Threads that race here each get a right scorer, and the last one is kept.
+    """
+    from reasoner.completion.knowledge import knowledge
     from reasoner.edges.scorer import EdgeScorer
 
-    model, verdicts = workspace.model()[1], workspace.registry.verdicts.fingerprint()
-    with _lock:
-        last = _current.get(workspace)
-    if last and last.scorer.model is model:
-        if last.verdicts == verdicts:
-            return last.scorer
-        current = last.scorer.knowing(_knowledge(workspace))
-    else:
-        current = EdgeScorer(model, _knowledge(workspace), workspace.settings.device)
-    with _lock:
-        _current[workspace] = _Current(verdicts, current)
-    return current
-
-
-def _knowledge(workspace: Workspace) -> Knowledge:
-    from reasoner.completion.knowledge import knowledge
-
-    return knowledge(workspace)
+    model, known, last = workspace.model()[1], knowledge(workspace), _latest.get(workspace)
+    if last is None or last.model is not model:
+        last = _latest[workspace] = EdgeScorer(model, known, workspace.settings.device)
+    elif last.knowledge is not known:
+        last = _latest[workspace] = last.knowing(known)
+    return last

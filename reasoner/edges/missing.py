@@ -157,7 +157,8 @@ def _required_slots(
             empty = np.zeros(len(snapshot.nodes), bool)
             empty[members[held == 0]] = True
             # Rehearsal empties a slot by hiding its only value, so lifts were counted in those slots.
-            found.append((number, empty, empty.sum() / max(int((held == 1).sum()), 1)))
+            # As in a lift, one is added to the count of what is absent.
+            found.append((number, empty, (empty.sum() + 1) / max(int((held == 1).sum()), 1)))
     return found
 
 

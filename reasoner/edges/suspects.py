@@ -20,7 +20,8 @@ from reasoner.graph.walks import NOBODY, degrees, entry, kernel
 DOUBTFUL = 0.5  # the highest score that is reported
 TELLING = 0.3  # the least confidence of a rule that is heard
 CROWDED = 0.1  # a slot is over full if there was less room than this for its last value
-ODD = 0.01  # a label is odd for a step if under this share of its nodes have the step, and the reverse
+ODD = 0.01  # a label is odd for a step if under this share of its other nodes have the step, and the reverse
+LEAST_LABELLED = 3  # nodes, for a label to show what is usual
 BEST, ANY = FEATURES.index("best"), FEATURES.index("any")
 
 
@@ -95,7 +96,9 @@ def _misplaced(snapshot: Snapshot) -> list[Suspect]:
     """Edges with an end whose labels hardly ever take that part in the relation."""
     types, found = EntityTypes(snapshot, snapshot.triples), []
     together = types.shared[types.steps :, : types.steps]  # (labels, steps)
-    usual = np.maximum(together / types.size[types.steps :, None], together / types.size[: types.steps])
+    sizes = types.size[types.steps :, None]
+    usual = np.maximum((together - 1) / sizes, together / types.size[: types.steps])
+    usual[sizes[:, 0] < LEAST_LABELLED] = 1
     for label, number in np.argwhere((together > 0) & (usual < ODD)).tolist():
         for source in np.intersect1d(types.members(types.steps + label), types.members(number)).tolist():
             node, step = snapshot.nodes[source], snapshot.steps[number]

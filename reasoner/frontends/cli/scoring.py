@@ -22,9 +22,10 @@ def score(
 ) -> None:
     """Give your own triples a probability and evidence."""
     from reasoner import checking
+    from reasoner.completion import candidates
 
     with open_workspace() as workspace:
-        edges = checking.score(workspace, file, propose=propose)
+        edges = checking.score(workspace, file)
         _show(checking.as_records(workspace.graph(workspace.model()[1].source["mapping"]), edges), as_json)
         if unknown := sum(edge.basis == "unknown" for edge in edges):
             note(
@@ -32,7 +33,8 @@ def score(
                 "yellow",
             )
         if propose:
-            note("Those that the graph lacks now wait in `reasoner review` and `reasoner audit`.")
+            new = candidates.propose(workspace, [e.triple for e in edges if e.basis != "unknown"], file.name)
+            note(f"{new:,} new candidates wait in `reasoner review` and `reasoner audit`.")
 
 
 def check(
