@@ -1,5 +1,7 @@
 """How many values a slot holds, learned for each end of each relation."""
 
+from dataclasses import dataclass
+from functools import cached_property
 from math import prod
 
 import numpy as np
@@ -44,3 +46,31 @@ class Cardinality:
             room *= self.room(step, k)
             admitted += room
         return admitted / claims
+
+
+@dataclass(frozen=True)
+class Crowd:
+    """The values that vie for one slot of a step that has a limit."""
+
+    limits: Cardinality
+    step: int
+    held: set[str]
+    gained: set[str]  # those of them that are newer than the model
+    claimed: set[str]  # by declared rules and certificates
+    answered: set[str]  # by labelled answers, which overrule both those and the usual number of values
+
+    def room_for_guess(self, value: str) -> float:
+        """A guess was scored with the slot's older values in view, so only newer ones count against it."""
+        if value in self.answered:
+            rivals = len(self.gained - self.answered)
+        else:
+            rivals = len(self.gained) + len(self.claimed) - (value in self.claimed)
+        return self.limits.room(self.step, len(self.held) - len(self.gained) + 1, rivals)
+
+    def room_for_claim(self, value: str) -> float:
+        return self.room_for_guess(value) if value in self.answered else self._share
+
+    @cached_property
+    def _share(self) -> float:
+        claims = len(self.claimed - self.answered)
+        return self.limits.share(self.step, len(self.held | self.answered), claims) if claims else 1.0

@@ -2,16 +2,16 @@
 that the slots at both ends have for them. Every answer of the scorer passes through `Claims.weigh`."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from typing import NamedTuple
 
 from kgstore.graph import Step
+from reasoner.edges.cardinality import Crowd
 from reasoner.edges.declared import Rule
 from reasoner.edges.knowledge import Certified, Knowledge
 from reasoner.edges.learned import Learned
-from reasoner.edges.proposals import HIGHEST_SCORE, SURE
+from reasoner.edges.proposals import HIGHEST_SCORE
 from reasoner.edges.reads import EVERY, Reads, back
-from reasoner.graph.walks import entry
 
 DECLARED = "the graph's owner declared that this always holds"
 
@@ -46,35 +46,44 @@ class Claims:
         self, read: Reads, step: Step, sources: Collection[str], guesses: Scores, *, only: bool
     ) -> Weighed:
         """Score the guesses, in place. Unless `only` those are wanted, add the edges that are vouched for."""
-        asserted, rejected = read(sources, step), self._rejected.get(step, {})
-        for source, own in guesses.items():
+        self._drop_settled(read, step, guesses)
+        vouched = self._vouched(read, step, sources)
+        for source, claims in () if only else vouched.items():
+            guesses[source] = dict.fromkeys(claims, 0.0) | guesses.get(source, {})
+        near: dict[str, Crowd] = {}
+        far: dict[str, Crowd] = {}
+        crowded = {}
+        if self._is_limited(step):
+            near = self._crowds(read, step, guesses, vouched)
+        if self._is_limited(reverse := back(step)):
+            targets = {target for own in guesses.values() for target in own}
+            far = self._crowds(read, reverse, targets, self._vouched(read, reverse, targets))
+        for source, own in guesses.items() if vouched or near or far else ():
+            for target, guessed in own.items():
+                claim = vouched[source].get(target) if source in vouched else None
+                claimed, full = claim.score if claim else 0.0, []
+                for side, crowd, value in (
+                    (step, near.get(source), target),
+                    (reverse, far.get(target), source),
+                ):
+                    if crowd:
+                        for_guess, for_claim = crowd.room_for_guess(value), crowd.room_for_claim(value)
+                        guessed, claimed = guessed * for_guess, claimed * for_claim
+                        full += [side] * ((for_claim if claim else for_guess) < 1)
+                own[target] = max(guessed, claimed)
+                if full:
+                    crowded[source, target] = full
+        return Weighed(guesses, vouched, crowded)
+
+    def _drop_settled(self, read: Reads, step: Step, edges: Scores | Vouched) -> None:
+        asserted, rejected = read(edges, step), self._rejected.get(step, {})
+        for source, own in edges.items():
             for target in (*asserted[source], *rejected.get(source, ())):
                 own.pop(target, None)
-        vouched = self._vouched(read, step, sources)
-        claimed = {
-            source: {t: claim.score for t, claim in own.items() if not only or t in guesses.get(source, ())}
-            for source, own in vouched.items()
-        }
-        crowded: dict[tuple[str, str], list[Step]] = defaultdict(list)
-        for side, at_source in ((step, True), (back(step), False)):
-            number = self._snapshot.step_index.get(side)
-            if number is None or not self._learned.cardinality.limited[number]:
-                continue
-            tables = (guesses, claimed)
-            ends = sources if at_source else {t for table in tables for own in table.values() for t in own}
-            crowds = self._crowds(read, side, ends, vouched if at_source else self._vouched(read, side, ends))
-            for table in tables if crowds else ():
-                for source, own in table.items():
-                    for target in own if not at_source or source in crowds else ():
-                        end, other = (source, target) if at_source else (target, source)
-                        if end in crowds and (room := self._room(crowds[end], other, table is claimed)) < 1:
-                            own[target] *= room
-                            if table is claimed or target not in vouched.get(source, ()):
-                                crowded[source, target].append(side)
-        for source, own in claimed.items():
-            merged = guesses.setdefault(source, {})
-            merged.update((target, max(score, merged.get(target, 0.0))) for target, score in own.items())
-        return Weighed(guesses, vouched, crowded)
+
+    def _is_limited(self, step: Step) -> bool:
+        number = self._snapshot.step_index.get(step)
+        return number is not None and self._learned.cardinality.limited[number]
 
     def _vouched(self, read: Reads, step: Step, sources: Collection[str]) -> Vouched:
         found: Vouched = {}
@@ -92,49 +101,18 @@ class Claims:
             claim = Certified(HIGHEST_SCORE, DECLARED, str(rule.along(Step(step.relation))))
             for source, targets in rule.targets(read, sources).items():
                 found.setdefault(source, {}).update(dict.fromkeys(targets, claim))
-        asserted, rejected = read(found, step), self._rejected.get(step, {})
-        for source, own in found.items():
-            for target in (*asserted[source], *rejected.get(source, ())):
-                own.pop(target, None)
+        self._drop_settled(read, step, found)
         return {source: own for source, own in found.items() if own}
 
-    def _crowds(
-        self, read: Reads, step: Step, ends: Collection[str], vouched: Vouched
-    ) -> dict[str, "_Crowd"]:
+    def _crowds(self, read: Reads, step: Step, ends: Collection[str], vouched: Vouched) -> dict[str, Crowd]:
         """The slots that have gained a value since training, or that something vouches for."""
         now, number = read(ends, step), self._snapshot.step_index[step]
         then = self._snapshot.neighbours([end for end in ends if now[end]], step, EVERY)
-        crowds = {}
+        rejected, crowds = self._rejected.get(step, {}), {}
         for end in ends:
-            gained = set(now[end]).difference(then.get(end, ())) if now[end] else ()
+            gained = set(now[end]).difference(then.get(end, ()))
             if gained or end in vouched:
-                crowds[end] = _Crowd(end, number, len(now[end]), gained, vouched.get(end, {}))
+                answered = self._learned.answered(end, number).difference(rejected.get(end, ()))
+                own = (set(now[end]), gained, set(vouched.get(end, ())), answered)
+                crowds[end] = Crowd(self._learned.cardinality, number, *own)
         return crowds
-
-    def _room(self, crowd: "_Crowd", target: str, is_vouched: bool) -> float:
-        """A guess was scored with the slot's older values in view, so only newer ones count against it."""
-        cardinality = self._learned.cardinality
-        if is_vouched:
-            return cardinality.share(crowd.step, crowd.held, len(crowd.vouched))
-        rivals = [*crowd.gained, *crowd.vouched]
-        if self._answered(crowd, target):  # answers that list two values overrule the usual number
-            rivals = [rival for rival in rivals if not self._answered(crowd, rival)]
-        count = len(rivals) - (target in rivals)
-        return cardinality.room(crowd.step, crowd.held - len(crowd.gained) + 1, count)
-
-    def _answered(self, crowd: "_Crowd", target: str) -> bool:
-        index, stored, proposals = self._snapshot.index, self._learned.stored, self._learned.model.proposals
-        if crowd.end not in index or target not in index:
-            return False
-        at = entry(stored, index[crowd.end], crowd.step, index[target])
-        return at >= 0 and bool(
-            proposals.stated[stored.edges[at]] or proposals.scores[stored.edges[at]] >= SURE
-        )
-
-
-class _Crowd(NamedTuple):
-    end: str
-    step: int
-    held: int
-    gained: Collection[str]
-    vouched: Mapping[str, Certified]

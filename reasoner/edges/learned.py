@@ -9,6 +9,7 @@ import numpy as np
 from kgstore.snapshot import Adjacency, Array, stored
 from reasoner.edges.cardinality import Cardinality
 from reasoner.edges.lifts import Shortfall
+from reasoner.edges.proposals import SURE
 from reasoner.edges.rules import measured_share, rule_graph
 from reasoner.graph.entity_types import EntityTypes
 from reasoner.graph.walks import as_edges, kernel, ranks_within, rows_of, span
@@ -25,6 +26,7 @@ DEPTH = 2 * PER_SLOT  # of the search behind a step
 LEAST_FIT = 0.05  # a step that suits an entity less than this is not searched from it
 MAX_SEARCHED = 2000  # slots in one step that training did not score
 MAX_REMEMBERED = 200_000  # of those slots
+STATED = 0.5  # the score from which an edge that an answer states outright is believed
 WORTH_BOTH_ENDS = 0.02  # from this score, an edge found at one end is also weighed at the other
 
 
@@ -69,6 +71,15 @@ class Learned:
         """A model of format 1 or 2 has no such measure, and keeps its scores."""
         arrays = self.model.arrays("shortfall")
         return Shortfall(**arrays) if arrays else Shortfall.unmeasured(len(self.snapshot.relations))
+
+    def answered(self, source: str, step: int) -> set[str]:
+        """The values that labelled answers give a slot."""
+        if source not in self.snapshot.index:
+            return set()
+        at = self.stored.span(self.snapshot.index[source], step)
+        own = self.model.proposals[self.stored.edges[at]]
+        given = own.scores >= np.where(own.stated > 0, STATED, SURE)
+        return {self.snapshot.ids[target] for target in self.stored.targets[at][given].tolist()}
 
     def rule_share(self, rule: int) -> float:
         if rule not in self._shares:

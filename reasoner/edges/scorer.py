@@ -146,17 +146,16 @@ class EdgeScorer:
         """The score and evidence of any triples, in order. With `stored_only`, FAISS is not searched."""
         given = list(triples)
         distinct = list(dict.fromkeys(given))
-        index, steps = self.model.snapshot.index, self.model.snapshot.step_index
-        relation_at = {step.relation: number >> 1 for step, number in steps.items()}
+        snapshot = self.model.snapshot
+        index, relation_at = snapshot.index, {name: i for i, name in enumerate(snapshot.relations)}
         numbered = [(index.get(h, -1), relation_at.get(r, -1), index.get(t, -1)) for h, r, t in distinct]
         table = np.array(numbered, np.int64).reshape(-1, 3)
         known, rows = (table >= 0).all(axis=1), np.full(len(table), -1)
         rows[known] = rows_of(self._learned.stored, as_edges(table[known]))
-        scores, rules = np.zeros(len(table)), np.full(len(table), -1)
-        scores[rows >= 0], rules[rows >= 0] = (
-            c[rows[rows >= 0]] for c in (self._scores, self.model.proposals.rule)
-        )
-        if not stored_only and (late := known & (rows < 0)).any():
+        scores, rules, is_stored = np.zeros(len(table)), np.full(len(table), -1), rows >= 0
+        scores[is_stored] = self._scores[rows[is_stored]]
+        rules[is_stored] = self.model.proposals.rule[rows[is_stored]]
+        if not stored_only and (late := known & ~is_stored).any():
             found = self._learned.from_both_ends(table[late])
             scores[late], rules[late] = self._corrected(found), found.rules
         edges = self._scored(graph, distinct, scores, rows, rules)

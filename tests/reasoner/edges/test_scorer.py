@@ -104,6 +104,13 @@ def test_a_declared_rule_fills_no_full_slot_and_picks_no_winner_among_rivals():
     assert agreement(GRAPH, "LEADS <- MEMBER_OF") == (11, STAFF - 11, 0)
 
 
+def test_a_labelled_answer_overrules_a_declared_rule_and_the_usual_number_of_values():
+    first, second = Triple("s0", "IN", "d1"), Triple("s0", "IN", "d2")
+    scorer = scorer_of({first: 0.995, second: 0.995}, rules=(DEPARTMENT,))
+    assert stepped(scorer, GRAPH, "s0", "IN") == pytest.approx({"d0": 0, "d1": 0.995, "d2": 0.995}, abs=0.002)
+    assert score(scorer, graph_of(FACTS | {first}), second).score == 0.995
+
+
 def test_a_certified_edge_counts_while_its_path_does():
     edge = GUESSED[0]
     scorer = scorer_of({}, certified={edge: Certified(0.99, "an audit found them true", DEPARTMENT)})
