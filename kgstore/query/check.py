@@ -1,7 +1,9 @@
 """Refuse a query that is not valid for a schema, and say what exists instead."""
 
+import json
+
 from kgstore.query.constants import read_constant
-from kgstore.query.errors import QueryError, listed, shown
+from kgstore.query.errors import SHOWN_CHARACTERS, QueryError, listed, shown
 from kgstore.query.form import check_form
 from kgstore.query.scope import Part, children, declared, group_keys, is_grouped, measures, outputs, walk
 from kgstore.query.tree import (
@@ -41,6 +43,7 @@ def typed(query: Query, schema: Schema) -> Typed:
                 checked.labels(name)
                 _refuse_measures(where, "in `where`. Use `having`, or compare with a sub-query")
             case Aggregate(of=of):
+                _refuse_bare_text(of)
                 _refuse_measures((of,), "inside another aggregate. Give the inner one `over`")
             case Follow():
                 _check_follow(checked, part)
@@ -50,6 +53,7 @@ def typed(query: Query, schema: Schema) -> Typed:
                 checked.label(label)
                 _require_node(checked, name, "The `of` of `is_a`")
             case Missing(of):
+                _refuse_bare_text(of)
                 checked.of(of)
     return checked
 
@@ -58,6 +62,8 @@ def _check_table(checked: Typed, query: Query) -> None:
     if not query.select:
         raise QueryError("`select` is empty. Leave it out to get the matched nodes.")
     _refuse_measures(query.group_by, "in `group_by`")
+    for column in (*query.select, *query.group_by, *(order.by for order in query.order_by)):
+        _refuse_bare_text(column)
     for expression in query.group_by:
         checked.of(expression)
     if any(checked.of(expression).kind == "edge" for expression in query.select):
@@ -82,6 +88,13 @@ def _check_table(checked: Typed, query: Query) -> None:
             raise QueryError("`having` takes only comparisons and `missing`. Move the rest to `where`.")
         if not isinstance(part, Expression):
             pending += children(part)
+
+
+def _refuse_bare_text(expression: Expression) -> None:
+    """A text in such a place is a property's key nearly always, and would give a wrong answer in silence."""
+    if isinstance(expression, str):
+        meant = json.dumps({"property": expression[:SHOWN_CHARACTERS]})
+        raise QueryError(f"{shown(expression)} is a constant. For the property, write {meant}.")
 
 
 def _refuse_measures(parts: tuple[Part, ...], place: str) -> None:
@@ -123,6 +136,7 @@ def _check_comparison(checked: Typed, comparison: Compare) -> None:
         raise QueryError("`between` takes two constants, the least and the most: [1990, 1999].")
     if isinstance(left, Constant) and not isinstance(right, Constant | tuple):
         left, right = right, left
+    _refuse_bare_text(left)
     kind = checked.of(left).kind
     if op in TEXT_OPERATORS and kind != "text":
         raise QueryError(f"`{op}` takes text, and not {checked.told(left)}.")

@@ -28,7 +28,10 @@ def listed(names: Collection[str]) -> str:
 def unknown(problem: str, name: str, known: Collection[str]) -> QueryError:
     """`problem` is a sentence that lacks only the name: "The graph has no label"."""
     folded = {each.casefold(): each for each in known}
-    near = [shown(folded[each]) for each in get_close_matches(name[:SHOWN_CHARACTERS].casefold(), folded)]
+    wanted = name[:SHOWN_CHARACTERS].casefold()
+    near = [
+        shown(folded[each]) for each in ([wanted] if wanted in folded else get_close_matches(wanted, folded))
+    ]
     guess = f" Did you mean {' or '.join(near)}?" * bool(near)
     return QueryError(
         f"{problem} {shown(name)}.{guess} There are{': ' + listed(known) if known else ' none'}."

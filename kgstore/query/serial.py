@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import MISSING, fields, is_dataclass
+from types import NoneType
 from typing import Any
 
 from kgstore.query.errors import QueryError, listed, unknown
@@ -83,7 +84,7 @@ class _Reader:
                 self.part(item, slot.items, f"{path}[{at}]", depth + 1) if isinstance(item, dict) else item
                 for at, item in enumerate(value)
             )
-        if slot.types == (tuple,) and value is not None:
+        if set(slot.types) <= {tuple, NoneType} and value is not None:
             raise QueryError(f"{path} must be a list. Put it in [ ].")
         return self.part(value, slot.types, path, depth + 1) if isinstance(value, dict) else value
 

@@ -1,11 +1,9 @@
-"""Random queries for a schema, which use every part of the tree, and comparing what they give."""
+"""Random queries for a schema, which use every part of the tree."""
 
 import random
-from collections import Counter
 from dataclasses import replace
 from itertools import count
 
-from kgstore.graph import Entity
 from kgstore.query.check import check
 from kgstore.query.errors import QueryError
 from kgstore.query.tree import (
@@ -52,19 +50,6 @@ def random_queries(oracle, seed):
             continue
         if any(any(row) for row in oracle.run(query).rows) or maker.rng.random() < 0.1:
             yield query
-
-
-def bag(rows):
-    """Rows and lists without their order, and numbers without their last digits."""
-
-    def plain(cell):
-        if isinstance(cell, list):
-            return frozenset(Counter(map(plain, cell)).items())
-        if isinstance(cell, bool | Entity):
-            return type(cell), cell
-        return round(cell, 9) if isinstance(cell, float) else cell
-
-    return Counter(tuple(map(plain, row)) for row in rows)
 
 
 class _Maker:

@@ -28,7 +28,8 @@ def exists(rows: Rows, branch: Pattern | Condition) -> str:
     outer = pattern.mentioned - pattern.unbound
     if len(outer) == 1 and _better_from_afar(context, pattern, node := min(outer), rows):
         whole = Pattern([node, *pattern.nodes], pattern.follows, pattern.filters)
-        found = context.hoist(f"COLLECT {{ {match(context, whole, outer)} RETURN DISTINCT {node} }}")
+        reached = _Match(context, whole, outer, goal=node).run()
+        found = context.hoist(f"COLLECT {{ {reached} RETURN DISTINCT {node} }}")
         return f"{node} IN {found}"
     return rows.subquery(f"EXISTS {{ {match(context, pattern, ())} }}")
 
@@ -55,7 +56,8 @@ def _better_from_afar(context: Context, pattern: Pattern, node: str, rows: Rows)
 
 
 class _Match:
-    def __init__(self, context: Context, pattern: Pattern, needed: Collection[str]) -> None:
+    def __init__(self, context: Context, pattern: Pattern, needed: Collection[str], goal: str = "") -> None:
+        self.goal = goal  # a node to arrive at, and not to start from
         self.context, self.typed = context, context.typed
         self.rest = Pattern(list(pattern.nodes), list(pattern.follows), list(pattern.filters))
         self.rows = Rows(context, pattern.unbound)
@@ -95,7 +97,7 @@ class _Match:
         typed, rest = self.typed, self.rest
         self._begin()
         options: list[tuple[float, float, str, Condition | None]] = []
-        for node in rest.nodes:
+        for node in [node for node in rest.nodes if node != self.goal] or rest.nodes:
             size = estimates.population(typed, node) * estimates.share(typed, node, rest.filters)
             options.append((estimates.start_cost(typed, node, rest.follows, rest.filters), size, node, None))
             for test in rest.filters:

@@ -1,10 +1,10 @@
 """A query as one read-only statement. Queries that differ only in their entities share one compilation."""
 
 import re
+import weakref
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
-from typing import Any, NamedTuple
+from functools import cached_property
+from typing import Any, NamedTuple, TypeAlias
 
 from kgstore.neo4j.compiler import tables
 from kgstore.neo4j.compiler.context import ITEM, MARK, Context, Keys, aliased
@@ -18,7 +18,7 @@ from kgstore.query.scope import has_one_row
 from kgstore.query.tree import Compare, Node, Query, Variable
 from kgstore.schema import Schema
 
-SHAPES = 2_048  # compilations that are kept
+SHAPES = 2_048  # compilations that are kept for one schema
 
 
 class Template:
@@ -56,39 +56,37 @@ class Statement(NamedTuple):
         return self.template.filled(lambda n: literal(self.parameters[n])) + self.template.shown_limit
 
 
+class _Slot(NamedTuple):
+    """Stands for the keys of one kind, in one of a query's lists of ids."""
+
+    ids: int
+    kind: int
+
+
+_Compiled: TypeAlias = tuple[Template, list[Any]]
+_shapes: dict[int, dict[Any, _Compiled]] = {}  # by the `id` of a schema, for as long as that lives
+
+
 def compile_query(schema: Schema, query: Query, limit: int) -> Statement:
     """The statement returns up to one row more than `limit`."""
     lists: dict[tuple[str, ...], int] = {}
     try:
         form = _form(query, lists)
-        keys = [keys_by_kind(schema, ids) for ids in lists]
-        kinds = tuple(
-            (len(ids).bit_length(), *(kind.prefix for kind, _ in own))
-            for ids, own in zip(lists, keys, strict=True)
-        )
-        template, parameters = _compiled(
-            _Shape((id(schema), limit, form, kinds), schema, query, limit, lists)
-        )
     except (AttributeError, RecursionError, TypeError, UnicodeError):
         check_form(query)  # it says what is wrong
         raise
+    keys = [keys_by_kind(schema, ids) for ids in lists]
+    sizes = [len(ids).bit_length() for ids in lists]
+    shape = (limit, form, *sizes, *(tuple(kind.prefix for kind, _ in own) for own in keys))
+    if id(schema) not in _shapes:
+        weakref.finalize(schema, _shapes.pop, id(schema), None)
+    known = _shapes.setdefault(id(schema), {})
+    if not (compiled := known.get(shape)):
+        if len(known) >= SHAPES:
+            known.clear()
+        compiled = known[shape] = _compile(schema, query, limit, lists)
+    template, parameters = compiled
     return Statement(template, [keys[p.ids][p.kind][1] if type(p) is _Slot else p for p in parameters])
-
-
-class _Slot(NamedTuple):
-    ids: int
-    kind: int
-
-
-@dataclass(frozen=True)
-class _Shape:
-    """Equal for queries that compile alike. It keeps the schema alive, so that no other takes its `id`."""
-
-    key: tuple[Any, ...]
-    schema: Schema = field(compare=False)
-    query: Query = field(compare=False)
-    limit: int = field(compare=False)
-    lists: dict[tuple[str, ...], int] = field(compare=False)
 
 
 def _form(part: Any, lists: dict[tuple[str, ...], int]) -> Any:
@@ -101,12 +99,12 @@ def _form(part: Any, lists: dict[tuple[str, ...], int]) -> Any:
     if kind in (bool, int, float):
         return kind, part  # Python takes 1, 1.0 and True to be equal
     if kind is Node and type(part.entities) is tuple:
-        return kind, part.label, _numbered(part.entities, lists), _form(part.where, lists), part.var
+        return kind, _numbered(part.entities, lists), _form((part.label, part.where, part.var), lists)
     if kind is Compare and type(part.left) is Variable and type(part.right) in (str, tuple):
         ids = part.right if type(part.right) is tuple else (part.right,)
-        return kind, part.left.var, part.op, _numbered(ids, lists)
+        return kind, _form((part.left, part.op), lists), _numbered(ids, lists)
     if kind is Compare and type(part.right) is Variable and type(part.left) is str:
-        return kind, _numbered((part.left,), lists), part.op, part.right.var
+        return kind, _numbered((part.left,), lists), _form((part.op, part.right), lists)
     return kind, *[_form(getattr(part, name), lists) for name in kind.__slots__]
 
 
@@ -115,16 +113,15 @@ def _numbered(ids: tuple[str, ...], lists: dict[tuple[str, ...], int]) -> int:
     return lists.setdefault(ids, len(lists))
 
 
-@lru_cache(SHAPES)
-def _compiled(shape: _Shape) -> tuple[Template, list[Any]]:
-    context = Context(typed(shape.query, shape.schema))
-    query, limit = context.typed.query, shape.limit
+def _compile(schema: Schema, given: Query, limit: int, lists: dict[tuple[str, ...], int]) -> _Compiled:
+    context = Context(typed(given, schema))
+    query = context.typed.query
     if query.exists:
         clauses, cells = [], [(tables.has_rows(context, query), Type("boolean"))]
     else:
         table = tables.table(context, query, most=limit + 1)
         clauses, cells = table.rows.clauses, list(zip(table.texts, table.types, strict=True))
-    items, ids = _returned(context, cells, column_names(shape.query))
+    items, ids = _returned(context, cells, column_names(given))
     text, columns = " ".join([*clauses, f"RETURN {aliased(items)}"]), [name for _, name in items]
     if context.hoisted:
         found = list(context.hoisted.values())
@@ -141,7 +138,7 @@ def _compiled(shape: _Shape) -> tuple[Template, list[Any]]:
         limits = (f" LIMIT {query.limit}",) * 2
     else:
         limits = (f" LIMIT {limit + 1}", f" LIMIT {limit}")
-    parameters = [_Slot(shape.lists[p.ids], p.kind) if isinstance(p, Keys) else p for p in context.parameters]
+    parameters = [_Slot(lists[p.ids], p.kind) if isinstance(p, Keys) else p for p in context.parameters]
     return Template(text, columns, ids, limits), parameters
 
 

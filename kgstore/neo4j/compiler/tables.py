@@ -1,10 +1,11 @@
-"""Cypher for the rows of a query: matched, grouped, ordered, and cut with their ties."""
+"""Cypher for the rows of a query: matched, grouped and ordered."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from kgstore.neo4j.compiler import conditions, estimates, expressions, groups, patterns
-from kgstore.neo4j.compiler.context import Context, aliased, where
+from kgstore.neo4j.compiler.context import Context, aliased
+from kgstore.neo4j.compiler.ranking import rank
 from kgstore.neo4j.compiler.rows import Rows
 from kgstore.query.constants import Type
 from kgstore.query.pattern import flatten
@@ -118,49 +119,10 @@ def _project(rows: Rows, columns: Sequence[Expression], texts: Sequence[str], di
 
 
 def _ordered(rows: Rows, query: Query, texts: list[str], most: int | None) -> list[str]:
-    context = rows.context
     selected = dict(zip(query.select, texts, strict=True))
-    by = [selected.get(order.by) or expressions.value(rows, order.by) for order in query.order_by]
-    names = _project(
-        rows, [*query.select, *(order.by for order in query.order_by)], [*texts, *by], query.distinct
-    )
-    cells, by, columns = names[: len(texts)], names[len(texts) :], list(dict.fromkeys(names))
-    is_cut = query.limit is not None or query.skip > 0
-    sort = "ORDER BY " + ", ".join(
-        f"{name} IS NULL, " * (not is_cut) + f"{name} DESC" if order.descending else name
-        for name, order in zip(by, query.order_by, strict=True)
-    )
-    clauses, every = rows.clauses, ", ".join(columns)
-    if is_cut:
-        rows.where(f"{name} IS NOT NULL" for name in by)
-    if query.distinct and (hidden := [name for name in columns if name not in cells]):
-        first, kept = context.fresh("first"), ", ".join(dict.fromkeys(cells))
-        clauses.append(f"WITH {every} {sort} WITH {kept}, collect({_packed(hidden)})[0] AS {first}")
-        clauses.append(f"WITH {kept}, {_unpacked(hidden, first)}")
-    if not is_cut:
-        clauses.append(f"WITH {every} {sort}")
-        return cells
-    if most is not None and not query.skip and rows.size > most:  # so that not every row is held in memory
-        clauses.append(f"WITH {every} {sort} LIMIT {most}")
-    if query.skip or query.limit == 1:
-        tied, row = context.fresh("tied"), context.fresh("row")
-        cut = f" SKIP {query.skip}" * bool(query.skip) + f" LIMIT {query.limit}" * bool(query.limit)
-        clauses.append(
-            f"WITH {', '.join(dict.fromkeys(by))}, collect({_packed(columns)}) AS {tied} {sort}{cut}"
-        )
-        clauses.append(f"UNWIND {tied} AS {row} WITH {_unpacked(columns, row)}")
-    if query.limit and query.limit > 1:
-        ranked, row, limit = context.fresh("rows"), context.fresh("row"), query.limit
-        ties = where(f"{row}.{name} = {ranked}[{limit - 1}].{name}" for name in dict.fromkeys(by))
-        clauses.append(f"WITH {every} {sort} WITH collect({_packed(columns)}) AS {ranked}")
-        clauses.append(f"UNWIND {ranked}[..{limit}] + [{row} IN {ranked}[{limit}..]{ties}] AS {row}")
-        clauses.append(f"WITH {_unpacked(columns, row)}")
+    orders = [order.by for order in query.order_by]
+    by = [selected.get(order) or expressions.value(rows, order) for order in orders]
+    names = _project(rows, [*query.select, *orders], [*texts, *by], query.distinct)
+    cells = names[: len(texts)]
+    rank(rows, query, cells, names[len(texts) :], most)
     return cells
-
-
-def _packed(names: Sequence[str]) -> str:
-    return "{" + ", ".join(f"{name}: {name}" for name in names) + "}"
-
-
-def _unpacked(names: Sequence[str], row: str) -> str:
-    return aliased((f"{row}.{name}", name) for name in names)
