@@ -8,8 +8,8 @@ from kgstore.neo4j.matching import accepted, edge_pattern, keys_of, match_node
 from kgstore.provenance import InferredEdge, triple_key
 from kgstore.schema import INFERRED, Schema
 
-SHOWN = 30  # edges; with many more, Browser zooms out until no caption can be read
-AROUND = SHOWN // 2  # an entity's inferred edges, and as many asserted ones
+SHOWN = 15  # edges; with twice as many, Browser zooms out until no caption can be read
+AROUND = 10  # an entity's inferred edges, and as many asserted ones
 
 
 def run_query(schema: Schema, run: str, relations: Collection[str]) -> str:

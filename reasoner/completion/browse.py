@@ -124,7 +124,7 @@ def _edge_view(workspace: Workspace, schema: Schema, given: Sequence[str]) -> tu
         raise InputError(
             f"{triple_text(triple)} is no inferred or accepted edge.{nearest(workspace, triple)}"
         )
-    return edge.evidence, edge_query(schema, edge)
+    return edge.evidence, titled("an edge and its support", edge_query(schema, edge))
 
 
 def _ours(workspace: Workspace, *, run: str | None = None, entity: str | None = None) -> list[InferredEdge]:

@@ -54,7 +54,7 @@ def decide(
     changes = plan(passing, existing, barred, scope)
 
     rules = [(rule, agreement(live, rule)) for rule in map(Rule.parse, config.rules)]
-    account = report(model_id, current, threshold, rules, passing, changes)
+    account = report(model_id, current, live, threshold, rules, passing, changes)
     return changes, replace(account, notes=notes + account.notes, waiting=waiting)
 
 

@@ -12,6 +12,7 @@ import numpy as np
 
 from kgstore.graph import Triple
 from kgstore.provenance import InferredEdge
+from kgstore.snapshot import Snapshot
 from reasoner.completion.planning import CAPPED, CONTRADICTED, UNLISTED, Plan
 from reasoner.edges.proposals import SURE
 from reasoner.model import Model
@@ -55,6 +56,7 @@ class Report:
 def report(
     model_id: str,
     scorer: EdgeScorer,
+    live: Snapshot,
     threshold: float,
     declared: Sequence[tuple[Rule, Agreement]],
     passing: Mapping[Triple, InferredEdge],
@@ -81,7 +83,7 @@ def report(
             dict(reasons[relation, False]),
             round(fmean(edge.score for edge in passed[relation]), 4) if passed[relation] else None,
             _basis(model, relation, declared, audited[relation]),
-            _examples(written[relation] or passed[relation]),
+            _examples(live, written[relation] or passed[relation]),
             [
                 {"rule": str(rule), "share": round(found.share, 4), **found._asdict()}
                 for rule, found in declared
@@ -103,13 +105,19 @@ def _by_relation(edges: Iterable[InferredEdge]) -> dict[str, list[InferredEdge]]
     return groups
 
 
-def _examples(edges: Sequence[InferredEdge]) -> list[dict[str, Any]]:
+def _examples(live: Snapshot, edges: Sequence[InferredEdge]) -> list[dict[str, Any]]:
     """Spread from the best to the worst, since the best alone would flatter the run."""
     ranked = sorted(edges, key=lambda edge: -edge.score)
-    picks = np.linspace(0, len(ranked) - 1, min(EXAMPLES, len(ranked))).astype(int)
+    picks = [ranked[at] for at in np.linspace(0, len(ranked) - 1, min(EXAMPLES, len(ranked))).astype(int)]
     return [
-        {**ranked[i].triple._asdict(), "score": ranked[i].score, "evidence": ranked[i].evidence}
-        for i in picks
+        {
+            **edge.triple._asdict(),
+            "head_name": live.nodes[live.index[edge.head]].name,
+            "tail_name": live.nodes[live.index[edge.tail]].name,
+            "score": edge.score,
+            "evidence": edge.evidence,
+        }
+        for edge in picks
     ]
 
 

@@ -184,7 +184,8 @@ def show_run(run: "Run", as_json: bool) -> None:
             for reason, count in counts.items():
                 say(f"  {count:,} {verb}: {reason}")
         for example in relation.examples:
-            say("  {head} → {tail}  {score:.4f}  {evidence}".format_map(example))
+            head, tail = (example.get(f"{end}_name", example[end]) for end in ("head", "tail"))
+            say(f"  {head} → {tail}  {example['score']:.4f}  {example['evidence']}")
     for text in run.report.notes:
         say(text, "yellow")
     counts_text = f"{run.written:,} edges written and {run.retracted:,} retracted"

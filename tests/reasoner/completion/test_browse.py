@@ -52,8 +52,8 @@ def test_a_large_run_is_sampled_across_its_relations(reasoner):
     reasoner.complete()
     view = reasoner.browse()
     tails = [tail for _, _, tail in drawn(reasoner, view.query)]
-    assert (tails.count("Jam"), tails.count("Sea")) == (26, 4)
-    assert "30 of 64" in view.shows and "30 of 64" in view.query
+    assert (tails.count("Jam"), tails.count("Sea")) == (11, 4)
+    assert "15 of 64" in view.shows and "15 of 64" in view.query
 
 
 def test_an_edge_is_drawn_with_its_support_and_an_entity_with_its_asserted_edges(reasoner):
