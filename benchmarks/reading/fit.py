@@ -1,0 +1,210 @@
+"""Refit the composer's ranker and gate, and print how they do.
+
+    python -m benchmarks.reading.fit --data DIR [--measure]
+
+Both are fitted on the train split, from answers alone. The gate's threshold is chosen on Spider's dev split.
+"""
+
+import argparse
+import json
+import math
+import zlib
+from collections import Counter, defaultdict
+from pathlib import Path
+from typing import Any
+
+import lightgbm
+import numpy as np
+from platformdirs import user_cache_path
+from scipy import optimize, sparse
+
+from benchmarks.reading import collect, suites
+from benchmarks.reading.collect import Example, Option
+from reasoner.reading import gate, ranking
+from reasoner.reading.gate import Gate
+from reasoner.reading.ranking import Weights
+
+PULL = 0.6  # towards the prior
+PULL_OF_WORDINGS = 1.5  # of the many features that name a word or a pair of roles
+MIN_GRAPHS = 2  # a feature that fewer graphs show keeps its prior
+FOLDS = 4  # the gate must see the ranker on graphs that the ranker was not fitted on
+WRONG = 0.045  # the share of Spider's dev questions that may be answered wrongly, wrong gold included
+EMPTY_ODDS = 0.25
+TREES = {
+    "num_leaves": 10,
+    "learning_rate": 0.04,
+    "min_data_in_leaf": 20,
+    "feature_fraction": 0.4,
+    "lambda_l2": 5,
+}
+ROUNDS = 300
+RISING, FALLING = ("belief", "lead"), ("cost", "cost_per_word", "doubt", "missing", "verb_doubt", "unfit")
+FOLDER = Path(ranking.__file__).parent
+
+
+def fit_ranker(examples: list[Example]) -> Weights:
+    """Maximises the probability of the right answer, whichever reading gives it."""
+    prior = ranking.prior()
+    usable = [e for e in examples if e.is_answerable and len({option.is_right for option in e.options}) == 2]
+    graphs = Counter(
+        name for name, _ in {(n, e.graph) for e in usable for o in e.options for n in o.features}
+    )
+    names = sorted(name for name, seen in graphs.items() if seen >= MIN_GRAPHS)
+    options = [option for example in usable for option in example.options]
+    matrix = _matrix([option.features for option in options], names)
+    start = np.array([prior[name] for name in names])
+    rest = np.array([prior.cost(tuple(option.features.items())) for option in options]) - matrix @ start
+    sizes = [len(example.options) for example in usable]
+    firsts, owner = np.cumsum([0, *sizes[:-1]]), np.repeat(np.arange(len(usable)), sizes)
+    is_right = np.array([option.is_right for option in options])
+    pull = np.array([PULL_OF_WORDINGS if "<" in name or ">" in name else PULL for name in names])
+
+    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        costs = matrix @ weights + rest
+        mass = np.exp(np.minimum.reduceat(costs, firsts)[owner] - costs) + 1e-30
+        total, right = np.add.reduceat(mass, firsts), np.add.reduceat(mass * is_right, firsts)
+        gradient = matrix.T @ (mass * is_right / right[owner] - mass / total[owner])
+        moved = weights - start
+        return np.log(total / right).sum() + pull @ moved**2 / 2, gradient + pull * moved
+
+    found = optimize.minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 80}).x
+    return Weights(
+        {
+            n: round(w, 2)
+            for n, w in {**prior, **dict(zip(names, found.tolist(), strict=True))}.items()
+            if abs(w) > 0.02
+        }
+    )
+
+
+def _matrix(rows: list[dict[str, float]], names: list[str]) -> sparse.csr_array:
+    columns = {name: i for i, name in enumerate(names)}
+    cells = [
+        (value, i, columns[name])
+        for i, row in enumerate(rows)
+        for name, value in row.items()
+        if name in columns
+    ]
+    values, *places = zip(*cells, strict=True)
+    return sparse.csr_array((np.array(values, float), places), shape=(len(rows), len(names)))
+
+
+def judged(example: Example, weights: Weights) -> tuple[Option | None, dict[str, float] | None]:
+    """The best reading, and what the gate sees of it unless a rule declines it."""
+    ranked = sorted(
+        ((weights.cost(tuple(o.features.items())), o) for o in example.options), key=lambda pair: pair[0]
+    )
+    if not ranked or ranked[0][1].is_refused:
+        return ranked[0][1] if ranked else None, None
+    scored = [gate.Scored(cost, option.features) for cost, option in ranked]
+    return ranked[0][1], gate.evidence(scored, lambda rank: ranked[rank][1].outcome, example.words)
+
+
+def fit_gate(train: list[Example]) -> Gate:
+    rows, labels = [], []
+    for fold in range(FOLDS):
+        is_held = [zlib.crc32(example.graph.encode()) % FOLDS == fold for example in train]
+        weights = fit_ranker([e for e, held in zip(train, is_held, strict=True) if not held])
+        for example in (e for e, held in zip(train, is_held, strict=True) if held):
+            best, found = judged(example, weights)
+            if best and found and not best.outcome.is_empty:
+                rows.append(found)
+                labels.append(best.is_right and example.is_answerable)
+    names = sorted(name for name, seen in Counter(name for row in rows for name in row).items() if seen >= 20)
+    signs = [(name in RISING) - (name in FALLING or name.startswith(("skip_", "tie:"))) for name in names]
+    settings = TREES | {
+        "objective": "binary",
+        "monotone_constraints": signs,
+        "verbose": -1,
+        "num_threads": 1,
+        "use_missing": False,
+    }
+    booster = lightgbm.train(
+        settings, lightgbm.Dataset(_matrix(rows, names).toarray(), np.array(labels)), ROUNDS
+    )
+
+    def plain(node: dict[str, Any]) -> Any:
+        if "leaf_value" in node:
+            return round(node["leaf_value"], 4)
+        return [
+            names[node["split_feature"]],
+            round(node["threshold"], 4),
+            plain(node["left_child"]),
+            plain(node["right_child"]),
+        ]
+
+    return Gate(
+        [plain(tree["tree_structure"]) for tree in booster.dump_model()["tree_info"]], 0.5, EMPTY_ODDS
+    )
+
+
+def confidence(example: Example, weights: Weights, fitted: Gate) -> tuple[float, bool]:
+    """With whether the best reading is right."""
+    best, found = judged(example, weights)
+    is_right = bool(best and best.is_right)
+    return fitted.confidence(found, best.outcome.is_empty) if best and found else 0.0, is_right
+
+
+def with_threshold(fitted: Gate, weights: Weights, dev: list[Example]) -> Gate:
+    wrong = sorted(
+        (c for c, is_right in (confidence(e, weights, fitted) for e in dev) if not is_right), reverse=True
+    )
+    return fitted._replace(threshold=max(0.5, math.ceil(100 * wrong[int(WRONG * len(dev))]) / 100))
+
+
+def report(examples: list[Example], weights: Weights, fitted: Gate) -> None:
+    groups = defaultdict(list)
+    for example in examples:
+        if not example.question.get("convention"):
+            groups[example.family, example.question["split"]].append(example)
+    print("| suite | split | questions | a right reading found | ranked first | right | declined | wrong |")
+    print("|---|---|---|---|---|---|---|---|")
+    for (family, split), group in sorted(groups.items()):
+        tally: Counter[str] = Counter()
+        for example in group:
+            sure, is_right = confidence(example, weights, fitted)
+            is_answered = sure >= fitted.threshold
+            if example.is_answerable:
+                tally.update(
+                    asked=1, found=int(any(o.is_right for o in example.options)), first=int(is_right)
+                )
+                tally["declined" if not is_answered else "right" if is_right else "wrong"] += 1
+            else:
+                tally["wrong" if is_answered else "right"] += 1
+        reach = [
+            f"{100 * tally[key] / tally['asked']:.1f}" if tally["asked"] else "" for key in ("found", "first")
+        ]
+        results = [f"{100 * tally[key] / len(group):.1f}" for key in ("right", "declined", "wrong")]
+        print("|", " | ".join([family, split, str(len(group)), *reach, *results]), "|")
+
+
+def refit(examples: list[Example]) -> None:
+    train = [example for example in examples if example.question["split"] == "train"]
+    dev = [e for e in examples if e.question["split"] == "dev" and e.family == "spider"]
+    weights = fit_ranker(train)
+    fitted = with_threshold(fit_gate(train), weights, dev)
+    (FOLDER / "weights.json").write_text(json.dumps(weights, indent=0, sort_keys=True) + "\n")
+    (FOLDER / "gate.json").write_text(json.dumps(fitted._asdict(), separators=(",", ":")) + "\n")
+    report(examples, weights, fitted)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("--data", type=Path, required=True, help="the folder that holds suites/")
+    parser.add_argument("--cache", type=Path, default=user_cache_path("kg-reasoner") / "suites")
+    parser.add_argument(
+        "--measure", action="store_true", help="measure the shipped weights, and change nothing"
+    )
+    arguments = parser.parse_args()
+    loaded, weights = suites.load(arguments.data, arguments.cache), ranking.fitted()
+    examples = [e for suite in loaded for e, _ in collect.examples(suite, weights, with_unanswerable=True)]
+    if arguments.measure:
+        report(examples, weights, gate.fitted())
+    else:
+        refit(examples)
+
+
+if __name__ == "__main__":
+    main()

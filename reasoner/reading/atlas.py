@@ -1,0 +1,304 @@
+"""The schema as the composer walks it: sorts of thing, their attributes, and the steps between them.
+
+A relation that has properties is a sort of its own, halfway between its ends, so that "the price of a wine"
+reads alike whether wines are nodes or edges.
+"""
+
+from __future__ import annotations
+
+import heapq
+from collections import defaultdict
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import count, pairwise
+from typing import Any
+
+from kgstore.schema import Ends, Field, Label, Relation, Schema
+from reasoner.reading.english import lexicon
+from reasoner.reading.english.tables import FALSE, FUNCTION_WORDS, IDENTIFIERS, IDLE, PEOPLE, TRUE
+from reasoner.reading.roles import induce
+
+YEARS = (1500, 2100)
+MAX_HOPS = 4
+PATHS_KEPT = 10  # between two sorts
+PERSONAL = frozenset({"gender", "sex", "birth", "born", "age", "surname", "first", "salary"})
+
+
+def content(words: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(word for word in words if word not in FUNCTION_WORDS) or words
+
+
+@dataclass(eq=False)
+class Attribute:
+    sort: Sort
+    key: str
+    field: Field
+    words: tuple[str, ...]
+    formula: tuple[Any, ...] = ()  # where it is computed: a function or an operator, and then its attributes
+
+    def __repr__(self) -> str:
+        return f"{self.sort.name}.{self.key}"
+
+    @cached_property
+    def is_id(self) -> bool:
+        return bool({*IDENTIFIERS, "code"} & {*self.words}) or (self is self.sort.key and not self.is_year)
+
+    @cached_property
+    def is_unique(self) -> bool:
+        return self.field.distinct >= self.field.count and not self.field.is_list
+
+    @cached_property
+    def is_year(self) -> bool:
+        least, most = self.field.least, self.field.most
+        if not isinstance(least, int | float) or not isinstance(most, int | float) or "id" in self.words:
+            return False
+        return ("year" in self.words and most > YEARS[0]) or (
+            YEARS[0] < least <= most < YEARS[1] and most % 1 == 0
+        )
+
+    @cached_property
+    def is_time(self) -> bool:
+        return self.is_year or self.field.type == "date"
+
+    @cached_property
+    def is_ordered(self) -> bool:
+        return self.field.type in ("number", "date") and not self.flag
+
+    @cached_property
+    def is_quantity(self) -> bool:
+        return self.field.type == "number" and not (self.is_id or self.is_year or self.flag)
+
+    @cached_property
+    def flag(self) -> dict[bool, bool | int | float | str]:
+        """The stored forms of yes and no, if it holds nothing else."""
+        if self.field.type == "boolean":
+            return {True: True, False: False}
+        spelt = {str(value).lower().removesuffix(".0"): value for value in self.field.examples}
+        if self.field.distinct > 2 or not spelt.keys() <= TRUE | FALSE or not spelt.keys() & TRUE:
+            return {}
+        return {} if "id" in self.words else {text in TRUE: value for text, value in spelt.items()}
+
+
+@dataclass(eq=False)
+class Sort:
+    name: str
+    label: str | None
+    words: tuple[str, ...]
+    count: int
+    link: Link | None = None  # for the edges of a relation
+    attributes: dict[str, Attribute] = field(default_factory=dict)
+    naming: tuple[Attribute, ...] = ()
+    key: Attribute | None = None
+    steps: list[Step] = field(default_factory=list)
+    is_induced: bool = False  # no label says what these are
+
+    def __repr__(self) -> str:
+        return self.name
+
+    @cached_property
+    def display(self) -> Attribute | None:
+        """What people call one of these by, where the schema knows no name for them."""
+        texts = [a for a in self.attributes.values() if a.field.type == "text" and not a.field.is_list]
+        own = {*map(lexicon.singular, self.words)}
+        ranked = [a for a in texts if own.issuperset(map(lexicon.singular, a.words))]
+        ranked += [a for word in ("name", "title", "details") for a in texts if a.words[-1:] == (word,)]
+        ranked += [a for a in texts if a.is_unique and not a.is_id and len(texts) <= 2]
+        return None if self.naming else next(iter(ranked), None)
+
+    @cached_property
+    def humanity(self) -> float:
+        """How well "who" asks for one of these."""
+        kinds = lexicon.categories(self.words[-1]) if self.words else []
+        if kinds[:1] == ["person"] or PEOPLE & {*self.words}:
+            return 1.0
+        if any(PERSONAL & {*attribute.words} for attribute in self.attributes.values()):
+            return 0.9
+        return 0.6 if {"person", "group"} & {*kinds} or self.is_induced else 0.0
+
+
+@dataclass(eq=False)
+class Link:
+    """A relation between two sorts."""
+
+    name: str
+    relation: Relation
+    words: tuple[str, ...]
+    head: Sort
+    tail: Sort
+    edges: int
+    forward: tuple[Step, ...] = ()
+    backward: tuple[Step, ...] = ()
+
+    @cached_property
+    def own_words(self) -> tuple[str, ...]:
+        """What its name says beyond the names of its ends."""
+        named = [word for end in (self.head, self.tail) if not end.is_induced for word in end.words]
+        own = [word for word in self.words if word not in FUNCTION_WORDS and word not in IDENTIFIERS]
+        return tuple(w for w in own if not any(end.startswith(lexicon.singular(w)) for end in named))
+
+    @cached_property
+    def is_verb(self) -> bool:
+        """It is named for what one end does, as `MANAGES` is, and not for what one end is, as `MANAGER`."""
+        words = content(self.words)
+        if self.words[:1] in (("has",), ("have",), ("is",), ("in",)) or self.words[-1:] == ("of",):
+            return False
+        inflected = [w for w in words[:1] + words[-1:] if lexicon.base(w, "v") not in (None, w)]
+        return bool(inflected) or (bool(words) and lexicon.verbness(words[0]) > 0.7)
+
+    @cached_property
+    def is_specific(self) -> bool:
+        """Its name is a verb that says more than that two things belong together, as `TREATS` does."""
+        return self.is_verb and any(IDLE.isdisjoint(lexicon.lemmas(word)) for word in self.own_words)
+
+    @cached_property
+    def head_is_agent(self) -> bool:
+        """The head is the one that manages, or that is the manager."""
+        if self.words[-1:] in (("by",), ("of",)):
+            return self.words[-1] == "of"
+        return self.is_verb
+
+    @cached_property
+    def rivals(self) -> list[Link]:
+        """The other relations between the same two sorts."""
+        links = {step.link for step in self.head.steps} - {self}
+        return [link for link in links if {link.head, link.tail} == {self.head, self.tail}]
+
+
+@dataclass(eq=False)
+class Step:
+    link: Link
+    forward: bool
+    source: Sort
+    target: Sort
+    to_one: bool
+    total: bool  # every source has a target
+    back: Step = field(init=False)
+
+    def __repr__(self) -> str:
+        return f"{'' if self.forward else '~'}{self.link.name}"
+
+    @cached_property
+    def hops(self) -> float:
+        is_twin = self.to_one and self.back.to_one and not self.link.own_words  # one thing kept as two nodes
+        return 0.5 if self.source.link or self.target.link or is_twin else 1.0
+
+
+Path = tuple[Step, ...]
+
+
+def reverse(path: Path) -> Path:
+    return tuple(step.back for step in reversed(path))
+
+
+class Atlas:
+    def __init__(self, schema: Schema) -> None:
+        self.schema = schema
+        self.sorts: list[Sort] = []
+        self.links: list[Link] = []
+        self.by_label: dict[str, list[Sort]] = {}
+        self.sublabels: dict[str, Sort] = {}  # a label that only some nodes of another have
+        self.by_role: dict[tuple[str, str], Sort] = {}  # label and step, where sorts are induced
+        self._paths: dict[Sort, dict[Sort, list[Path]]] = {}
+        labels = {name: label for name, label in schema.labels.items() if not _is_covered(label)}
+        wider = {name: _widest(name, labels) for name in labels}
+        for name, label in labels.items():
+            if wider[name] == name:
+                self._add_label(name, label)
+        self.sublabels = {
+            name: self.by_label[top][0] for name, top in wider.items() if top != name and top in self.by_label
+        }
+        for name, relation in schema.relations.items():
+            for ends in relation.ends:
+                head, tail = self._end(ends.head, name), self._end(ends.tail, f"~{name}")
+                if head and tail:
+                    self._add_link(name, relation, ends, head, tail)
+        self.attributes = [attribute for sort in self.sorts for attribute in sort.attributes.values()]
+
+    def _end(self, label: str, step: str) -> Sort | None:
+        return self.by_role.get((label, step)) or next(iter(self.by_label.get(label, ())), None)
+
+    def _add_label(self, name: str, label: Label) -> None:
+        sorts = []
+        for role in induce(label.roles):
+            sorts.append(Sort(f"{name}({min(role.steps)})", name, role.words, role.count, is_induced=True))
+            self.by_role |= {(name, step): sorts[-1] for step in role.steps}
+        self.by_label[name] = sorts or [Sort(name, name, content(lexicon.split_name(name)), label.count)]
+        for sort in self.by_label[name]:
+            self._add_sort(sort, label.fields)
+            sort.naming = tuple(sort.attributes[key] for key in label.name if key in sort.attributes)
+            sort.key = sort.attributes.get(label.key[0]) if len(label.key) == 1 else None
+
+    def _add_sort(self, sort: Sort, fields: dict[str, Field]) -> None:
+        sort.attributes = {key: Attribute(sort, key, f, lexicon.split_name(key)) for key, f in fields.items()}
+        self.sorts.append(sort)
+
+    def _add_link(self, name: str, relation: Relation, ends: Ends, head: Sort, tail: Sort) -> None:
+        link = Link(name, relation, lexicon.split_name(name), head, tail, ends.edges)
+        one_tail, one_head = ends.edges <= ends.heads, ends.edges <= ends.tails
+        every_head, every_tail = ends.heads >= head.count, ends.tails >= tail.count
+        if relation.fields:
+            edge = Sort(f"[{name}]", None, content(link.words), ends.edges, link)
+            self._add_sort(edge, relation.fields)
+            link.forward = (
+                _pair(Step(link, True, head, edge, one_tail, every_head), to_one=True, total=True),
+                _pair(Step(link, True, edge, tail, True, True), to_one=one_head, total=every_tail),
+            )
+        else:
+            link.forward = (_pair(Step(link, True, head, tail, one_tail, every_head), one_head, every_tail),)
+        link.backward = reverse(link.forward)
+        is_own_reverse = relation.symmetric and head is tail
+        for step in link.forward + (() if is_own_reverse else link.backward):
+            step.source.steps.append(step)
+        if is_own_reverse:
+            for step, back in zip(link.forward, reversed(link.forward), strict=True):
+                step.back, step.to_one = back, step.source.link is not None
+            link.backward = link.forward
+        self.links.append(link)
+
+    def paths(self, source: Sort, target: Sort) -> list[Path]:
+        """The shortest few ways between two sorts."""
+        if source not in self._paths:
+            self._paths[source] = _paths_from(source)
+        return self._paths[source].get(target, [])
+
+
+def _pair(step: Step, to_one: bool, total: bool) -> Step:
+    step.back = Step(step.link, False, step.target, step.source, to_one, total)
+    step.back.back = step
+    return step
+
+
+def _is_covered(label: Label) -> bool:
+    """It is a base label such as `Resource`, and its nodes have labels that say more."""
+    return label.base and sum(label.also.values()) >= label.count
+
+
+def _widest(name: str, labels: dict[str, Label]) -> str:
+    """The largest label that all of these nodes have."""
+    holders = [other for other, shared in labels[name].also.items() if shared >= labels[name].count]
+    named = [other for other in holders if other in labels and not labels[other].base]
+    return max([name, *named], key=lambda other: (labels[other].count, other))
+
+
+def turns_back(path: Path) -> int:
+    """How often it returns over the relation that it came by, as "co-star" does."""
+    return sum(second is first.back and not first.link.relation.symmetric for first, second in pairwise(path))
+
+
+def _paths_from(source: Sort) -> dict[Sort, list[Path]]:
+    found: dict[Sort, list[Path]] = defaultdict(list)
+    shortest: dict[Sort, float] = {}
+    order = count()
+    queue: list[tuple[float, int, Path]] = [(step.hops, next(order), (step,)) for step in source.steps]
+    heapq.heapify(queue)
+    while queue:
+        hops, _, path = heapq.heappop(queue)
+        last = path[-1]
+        limit = 2 if turns_back(path) else min(MAX_HOPS, shortest.setdefault(last.target, hops) + 1)
+        if hops > limit or len(found[last.target]) >= PATHS_KEPT * (1 + (hops <= 1)):
+            continue
+        found[last.target].append(path)
+        for step in last.target.steps:
+            if step.forward == last.forward if last.target.link else not (step is last.back and step.to_one):
+                heapq.heappush(queue, (hops + step.hops, next(order), (*path, step)))
+    return dict(found)

@@ -1,0 +1,205 @@
+"""A finished sketch as a query."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from itertools import count
+
+from kgstore.query import tree
+from kgstore.query.tree import (
+    Compare,
+    Function,
+    Not,
+    Order,
+    Query,
+    Variable,
+)
+from reasoner.reading.composing.expressions import UnbuildableError, value
+from reasoner.reading.composing.scope import Scope, pivot
+from reasoner.reading.composing.sketch import (
+    OPEN,
+    Column,
+    Rank,
+    Sketch,
+    Test,
+    ancestors,
+    changed,
+)
+
+SPARE_KEYS = 2
+
+
+def _shown(sketch: Sketch) -> list[Column]:
+    """A thing stands for its name, and an edge for its properties. In a table, keys part namesakes."""
+    columns = []
+    for column in sketch.outputs:
+        sort = sketch.vars[column.var].sort
+        is_plain = not column.function and not column.attribute
+        others = [c for c in sketch.outputs if c.var == column.var and c.attribute and not c.function]
+        if is_plain and sort.link:
+            columns += (
+                []
+                if others
+                else [
+                    Column(column.var, a)
+                    for a in sorted(sort.attributes.values(), key=lambda a: "name" not in a.words)[:3]
+                ]
+            )
+        elif (
+            is_plain
+            and others
+            and (
+                len(sketch.outputs) > 3 or any(c.attribute in sort.naming for c in others) or not sort.naming
+            )
+        ):
+            continue
+        elif (
+            len(sketch.outputs) == 1
+            and not column.function
+            and (column.attribute,) == sort.naming
+            and column.attribute.is_unique
+        ):  # type: ignore[union-attr]
+            columns.append(Column(column.var))
+        else:
+            columns.append(column)
+    things = [c for c in columns if not c.function and not c.attribute] if len(columns) > 1 else []
+    keys = [
+        Column(c.var, sort.key)
+        for c in things
+        if (sort := sketch.vars[c.var].sort).key and sort.key not in sort.naming
+    ]
+    shown = [
+        Column(c.var, sort.display)
+        for c in columns
+        if c[1:] == (None, None) and (sort := sketch.vars[c.var].sort).display
+    ]
+    extra = [column for column in dict.fromkeys(shown + keys) if column not in columns and not sketch.exists]
+    return list(dict.fromkeys(columns + extra[:SPARE_KEYS]))
+
+
+def _grouped_restriction(scope: Scope, item: Rank | Test, key: Column) -> None:
+    """Keeps the rows whose key is among the best or passes, for a query that then measures something else."""
+    inner = scope.copy(0, without=item)
+    select = (inner.expression(key),)
+    if isinstance(item, Rank):
+        for group in scope.sketch.groups:  # "the oldest of each city"
+            inner.extra.setdefault(group.var, []).append(
+                Compare(
+                    inner.expression(group)
+                    if inner.vars[group.var].sort.link
+                    else value(group.attribute, tree.THIS)
+                    if group.attribute
+                    else Variable(),
+                    "=",
+                    value(group.attribute, scope.name(group.var, group.var))
+                    if group.attribute
+                    else Variable(scope.name(group.var, group.var)),
+                )
+            )
+        query = inner.ranked(item._replace(anchor=key if item.measure.function else Column(OPEN)), select)
+    else:
+        having = (Compare(inner.expression(item.measure), item.op, item.value),)  # type: ignore[arg-type]
+        query = Query(inner.match(), select, having=having)
+    scope.reach(key.var)
+    of = scope.name(key.var, key.var) if scope.vars[key.var].sort.link else tree.THIS
+    scope.extra.setdefault(key.var, []).append(
+        Compare(value(key.attribute, of) if key.attribute else Variable(of), "=", query)
+    )
+
+
+def _excepting(scope: Scope, key: Column) -> Scope:
+    """The values of the matches, less those that any match of the negated condition has."""
+    sketch, conditions = scope.sketch, scope.vars[0].conditions
+    kept = tuple(c for c in conditions if not c.negated)
+    dropped = tuple(c._replace(negated=False, join="and") for c in conditions if c.negated)
+    if any(c.join != "and" for c in conditions) or sketch.ranks or sketch.tests:
+        raise UnbuildableError
+    inner, outer = (
+        Scope(sketch._replace(vars=changed(sketch.vars, 0, conditions=part)), scope.numbers)
+        for part in (dropped, kept)
+    )
+    select = (inner.expression(key),)
+    outer.extra[0] = [Not(Compare(outer.expression(key), "=", Query(inner.match(), select)))]
+    return outer
+
+
+def build(sketch: Sketch) -> Query:
+    columns = _shown(sketch)
+    if not columns:
+        raise UnbuildableError
+    first = columns[0]
+    if any(
+        not c.attribute and not c.function and sketch.vars[c.var].sort.link
+        for c in (*sketch.groups, *(c for c, _ in sketch.orders))
+    ):
+        sketch = sketch._replace(
+            orders=tuple(o for o in sketch.orders if o[0].attribute or not sketch.vars[o[0].var].sort.link)
+        )
+    scope = Scope(sketch, count(1))
+    if sketch.excepts:
+        scope = _excepting(scope, first)
+    is_path = (
+        not (sketch.ranks or sketch.tests or sketch.orders)
+        and all(c.var == first.var for c in columns)
+        and pivot(sketch) is None
+    )
+    if is_path and not sketch.vars[first.var].sort.link and not any(var.also for var in sketch.vars):
+        scope.reach(first.var)
+        scope.names.clear()
+        scope.root = first.var
+    if pivot(sketch) == 0:
+        if not first.attribute:
+            raise UnbuildableError
+        other = scope.copy(0, side=1)
+        also = (other.expression(first._replace(function=None)),)
+        of = scope.name(first.var, first.var) if sketch.vars[first.var].sort.link else tree.THIS
+        scope.extra[first.var] = [Compare(value(first.attribute, of), "=", Query(other.match(), also))]
+    select = tuple(map(scope.expression, columns))
+    plain = [column for column in columns if not column.function]
+    measures = [column for column in columns if column.function]
+    key = plain[0] if plain else first._replace(function=None)
+    having = []
+    for test in sketch.tests:
+        if test.anchor.var == OPEN and plain:
+            having.append(Compare(scope.expression(test.measure), test.op, test.value))  # type: ignore[arg-type]
+        elif test.anchor.var == OPEN:
+            _grouped_restriction(scope, test, key)
+    whole = [rank for rank in sketch.ranks if not rank.is_local]
+    if len(whole) > 1:
+        raise UnbuildableError
+    for rank in whole:
+        anchor = key if rank.anchor.var == OPEN else rank.anchor
+        is_per_row = all(c.var in ancestors(sketch.vars, anchor.var) for c in plain) or rank.limit == 1
+        if rank.measure.function:
+            is_per_row = rank.anchor.var == OPEN or all(
+                c.var == anchor.var and (not anchor.attribute or c == anchor) for c in plain
+            )
+        if (
+            plain
+            and is_per_row
+            and not (sketch.groups and not measures)
+            and (rank.measure.function or not measures)
+        ):
+            query = scope.ranked(rank, select, tuple(having))
+            return replace(
+                query, distinct=not rank.measure.function and rank.limit == 1, exists=sketch.exists
+            )
+        _grouped_restriction(scope, rank, anchor if rank.measure.function else rank.measure)
+    is_grouped = bool(measures or having) or any(column.function for column, _ in sketch.orders)
+    group_by = tuple(e for g in sketch.groups if is_grouped and (e := scope.expression(g)) not in select)
+    orders = [
+        (c, descending)
+        for c, descending in sketch.orders
+        if c.function or not is_grouped or c in plain or any(p.var == c.var for p in plain)
+    ]
+    order_by = tuple(
+        Order(Function("name", e) if isinstance(e := scope.expression(c), Variable) else e, d)
+        for c, d in orders
+    )
+    distinct = (
+        not is_grouped
+        and all(column.attribute and not column.attribute.is_unique for column in columns)
+        and len(columns) == 1
+    )
+    limit = sketch.pending.limit or None
+    return Query(scope.match(), select, group_by, tuple(having), order_by, limit, 0, distinct, sketch.exists)

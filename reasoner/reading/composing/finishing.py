@@ -1,0 +1,351 @@
+"""What can be settled and judged only once the whole question is read."""
+
+from collections.abc import Iterator
+from typing import TypeAlias
+
+from reasoner.reading.composing.accounting import account
+from reasoner.reading.composing.shape import are_plain, busy_vars, shape_features, unread_function_words
+from reasoner.reading.composing.sketch import (
+    OPEN,
+    Column,
+    Condition,
+    Pending,
+    Sketch,
+    ancestors,
+    changed,
+    grown,
+    negated_link,
+    with_condition,
+)
+from reasoner.reading.english.tables import BE, DO, HAVE, SCALES
+from reasoner.reading.tagging.lattice import Lattice
+from reasoner.reading.tagging.tags import Features, Filter
+
+Variants: TypeAlias = Iterator[tuple[Sketch, Features]]
+ENDINGS = frozenset({"end", "to", "until", "left", "termination", "expiry"})
+GUESSES = 2  # steps to count along, where the question names none
+
+
+def is_yes_or_no(lattice: Lattice) -> bool:
+    question = lattice.question
+    return (question[0] in BE | DO | HAVE and question[1] not in ("you", "i")) or question[0] == "whether"
+
+
+def _pending(lattice: Lattice, sketch: Sketch) -> Variants:
+    """Operators and mentions that never met their argument."""
+    pending, mention = sketch.pending, sketch.mention
+    if pending._replace(limit=0, each=False, order=0, negation=False, much=False) != Pending():
+        return
+    features: Features = (("each_left", pending.each), ("order_left", bool(pending.order)))
+    if pending.much and not any(c.attribute and c.attribute.is_quantity for c in sketch.outputs):
+        return
+    if mention:
+        if not mention.attribute or mention.function:
+            return
+        is_sparse = mention.attribute.field.count < mention.attribute.sort.count
+        if is_sparse:  # "customers with a phone"
+            sketch = sketch._replace(
+                vars=with_condition(
+                    sketch.vars, mention.var, Condition("and", True, Filter(mention.attribute, "missing"))
+                )
+            )
+        features += ((f"mention_left:{is_sparse}", 1),)
+    if not pending.negation:
+        yield sketch, features
+        return
+    tip = sketch.tip  # "services that were never used"
+    if tip > 0 and not sketch.vars[tip].step_said:
+        top = list(ancestors(sketch.vars, tip))[-2]
+        yield sketch._replace(vars=negated_link(sketch.vars, top)), (*features, ("negation_looks_back", 1))
+    steps = [step for step in sketch.vars[0].sort.steps if not step.total]
+    for step in steps[: GUESSES + 1] if len(sketch.vars) == 1 else ():
+        yield (
+            sketch._replace(vars=grown(sketch.vars, 0, (step,), negated=True)),
+            (*features, ("negation_of_unsaid", len(steps))),
+        )
+
+
+def _open_counts(lattice: Lattice, sketch: Sketch) -> Variants:
+    """ "the most common", "twice": of what."""
+    measures = [
+        *sketch.outputs,
+        *(m.measure for m in (*sketch.ranks, *sketch.tests)),
+        *(c for c, _ in sketch.orders),
+    ]
+    if all(column.var != OPEN for column in measures):
+        yield sketch, ()
+        return
+    vars_ = sketch.vars
+    options = [(vars_, c, ()) for c in measures if c.var != OPEN and c.function in ("count", "edges")][:1]
+    many = [i for i, var in enumerate(vars_) if var.step and not var.step.to_one]
+    subjects = [*(r.anchor for r in sketch.ranks if r.measure.var == OPEN), *sketch.groups, *sketch.outputs]
+    subject = next((column for column in subjects if column.var != OPEN), Column(0))
+    if not options and many:
+        options.append((vars_, Column(many[-1], None, "count" if vars_[many[-1]].sort.link else "edges"), ()))
+    if not options or (many and subject.attribute and not subject.attribute.is_unique):
+        is_grouped = (subject.attribute is not None and not subject.attribute.is_unique) or subject.var > 0
+        own = (("count_subject", 1), ("count_subject_alone", not is_grouped and not vars_[0].sort.link))
+        options.append((vars_, Column(subject.var if subject.attribute else 0, None, "count"), own))
+    if not many and len(options) == 1 and options[0][2]:
+        steps = sorted(
+            (s for s in vars_[subject.var].sort.steps if not s.to_one), key=lambda s: -s.link.edges
+        )
+        for step in steps[:GUESSES]:
+            counted = Column(len(vars_), None, "count" if step.target.link else "edges")
+            options.append(
+                (
+                    grown(vars_, subject.var, (step,)),
+                    counted,
+                    (("count_along_unsaid", 1), ("count_along_one_of_many", len(steps) > 1)),
+                )
+            )
+    for grown_vars, counted, features in options:
+
+        def closed(column: Column, counted: Column = counted) -> Column:
+            return counted if column.var == OPEN else column
+
+        yield sketch._replace(
+            vars=grown_vars,
+            outputs=tuple(map(closed, sketch.outputs)),
+            ranks=tuple(rank._replace(measure=closed(rank.measure)) for rank in sketch.ranks),
+            tests=tuple(test._replace(measure=closed(test.measure)) for test in sketch.tests),
+            orders=tuple((closed(column), descending) for column, descending in sketch.orders),
+        ), features  # fmt: skip
+
+
+def _anchors(lattice: Lattice, sketch: Sketch) -> Variants:
+    """In "the city with the most customers", each address may be counted for, or each city that they name."""
+    measured = [m for m in (*sketch.ranks, *sketch.tests) if m.measure.function and not m.anchor.attribute]
+    plain = [column for column in sketch.outputs if not column.function]
+    anchor = measured[-1].anchor if measured else None
+    if (
+        anchor is None
+        or anchor.var == OPEN
+        or not plain
+        or (anchor.var > 0 and all(c.var != anchor.var for c in plain))
+    ):
+        yield sketch, ()
+        return
+    is_own = measured[-1].measure.var == anchor.var
+    said = bool(sketch.vars[anchor.var].said)
+    is_same = any(c.var == anchor.var and (not c.attribute or c.attribute.is_unique) for c in plain)
+    if not is_own:
+        yield sketch, () if is_same else ((f"per_thing:{said}", 1),)
+    if is_own or not is_same:
+        ranks = tuple(
+            r._replace(anchor=Column(OPEN)) if r in measured and r.anchor == anchor else r
+            for r in sketch.ranks
+        )
+        tests = tuple(
+            t._replace(anchor=Column(OPEN)) if t in measured and t.anchor == anchor else t
+            for t in sketch.tests
+        )
+        yield sketch._replace(ranks=ranks, tests=tests), ((f"per_value:{said}", 1),)
+
+
+def _scopes(lattice: Lattice, sketch: Sketch) -> Variants:
+    """ "the largest state" is of all states, but "with the largest sale" is of those that the rest allows."""
+    inner = [rank for rank in sketch.ranks if rank.anchor.var > 0]
+    if not inner:
+        yield sketch, ()
+        return
+    said = bool(sketch.vars[inner[-1].anchor.var].said)
+    is_narrowed = any(
+        c.filter
+        for i, v in enumerate(sketch.vars)
+        for c in v.conditions
+        if inner[-1].anchor.var not in ancestors(sketch.vars, i)
+    )
+    yield (
+        sketch._replace(ranks=tuple(r._replace(is_local=r in inner) for r in sketch.ranks)),
+        ((f"rank_local:{said}:{is_narrowed}", 1),),
+    )
+    if len(sketch.ranks) == 1:
+        yield sketch, ((f"rank_whole:{said}:{is_narrowed}", 1),)
+
+
+def _zeros(lattice: Lattice, sketch: Sketch) -> Variants:
+    """Whether one with no orders is among those with the fewest."""
+    lowest = [r for r in sketch.ranks if not r.descending]
+    lowest += [t for t in sketch.tests if t.op in ("<", "<=") or t.value == 0]  # type: ignore[misc]
+    if any(
+        m.measure.function in ("count", "edges") and m.anchor.var not in (OPEN, m.measure.var) for m in lowest
+    ):
+        yield sketch._replace(keeps_zeros=True), ()
+        yield sketch, (("drops_zeros", 1),)
+    else:
+        yield sketch, ()
+
+
+def _marks(lattice: Lattice, sketch: Sketch) -> Variants:
+    """ "indirectly", "formerly", "in descending order": each belongs to some part of the whole."""
+    features: Features = ()
+    for name, value in sketch.marks:
+        vars_ = sketch.vars
+        steps = [(i, var.step) for i, var in enumerate(vars_) if var.step]
+        if name != "mark":
+            sketch = _directed(lattice, sketch, name, value)
+        elif value in ("chain", "ended", "ever"):
+            fit = [
+                i
+                for i, s in steps
+                if (s.link.head is s.link.tail if value == "chain" else s.link.relation.ended_by)
+            ]
+            if not fit and value != "ever":
+                return
+            for i in fit:
+                sketch = sketch._replace(vars=changed(sketch.vars, i, mark=value))
+        elif value == "current":
+            sorts = [var.sort for var in vars_ if not (var.sort.link and var.sort.link.relation.ended_by)]
+            features += (
+                (
+                    "current_ignored",
+                    any(a.is_time and ENDINGS & {*a.words} for s in sorts for a in s.attributes.values()),
+                ),
+            )
+        elif value in ("same", "other"):
+            is_shared = any(var.also for var in vars_) or any(
+                s.link is t.link and s is not t for _, s in steps for _, t in steps
+            )
+            is_shared = is_shared or any(c.versus for var in vars_ for c in var.conditions)
+            features += ((f"{value}_ignored", not is_shared),)
+    yield sketch, features
+
+
+def _directed(lattice: Lattice, sketch: Sketch, name: str, value: object) -> Sketch:
+    orders = sketch.orders or tuple((column, False) for column in sketch.outputs[:1])
+    if not orders:
+        return sketch
+    column, descending = orders[-1][0], value == -1
+    if isinstance(value, tuple):
+        adjective, sign = value
+        fits = {
+            a: fit
+            for a, fit in lattice.terms.measures(adjective).items()
+            if a.sort is sketch.vars[column.var].sort and fit[0] > 0.5
+        }
+        if not sketch.orders and fits:
+            column = Column(column.var, max(fits, key=fits.__getitem__))
+        descending = (
+            sign * (fits[column.attribute][1] if column.attribute in fits else SCALES[adjective].sign) > 0
+        )
+    return sketch._replace(orders=(*orders[:-1], (column, descending)))
+
+
+def _columns(lattice: Lattice, sketch: Sketch) -> Variants:
+    outputs, groups = sketch.outputs, sketch.groups
+    if is_yes_or_no(lattice):
+        if not any(column.attribute or column.function for column in outputs):
+            yield sketch._replace(outputs=(Column(0),), exists=True), ()
+        return
+    if not outputs:
+        return
+    is_measured = any(column.function for column in outputs)
+    shown = tuple(
+        g
+        for g in groups
+        if not any(
+            c.var == g.var and not c.function and (c.attribute is g.attribute or not g.attribute)
+            for c in outputs
+        )
+    )
+    features = (
+        ("group_idle", bool(groups) and not is_measured and not sketch.ranks),
+        ("output_twice", len(outputs) - len(set(outputs))),
+    )
+    yield sketch._replace(outputs=tuple(dict.fromkeys(shown + outputs))), features
+    if (
+        groups and len(outputs) == 1 and outputs[0][1:] == (None, None) and "per" in lattice.question.words
+    ):  # "orders per customer"
+        yield sketch._replace(outputs=(*shown, outputs[0]._replace(function="count"))), (("unsaid_count", 1),)
+
+
+def _leaves(lattice: Lattice, sketch: Sketch) -> Variants:
+    """In "heads of departments", the second sort may only say what the first are."""
+    yield sketch, ()
+    vars_ = sketch.vars
+    for move in sketch.moves():
+        top = move.var - len(move.path) + 1
+        is_last = move.role == "thing" and move.var == len(vars_) - 1 and max(busy_vars(sketch)) < top
+        if (
+            not is_last
+            or all(step.total for step in move.path)
+            or lattice.question[move.tag.start - 1] != "of"
+        ):
+            continue
+        parent = vars_[top].parent
+        if (
+            are_plain(vars_[parent].conditions)
+            and sum(len(var.conditions) for var in vars_[top:]) == len(move.path) - 1
+        ):
+            conditions = tuple(c for c in vars_[parent].conditions if c.child != top)
+            yield (
+                sketch._replace(vars=changed(vars_[:top], parent, conditions=conditions)),
+                (("leaf_dropped", 1),),
+            )
+
+
+def _operands(lattice: Lattice, sketch: Sketch) -> Variants:
+    """A formula's other attribute needs a variable."""
+    vars_ = sketch.vars
+    for column in (*sketch.outputs, *(m.measure for m in (*sketch.ranks, *sketch.tests))):
+        var = vars_[column.var]
+        for part in column.attribute.formula[1:] if column.attribute else ():
+            near = [var, *(v for i, v in enumerate(vars_) if v.parent == column.var or i == var.parent)]
+            if all(v.sort is not part.sort for v in near):
+                vars_ = grown(
+                    vars_,
+                    column.var,
+                    (next(s for s in var.sort.steps if s.to_one and s.target is part.sort),),
+                )
+    yield sketch._replace(vars=vars_), ()
+
+
+def _exceptions(lattice: Lattice, sketch: Sketch) -> Variants:
+    """ "cities that have no member under 20", where a city is only a value that members have."""
+    yield sketch, ()
+    first, root = sketch.outputs[0], sketch.vars[0]
+    if (
+        len(sketch.outputs) == 1
+        and first.var == 0
+        and first.attribute
+        and not first.attribute.is_unique
+        and not first.function
+    ) and sum(c.negated for c in root.conditions) == 1:
+        words = lattice.question.words
+        is_had = any(word == "no" or word == "any" or word == "never" or word == "without" for word in words)
+        yield sketch._replace(excepts=True), ((f"excepts:{is_had}", 1),)
+
+
+STAGES = (
+    _pending,
+    _columns,
+    _open_counts,
+    _anchors,
+    _scopes,
+    _zeros,
+    _marks,
+    _leaves,
+    _operands,
+    _exceptions,
+)
+
+
+def finish(lattice: Lattice, sketch: Sketch) -> Iterator[tuple[Sketch, Features, list[int]]]:
+    """Each whole reading that a sketch gives, with its further features and where its unread words are."""
+    if not sketch.vars:
+        return
+    variants: list[tuple[Sketch, Features]] = [(sketch, ())]
+    for stage in STAGES:
+        variants = [(new, features + more) for old, features in variants for new, more in stage(lattice, old)]
+    moves = sketch.moves()
+    for variant, features in variants:
+        skipped, unread = account(lattice, variant, moves)
+        joiners = list(unread_function_words(lattice, variant, moves))
+        features += (
+            *skipped,
+            *shape_features(lattice, variant, moves),
+            ("unread_joiner", len(joiners)),
+            ("unread", len(unread)),
+        )
+        yield variant, features, sorted(unread + joiners)

@@ -1,0 +1,192 @@
+"""The evidence that only a whole reading gives: is its shape one that a question would have?"""
+
+import itertools
+import math
+from collections.abc import Iterator
+
+from reasoner.reading.composing.sketch import (
+    OPEN,
+    Column,
+    Condition,
+    Move,
+    Sketch,
+    ancestors,
+    link_to,
+)
+from reasoner.reading.english import lexicon
+from reasoner.reading.english.tables import BE, HAVE
+from reasoner.reading.tagging.lattice import Lattice
+
+
+def busy_vars(sketch: Sketch) -> set[int]:
+    measured = [column for m in (*sketch.ranks, *sketch.tests) for column in (m.measure, m.anchor)]
+    return {
+        column.var for column in (*sketch.outputs, *measured, *sketch.groups, *(c for c, _ in sketch.orders))
+    }
+
+
+def shape_features(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Iterator[tuple[str, float]]:
+    vars_, outputs = sketch.vars, sketch.outputs
+    busy = busy_vars(sketch)
+    for i, var in enumerate(vars_):
+        step, filters = var.step, [c.filter for c in var.conditions if c.filter]
+        if step and not var.conditions and i not in busy and not link_to(vars_, i).negated:
+            yield f"idle_leaf:{var.said}:{step.total}", 1
+            yield "idle_twin", any(v is not var and v.parent == var.parent and v.step is step for v in vars_)
+        if (
+            not var.said
+            and not var.sort.link
+            and len(vars_) > 1
+            and not var.step_said
+            and (i in busy or filters)
+        ):
+            near = step or (vars_[1].step.back if vars_[1].step else None)
+            use = "value" if any(f.op == "=" for f in filters) else "output" if i in busy else "condition"
+            yield (
+                f"unsaid_owner:{use}:{near is not None and near.to_one}:{var.sort in lattice.heard_sorts}",
+                1,
+            )
+        if (step and not step.source.link) or (step and var.parent == 0):
+            link = step.link
+            if not (var.step_said or any(v.step_said and v.parent == i and var.sort.link for v in vars_)):
+                yield "unsaid_verb", bool(link.own_words) and link.is_verb
+                yield "unsaid_loop", link.head is link.tail and not var.sort.link and not step.source.link
+                yield "unsaid_among_rivals", bool(link.rivals)
+                yield (
+                    "unsaid_rarer",
+                    min(2.5, math.log(max(r.edges for r in (link, *link.rivals)) / max(1, link.edges) or 1)),
+                )
+        for found in filters:
+            if found.op in ("=", "named") and len(filters) == 1 and are_plain(var.conditions):
+                is_output = any(
+                    c.var == i
+                    and not c.function
+                    and (c.attribute is found.attribute or (not c.attribute and found.op == "named"))
+                    for c in outputs
+                )
+                yield f"output_is_given:{len(outputs) == 1}", is_output and not sketch.exists
+            else:
+                yield (
+                    "only_output_is_filtered",
+                    outputs == (Column(i, found.attribute),)
+                    and found.attribute is not None
+                    and found.op in ("=", "<", ">", "<=", ">=", "between"),
+                )
+    for rank in sketch.ranks:
+        named = [
+            i
+            for i, var in enumerate(vars_)
+            if var.said == "name" and len(var.conditions) == 1 and var.step and var.step.back.to_one
+        ]
+        yield (
+            "rank_of_one",
+            any(vars_[i].parent == rank.anchor.var for i in named)
+            or (vars_[rank.anchor.var].said == "name" and len(vars_[rank.anchor.var].conditions) == 1),
+        )
+    plain = [column for column in outputs if not column.function]
+    if len(plain) < len(outputs) and plain and not sketch.groups:
+        yield "measure_beside_plain", 1
+    for column in outputs:
+        if column.function in ("count", "edges") and any(
+            c.var == column.var and (not c.attribute or c.attribute.is_unique) for c in plain
+        ):
+            yield "count_of_one", 1
+    for item in (*sketch.ranks, *sketch.tests):
+        if item.measure.function and item.anchor.var != item.measure.var:
+            line = [i for i in ancestors(vars_, item.measure.var) if i > max(item.anchor.var, 0)]
+            is_single = all((s := vars_[i].step) and s.to_one for i in line)
+            is_single = is_single and (
+                item.anchor.var != OPEN
+                or any(not c.attribute or c.attribute.is_unique for c in plain if c.var == 0)
+            )
+            yield (
+                "measure_of_one",
+                is_single and not (item.measure.attribute and item.measure.attribute.field.is_list),
+            )
+    if sketch.pending.limit and not sketch.orders:
+        said = {name for move in moves for name, _ in move.features}
+        yield (
+            "limit_of_any:"
+            + ("top" if "limit:top" in said else "first" if "limit:first" in said else "bare"),
+            1,
+        )
+        yield (
+            "limit_idle",
+            sketch.pending.limit == 1 or any(c.function for c in outputs) or bool(sketch.ranks),
+        )
+    if unmet := _wh_unmet(lattice, sketch, moves):
+        yield f"wh_unmet:{lattice.question[0][:4]}", unmet
+    if (
+        lattice.question[0] == "who"
+        and lattice.question[1] not in BE | {"'s"}
+        and moves[0].tag.start
+        and not outputs[0].attribute
+    ):
+        yield "who_is_not_the_answer", 1
+
+
+def _wh_unmet(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> float:
+    """How far the answer is from the kind that a first "who", "where", "when" or "how" asks for."""
+    first, column = lattice.question[0], sketch.outputs[0]
+    if first not in ("who", "whom", "whose", "where", "when", "how") or moves[0].tag.start == 0:
+        return 0
+    sort, attribute = sketch.vars[column.var].sort, column.attribute
+    kinds = {kind for word in (attribute or sort).words for kind in lexicon.categories(word)}
+    if first.startswith("who"):
+        is_name = (
+            attribute is None or attribute in sort.naming or attribute is sort.display or attribute.is_id
+        )
+        return (
+            0
+            if "person" in kinds
+            else 1 - sort.humanity
+            if is_name
+            else 0.7
+            if attribute and attribute.field.type == "text" and not attribute.flag
+            else 1
+        )
+    if first == "where":
+        return 0 if "place" in kinds else 1 if attribute and attribute.field.type != "text" else 0.7
+    return (
+        0
+        if attribute and (attribute.is_time or "time" in kinds) and first == "when"
+        else 1
+        if first == "when" or not attribute
+        else 0.7
+    )
+
+
+def are_plain(conditions: tuple[Condition, ...]) -> bool:
+    return all(c.join == "and" and not c.negated for c in conditions)
+
+
+def unread_function_words(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Iterator[int]:
+    """ "or" must give a choice, and "all" after a verb asks for more than the query can say."""
+    question = lattice.question
+    if question[0] == "why" or (question[0] != "who" and _wh_unmet(lattice, sketch, moves) == 1):
+        yield 0
+    covered = {i for move in moves for i in range(move.tag.start, move.tag.end)}
+    conditions = [condition for var in sketch.vars for condition in var.conditions]
+    if not any(c.join == "or" or c.negated for c in conditions):
+        yield from (i for i, word in enumerate(question.words) if word == "or" and i not in covered)
+    for before, move in itertools.pairwise(moves):
+        i = move.tag.start - 1 - (question[move.tag.start - 1] == "the")
+        is_object = (
+            before.role == "verb"
+            or question[i - 1] in HAVE
+            or (before.role == "skip" and lexicon.verbness(question[before.tag.start]) > 0.5 and move.path)
+        )
+        if (
+            question[i] == "all"
+            and is_object
+            and move.role == "thing"
+            and move.var > 0
+            and not any(c.function for c in sketch.outputs)
+        ):
+            yield i
+        if (
+            question[move.tag.start] == "every"
+            and before.role == "verb"
+            and not any(c.function for c in sketch.outputs)
+        ):
+            yield move.tag.start

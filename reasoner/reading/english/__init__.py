@@ -1,0 +1,1 @@
+"""General English: what the composer knows before it has seen a graph."""

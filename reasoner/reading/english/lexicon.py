@@ -1,0 +1,219 @@
+"""Words, their forms and their relatives, which `benchmarks.reading.lexicon` takes from WordNet."""
+
+import gzip
+import re
+from bisect import bisect_left
+from functools import cache, lru_cache
+from importlib.resources import files
+from typing import NamedTuple
+
+from reasoner.reading.english.tables import (
+    ABBREVIATIONS,
+    FUNCTION_WORDS,
+    IDENTIFIERS,
+    PHRASES,
+    SCALES,
+)
+
+PARTS = "nvar"  # noun, verb, adjective, adverb
+ENDINGS = {
+    "n": (("s", ""), ("es", ""), ("men", "man"), ("ies", "y")),
+    "v": (
+        ("s", ""),
+        ("ies", "y"),
+        ("es", ""),
+        ("ied", "y"),
+        ("ed", "e"),
+        ("ed", ""),
+        ("ing", "e"),
+        ("ing", ""),
+    ),
+    "a": (("er", ""), ("est", ""), ("er", "e"), ("est", "e")),
+    "r": (),
+}
+IRREGULAR_GRADES = {
+    "best": ("est", "good"),
+    "worst": ("est", "bad"),
+    "better": ("er", "good"),
+    "worse": ("er", "bad"),
+    "eldest": ("est", "old"),
+    "furthest": ("est", "far"),
+    "farthest": ("est", "far"),
+    "further": ("er", "far"),
+    "farther": ("er", "far"),
+}
+SUFFIXES = ("name", "id", "code", "date", "type", "no", "phone")  # often glued to a stem, as in "stuid"
+remember = lru_cache(maxsize=50_000)
+
+
+class Entry(NamedTuple):
+    uses: dict[str, int]  # for each part of speech, one more than its count in WordNet's corpus
+    row: int | None  # of the vectors, which common words have
+    categories: list[str]  # of its first senses as a noun, such as "person" or "place"
+    bases: list[str]  # of an irregular form, each after its part of speech
+    related: dict[
+        str, str
+    ]  # word -> the kind of tie (antonym, derived, synonym, hypernym) and the sense's rank
+    places: list[str]  # other names of a place
+
+
+@cache
+def _lines() -> list[str]:
+    return gzip.decompress(files(__package__).joinpath("lexicon.tsv.gz").read_bytes()).decode().split("\n")
+
+
+@remember
+def entry(word: str) -> Entry | None:
+    lines = _lines()
+    at = bisect_left(lines, word + "\t")
+    if at == len(lines) or not lines[at].startswith(word + "\t"):
+        return None
+    _, uses, row, categories, bases, related, places = lines[at].split("\t")
+    return Entry(
+        {part: int(count) for part, count in zip(PARTS, uses.split(","), strict=True) if count},
+        int(row) if row else None,
+        categories.split(),
+        bases.split(),
+        {tie[2:]: tie[:2] for tie in related.split()},
+        [place.replace("_", " ") for place in places.split()],
+    )
+
+
+def uses(word: str | None, part: str) -> int:
+    found = entry(word) if word else None
+    return found.uses.get(part, 0) if found else 0
+
+
+@remember
+def base(word: str, part: str) -> str | None:
+    """The commonest base form of a word as this part of speech, if it can be one."""
+    if word == "people":
+        return "person" if part == "n" else None
+    found = entry(word)
+    forms = [form[1:] for form in found.bases if form[0] == part] if found else []
+    if not forms and not word.endswith("ss"):
+        forms = [
+            word.removesuffix(old) + new
+            for old, new in ENDINGS[part]
+            if word.endswith(old) and len(word) > len(old) + 1
+        ]
+    return max((f for f in [*forms, word] if uses(f, part)), key=lambda f: uses(f, part), default=None)
+
+
+@remember
+def is_word(word: str) -> bool:
+    return word in PHRASES or any(base(word, part) for part in PARTS)
+
+
+@remember
+def is_common(word: str) -> bool:
+    """It is an ordinary word, and so no abbreviation, even where a dictionary lists some of those."""
+    return word in PHRASES or any(uses(base(word, part), part) > 1 for part in PARTS)
+
+
+def is_spelt_right(word: str) -> bool:
+    """It is a word, or a name that is often seen."""
+    return is_word(word) or entry(word) is not None
+
+
+@remember
+def singular(word: str) -> str:
+    if noun := base(word, "n"):
+        return noun
+    return word[:-1] if word.endswith("s") and len(word) > 2 and not is_word(word) else word
+
+
+def is_plural(word: str) -> bool:
+    return singular(word) != word
+
+
+@remember
+def lemmas(word: str) -> frozenset[str]:
+    return frozenset(filter(None, (word, singular(word), base(word, "v"))))
+
+
+@remember
+def verbness(word: str) -> float:
+    """The share of a word's uses in which it is a verb."""
+    if word in PHRASES:
+        return 1.0
+    counts = {part: uses(base(word, part), part) for part in PARTS}
+    if counts["v"] and base(word, "v") != word and not word.endswith("s"):
+        counts["v"] = 2 * counts["v"] + 3  # a past form or a participle is seldom anything else
+    return counts["v"] / (sum(counts.values()) or 1)
+
+
+def categories(word: str) -> list[str]:
+    found = entry(singular(word))
+    return found.categories if found else []
+
+
+@remember
+def graded(word: str) -> tuple[str, str] | None:
+    """The ending and the adjective of a comparative or superlative: "longest" gives ("est", "long")."""
+    if word in IRREGULAR_GRADES:
+        return IRREGULAR_GRADES[word]
+    for ending in ("est", "er"):
+        if word.endswith(ending):
+            stem = word.removesuffix(ending)
+            for adjective in (stem, stem + "e", stem[:-1], stem[:-1] + "y", stem[:-1] + "ey"):
+                if adjective in SCALES:
+                    return ending, adjective
+    return None
+
+
+def phrase(first: str, second: str) -> str | None:
+    """The one meaning that two words have together, as "looks after" has."""
+    joined = f"{base(first, 'v') or first}_{second}"
+    return joined if joined in PHRASES else None
+
+
+def local_name(identifier: str) -> str:
+    """A label, type or key less its namespace, such as `ns0__`, `med:` or the start of a URI."""
+    return re.split(r"__|[:/#]", identifier.strip("_"))[-1] or identifier
+
+
+@remember
+def split_name(identifier: str) -> tuple[str, ...]:
+    """The words of a label, type or key, with the usual abbreviations written out."""
+    if (whole := local_name(identifier).lower()) in ABBREVIATIONS:
+        return tuple(ABBREVIATIONS[whole].split())
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})", " ", local_name(identifier))
+    words: list[str] = []
+    for chunk in re.findall(r"[^\W\d_]+|\d+", spaced.lower()):
+        for part in _unglue(chunk):
+            if words and (joined := phrase(words[-1], part)):
+                words[-1] = joined
+            else:
+                words += ABBREVIATIONS.get(part, part).split()
+    return tuple(words)
+
+
+def _unglue(word: str) -> tuple[str, ...]:
+    if is_common(word) or word in ABBREVIATIONS or word in FUNCTION_WORDS or word in IDENTIFIERS:
+        return (word,)
+
+    def stands_alone(part: str) -> bool:
+        return part in ("id", "of", "in", "no") or (
+            len(part) > 2 and (is_common(part) or part in ABBREVIATIONS)
+        )
+
+    cuts = [(word[:i], word[i:]) for i in range(1, len(word) - 1)]
+    if is_word(word) and len(word) > 3:
+        return (word,)
+    whole = [cut for cut in cuts if all(map(stands_alone, cut))]
+    ended = [cut for cut in cuts if cut[1] in SUFFIXES]
+    return max(whole, key=lambda cut: min(map(len, cut))) if whole else ended[0] if ended else (word,)
+
+
+def relatives(word: str) -> set[str]:
+    """Other forms of its stem, as a stored value may have them: "cancel" gives "cancelled"."""
+    verb = base(word, "v")
+    forms = (
+        {verb, f"{verb}ed", f"{verb}d", f"{verb}{verb[-1]}ed", f"{verb.removesuffix('e')}ing"}
+        if verb
+        else set()
+    )
+    for found in filter(None, map(entry, lemmas(word))):
+        forms |= {other for other, tie in found.related.items() if tie[0] == "d" and other[:4] == word[:4]}
+    return {form for form in forms if is_word(form)} - {word, singular(word)}

@@ -1,0 +1,67 @@
+"""The word lists of `words.toml`."""
+
+import tomllib
+from importlib.resources import files
+from typing import NamedTuple
+
+_DATA = tomllib.loads(files(__package__).joinpath("words.toml").read_text("utf-8"))
+
+
+def _class(name: str) -> frozenset[str]:
+    return frozenset(_DATA["classes"][name].split())
+
+
+PREPOSITIONS = _class("prepositions")
+BE, HAVE, DO = _class("be"), _class("have"), _class("do")
+DETERMINERS = _class("determiners")
+PRONOUNS = _class("pronouns")
+RELATIVES = _class("relatives")
+JOINERS = _class("joiners")
+FUNCTION_WORDS = PREPOSITIONS.union(
+    BE, HAVE, DO, DETERMINERS, PRONOUNS, RELATIVES, JOINERS, _class("particles")
+)
+REQUESTS = _class("requests")
+NEGATIONS = _class("negations")
+IDLE = _class("idle")
+UNITS = _class("units")
+LIGHT = _class("light")
+TECHNICAL = _class("technical")
+IDENTIFIERS = _class("identifiers")
+TRUE, FALSE = _class("true"), _class("false")
+PEOPLE = _class("people")
+AGENTS = _class("agents")
+MONTHS: list[str] = _DATA["classes"]["months"].split()
+WEEKDAYS: list[str] = _DATA["classes"]["weekdays"].split()
+NUMBERS: dict[str, int] = _DATA["numbers"]
+MULTIPLIERS: dict[str, int] = _DATA["multipliers"]
+ORDINALS: dict[str, int] = _DATA["ordinals"]
+ABBREVIATIONS: dict[str, str] = _DATA["abbreviations"]
+PARAPHRASES: dict[str, str] = _DATA["paraphrases"]
+VALUE_WORDS = {word: value for value, told in _DATA["values"].items() for word in told["words"].split()}
+CODED_IN = {value: frozenset(told["keys"].split()) for value, told in _DATA["values"].items()}
+MEANS = {word: meant.split() for words, meant in _DATA["means"].items() for word in words.split()}
+GROUPS = [frozenset(line.split()) for line in _DATA["thesaurus"]["groups"].splitlines()]
+CONVERSES = [
+    tuple(frozenset(side.split()) for side in line.split("/"))
+    for line in _DATA["thesaurus"]["converses"].splitlines()
+]
+PHRASES = frozenset(word for group in GROUPS for word in group if "_" in word) | {"follow_up"}
+
+
+class Scale(NamedTuple):
+    sign: int  # 1 for an adjective at the high end, and -1 at the low end
+    measures: list[str]
+
+
+def _scales() -> dict[str, Scale]:
+    scales: dict[str, Scale] = {}
+    for adjectives, measures in _DATA["scales"].items():
+        for sign, side in zip((1, -1), adjectives.split("/"), strict=True):
+            for adjective in side.split():
+                scales.setdefault(adjective, Scale(sign, [])).measures.extend(measures.split())
+    return scales
+
+
+SCALES = _scales()
+GENERIC = frozenset({"big", "large", "great", "small", "little", "high", "low"})
+"""The adjectives that grade whatever number is named beside them."""

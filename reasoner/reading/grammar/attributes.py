@@ -1,0 +1,201 @@
+"""Rules for words that name a property."""
+
+from collections.abc import Iterator
+
+from reasoner.reading.atlas import Attribute
+from reasoner.reading.composing.sketch import (
+    OPEN,
+    Column,
+    Condition,
+    Sketch,
+    Test,
+    owner,
+    with_condition,
+)
+from reasoner.reading.english.lexicon import verbness
+from reasoner.reading.english.tables import GENERIC, SCALES
+from reasoner.reading.grammar.use import Readings, Use, with_output, with_rank
+from reasoner.reading.tagging.tags import Features, Filter
+
+DISTINCT = frozenset({"different", "distinct", "unique"})
+
+
+def attribute(use: Use) -> Readings:
+    """ "price": a column, a measure to rank, order or group by, or the start of a condition."""
+    sketch, _x, gap = use.sketch._replace(tip=use.var), use.var, use.gap
+    pending, outputs = sketch.pending, sketch.outputs
+    named: Attribute = use.tag.meaning[0]
+    features: Features = ()
+    if sketch.role == "output_thing" and (gap.is_empty or gap.kind == "possessive"):  # "stadium name"
+        sketch = sketch._replace(outputs=outputs[:-1], role="output_attribute" if outputs[:-1] else "start")
+        features = (
+            ("compound", 1),
+            ("compound_of_other", bool(use.path)),
+            (f"output:glued:{True}", -bool(outputs[:-1])),
+        )
+    elif use.path and gap.is_empty and sketch.role in ("thing", "filter", "name", "group"):
+        features = ((f"modifier_of_other:{sketch.role}", 1),)
+    if pending.functions and not named.is_quantity:
+        if {"sum", "avg"} & {*pending.functions} and named.field.type != "number" and not pending.count:
+            return
+        features += (("measure_is_no_quantity", 1),)
+    last = use.lattice.question[use.tag.end - 1]
+    is_verb = verbness(last) > 0.5 and not last.endswith("s")
+    is_amount = any(name == "alias:amount" for name, _ in use.tag.features)
+    if is_amount and not (
+        pending.functions or pending.extreme or pending.much or pending.by or pending.order
+    ):
+        return
+    for result, role, more in _attribute_roles(use, sketch, named):
+        if role == "output_attribute":
+            more += ((f"verb_as_output:{use.sketch.role}", is_verb), ("flag_as_output", bool(named.flag)))
+        yield result, role, features + more
+
+
+def _attribute_roles(use: Use, sketch: Sketch, named: Attribute) -> Readings:
+    x, pending = use.var, sketch.pending
+    function = pending.functions[-1] if pending.functions else None
+    column, anchor = Column(x, named), Column(owner(sketch.vars, x))
+    done = pending._replace(functions=(), count=False, much=False)
+    if pending.order:
+        ordered = (*sketch.orders, (Column(x, named, function), pending.order < 0))
+        yield sketch._replace(orders=ordered, pending=done._replace(order=0)), "order", ()
+    elif pending.extreme or (pending.by and named.is_ordered):
+        yield from _measured(use, sketch, named)
+    elif pending.each:
+        if not (pending.count or pending.functions):
+            groups = (*sketch.groups, *(Column(x, part) for part in use.tag.meaning))
+            yield sketch._replace(groups=groups, pending=pending._replace(each=False)), "group", ()
+    elif pending.mode:
+        ranked = with_rank(sketch, column, Column(OPEN, None, "count"), pending.mode)
+        if use.gap.asks or not sketch.outputs or use.gap.kind == "and":
+            ranked = ranked._replace(outputs=(*sketch.outputs, column))
+        yield ranked, "mode", ()
+    elif pending.most or pending.by or pending.test:
+        if named.is_quantity:
+            if pending.most:  # "the largest number of rooms"
+                yield from _measured(
+                    use,
+                    sketch._replace(pending=pending._replace(most=0, extreme=(pending.most, None))),
+                    named,
+                )
+            return
+        for measure, features in _counts(use, named):
+            if pending.test:
+                tests = (*sketch.tests, Test(anchor, measure, *pending.test))
+                yield (
+                    sketch._replace(tests=tests, pending=pending._replace(test=None)),
+                    "test_attribute",
+                    features,
+                )
+            else:
+                yield (
+                    with_rank(sketch, anchor, measure, pending.most or pending.by),
+                    "rank_attribute",
+                    features,
+                )
+    elif pending.negation and not pending.count:
+        vars_ = with_condition(sketch.vars, x, Condition(use.join, False, Filter(named, "missing")))
+        yield (
+            sketch._replace(vars=vars_, pending=pending._replace(negation=False)),
+            "missing",
+            (("never_missing", named.field.count >= named.sort.count),),
+        )
+    else:
+        yield from _shown(use, sketch._replace(pending=done), named)
+
+
+def _counts(use: Use, named: Attribute) -> Iterator[tuple[Column, Features]]:
+    """ "how many authors", where each book has one: the different ones, or the books."""
+    said = f"{not DISTINCT.isdisjoint(use.gap.all)}"
+    yield (
+        Column(use.var, named, "count"),
+        (
+            (f"count_values:{said}", 1),
+            ("count_quantity", (named.is_quantity or named.is_time or bool(named.flag)) and said == "False"),
+        ),
+    )
+    if not named.is_unique and not named.is_quantity and not named.field.is_list:
+        yield Column(use.var, None, "count"), ((f"count_rows:{said}", 1),)
+
+
+def _shown(use: Use, sketch: Sketch, named: Attribute) -> Readings:
+    x, pending = use.var, use.sketch.pending
+    options: list[tuple[tuple[Column, ...], Features]] = []
+    if pending.count and pending.functions in ((), ("sum",)):
+        options += [((column,), features) for column, features in _counts(use, named)]
+    if not pending.count or named.is_quantity:
+        functions = pending.functions or (None,)
+        options.append((tuple(Column(x, part, f) for f in functions for part in use.tag.meaning), ()))
+    before = (
+        sketch.outputs[-1] if sketch.outputs and use.gap.words in (("and",), (",",), (",", "and")) else None
+    )
+    if (
+        before
+        and before.attribute
+        and before.function
+        and not pending.functions
+        and not pending.count
+        and sketch.role == "output_attribute"
+    ):
+        shared = [
+            c.function for c in sketch.outputs if c.attribute is before.attribute
+        ]  # "average height and weight"
+        if named.is_ordered or before.function == "count":
+            options.append(
+                (
+                    tuple(Column(x, named, function) for function in shared),
+                    ((f"function_carries_over:{named.is_quantity}", 1),),
+                )
+            )
+    if named.is_quantity and not pending.functions and (pending.count or pending.much):
+        options.append(((Column(x, named, "sum"),), (("unsaid_sum", 1),)))
+    if named.is_quantity and pending.functions == ("sum",):
+        options.append(((Column(x, named),), (("total_as_plain", 1),)))
+    for columns, features in options:
+        result, more = with_output(use, sketch, *columns)
+        yield result, "output_attribute", features + more
+    if not sketch.mention:
+        yield (
+            sketch._replace(mention=Column(x, named, (pending.functions or (None,))[-1])),
+            "mention",
+            (("mention_first", not sketch.outputs),),
+        )
+
+
+def _measured(use: Use, sketch: Sketch, named: Attribute) -> Readings:
+    """ "the highest price": what has it, or the price itself."""
+    x, pending = use.var, sketch.pending
+    sign, adjective = pending.extreme or (pending.by, None)
+    if named.field.type == "text" and adjective in ("long", "short") and not named.field.is_list:
+        named, adjective = use.lattice.terms.part_of(named, "length"), "large"
+    if not named.is_ordered:
+        return
+    features: Features = (
+        ("measure_is_id", named.is_id),
+        ("most_of_time", adjective is None and named.is_time),
+    )
+    if adjective and adjective not in GENERIC:
+        fit, direction = use.lattice.terms.measures(adjective).get(named, (0.0, 0))
+        sign *= direction * SCALES[adjective].sign if fit > 0.5 else 1
+        features += (("unfit", (1 - fit) / 2),)
+    function = pending.functions[-1] if pending.functions else None
+    options = [(function, "")]
+    if named.is_quantity and (function == "sum" or (function is None and x > 0)):
+        options.append((None, "total_as_plain") if function else ("sum", "unsaid_sum"))
+    for chosen, feature in options:
+        anchor = Column(owner(sketch.vars, x) if chosen else x)
+        if not any(rank.anchor == anchor for rank in sketch.ranks):
+            is_early = (
+                not sketch.outputs
+                or (sketch.role.startswith("output") and use.gap.kind == "and")
+                or use.gap.asks
+            )
+            more = (("rank_as_if_output", is_early), (feature or "rank_by_attribute", 1))
+            yield with_rank(sketch, anchor, Column(x, named, chosen), sign), "rank", features + more
+    if pending.extreme and not pending.limit and not pending.skip:
+        columns = [Column(x, named, f) for f in (*pending.functions, "max" if sign > 0 else "min")]
+        result, more = with_output(
+            use, sketch._replace(pending=pending._replace(extreme=None, functions=(), count=False)), *columns
+        )
+        yield result, "output_attribute", (*features, *more, ("extreme_as_output", 1))

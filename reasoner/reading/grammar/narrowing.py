@@ -1,0 +1,166 @@
+"""Rules for names, conditions, comparisons with other things, and superlatives."""
+
+from reasoner.reading.atlas import Attribute
+from reasoner.reading.composing.sketch import (
+    Column,
+    Condition,
+    Join,
+    Test,
+    Var,
+    changed,
+    owner,
+    with_condition,
+)
+from reasoner.reading.english.tables import MEANS
+from reasoner.reading.grammar.use import Readings, Use, with_rank
+from reasoner.reading.tagging.tags import Features, Filter
+
+NAMING = frozenset({"named", "called", "titled", "entitled"})
+
+
+def _preposition(use: Use, attribute: Attribute | None) -> Features:
+    """ "from" suits an origin, and "to" a destination."""
+    word = use.gap.preposition
+    if word not in ("from", "to"):
+        return ()
+    words = {*(attribute.words if attribute else ()), *(use.path[-1].link.words if use.path else ())}
+    other = "to" if word == "from" else "from"
+    fits, clashes = (bool(words & {w, *MEANS[w]}) for w in (word, other))
+    if use.path and use.path[-1].source.link and use.path[-1].link.head is use.path[-1].link.tail:
+        fits = use.path[-1].forward == (word == "to")
+        clashes = not fits
+    return (("preposition_fits", fits), ("preposition_clashes", clashes and not fits))
+
+
+def narrow(use: Use) -> Readings:
+    """ "Acme", "older than 30", "whose average price is over 5"."""
+    sketch, x, gap, tag = use.sketch, use.var, use.gap, use.tag
+    var, pending, mention = sketch.vars[x], sketch.pending, sketch.mention
+    found: Filter = tag.meaning
+    negated, found = pending.negation != found.negated, found._replace(negated=False)
+    guesses = tuple((name, -value) for name, value in tag.features if name.startswith("guess:"))
+    features = _preposition(use, found.attribute)
+    is_comparison = found.op in ("<", "<=", ">", ">=", "between") or isinstance(found.value, int | float)
+    function = None
+    same = [
+        c
+        for c in var.conditions
+        if c.filter and c.filter.attribute is found.attribute and c.filter.op != "is_a"
+    ]
+    if mention and mention[:2] == (x, found.attribute):
+        features, function, sketch = (
+            (*features, *guesses, ("meets_mention", 1)),
+            mention.function,
+            sketch._replace(mention=None),
+        )
+    elif guesses and (
+        same
+        or any(c.filter and c.filter.attribute is found.attribute for v in sketch.vars for c in v.conditions)
+    ):
+        features += (*guesses, ("guess_as_before", 1))
+    elif (
+        guesses
+        and found.attribute
+        and found.attribute.is_id
+        and x == sketch.tip
+        and gap.words in ((), ("#",))
+        and sketch.trail
+    ):
+        features += (("number_after_noun", 1),)
+    elif guesses and any(column[:2] == (x, found.attribute) for column in sketch.outputs):
+        features += (("guess_is_output", 1),)
+    if is_comparison and not guesses and (pending.functions or pending.count):
+        function, pending = (pending.functions or (None,))[-1], pending._replace(functions=(), count=False)
+        features += (("operator_held", -1),)
+    sketch = sketch._replace(pending=pending._replace(negation=False), tip=x)
+    if function and is_comparison and not negated:
+        test = Test(
+            Column(owner(sketch.vars, x)), Column(x, found.attribute, function), found.op, found.value
+        )
+        yield (
+            sketch._replace(tests=(*sketch.tests, test)),
+            "test_measure",
+            (*features, (f"test_measure:{function}", 1)),
+        )
+        if function != "sum":
+            return
+    vars_ = sketch.vars
+    if tag.kind == "name":
+        if var.said == "noun" and not negated and not same:
+            is_beside = x == use.sketch.tip and (
+                gap.words in ((), (",",), ("the",))
+                or bool(NAMING & gap.all)
+                or (gap.kind == "be" and not gap.preposition)
+            )
+            is_beside = is_beside or any(name == "attribute_then_value" for name, _ in tag.features)
+            features += (("noun_then_name" if is_beside else f"name_for_noun:{gap.words == ('of',)}", 1),)
+        if not negated and not (var.said == "noun" and Column(x) in sketch.outputs and NAMING & gap.all):
+            vars_ = changed(vars_, x, said="name")
+    joins: list[tuple[Join, Features]] = [(use.join, ())]
+    if same and same[-1].negated and (use.join == "or" or gap.words in ((",",), ("and",))) and not negated:
+        joins, negated = [("and", ())], True  # "not in A or B"
+    elif same and not negated and not same[-1].negated and use.join == "and":
+        is_equality = found.op in ("=", "named", "contains")
+        if is_equality and gap.kind != "and":
+            return
+        said = f"{'both' in use.lattice.question.words}:{x == 0}:{gap.words == (',',)}"
+        joins = [("both", ((f"and_as_both:{said}", 1),)), ("or", ((f"and_as_or:{said}", 1),))]
+        joins += [("and", ((f"and_as_range:{said}", 1),))] * (
+            not is_equality and _overlap(same[-1].filter, found)
+        )
+    elif same and negated and not same[-1].negated and found.op in ("=", "named") and x:
+        return  # "took A but not B" needs a branch of its own
+    elif use.join == "or" and not var.conditions:
+        return
+    for join, more in joins:
+        yield (
+            sketch._replace(vars=with_condition(vars_, x, Condition(join, negated, found))),
+            tag.kind,
+            features + more,
+        )
+
+
+def _overlap(first: Filter | None, second: Filter) -> bool:
+    """One value can pass both."""
+    if (
+        first is None
+        or {first.op[0], second.op[0]} != {"<", ">"}
+        or type(first.value) is not type(second.value)
+    ):
+        return True
+    low, high = (first, second) if first.op[0] == ">" else (second, first)
+    return isinstance(low.value, Attribute) or low.value <= high.value
+
+
+def versus(use: Use) -> Readings:
+    """ "older than": what follows describes other things of the same sort."""
+    sketch, x = use.sketch, use.var
+    vars_ = with_condition(
+        sketch.vars, x, Condition(use.join, sketch.pending.negation, None, len(sketch.vars), use.tag.meaning)
+    )
+    mention = None if sketch.mention == Column(x, use.tag.meaning.attribute) else sketch.mention
+    pending = sketch.pending._replace(negation=False)
+    yield (
+        sketch._replace(
+            vars=(*vars_, Var(vars_[x].sort, x)), tip=len(vars_), mention=mention, pending=pending
+        ),
+        "versus",
+        (),
+    )
+
+
+def extreme(use: Use) -> Readings:
+    """ "the oldest"."""
+    sketch, x = use.sketch, use.var
+    attribute, descending, before_noun = use.tag.meaning
+    if any(rank.anchor.var == x for rank in sketch.ranks):
+        return
+    said = bool(sketch.vars[x].said)
+    features = ((f"extreme:{'before' if before_noun else 'after'}:{said}:{use.gap.kind == 'be'}", 1.0),)
+    waiting = sketch.pending
+    ranked = with_rank(sketch, Column(x), Column(x, attribute), 1 if descending else -1)
+    ranked = ranked._replace(
+        pending=ranked.pending._replace(functions=waiting.functions, count=waiting.count)
+    )
+    mention = None if sketch.mention == Column(x, attribute) else sketch.mention
+    yield ranked._replace(tip=x, mention=mention), "extreme", features

@@ -1,0 +1,172 @@
+"""Rules for words that name things: "customers", "who", "the suppliers of"."""
+
+from collections.abc import Iterator
+
+from reasoner.reading.atlas import reverse
+from reasoner.reading.composing.sketch import (
+    OPEN,
+    Column,
+    Condition,
+    Sketch,
+    Test,
+    changed,
+    grown,
+    owner,
+    with_condition,
+)
+from reasoner.reading.english.lexicon import graded
+from reasoner.reading.english.tables import BE, PREPOSITIONS
+from reasoner.reading.grammar.use import Readings, Use, say_steps, with_output, with_rank
+from reasoner.reading.tagging.tags import Features
+
+
+def noun(use: Use) -> Readings:
+    """ "customers", "who", "the suppliers of"."""
+    sketch, tag, x, gap = use.sketch, use.tag, use.var, use.gap
+    var, vars_, pending = sketch.vars[x], sketch.vars, sketch.pending
+    features: Features = ()
+    if tag.kind == "wh" and var.said:
+        return
+    if var.said == "name":
+        features = (("name_then_noun" if gap.is_empty and x == sketch.tip else "noun_for_name", 1),)
+    elif var.said:
+        is_echo = (
+            pending.each or pending.negation or pending.count or pending.most or pending.test or gap.asks
+        )
+        features = ((f"noun_again:{'operator' if is_echo else gap.kind}", 1),)
+    elif not use.path and sketch.trail:
+        features = (("noun_confirms", 1),)
+    if use.path and gap.is_empty and sketch.role in ("filter", "name", "extreme"):
+        features += ((f"modifier_of_other:{sketch.role}", 1),)
+    if not var.said:
+        vars_ = changed(vars_, x, said="noun", is_vague=use.lattice.question[tag.start] in ("what", "which"))
+    if tag.meaning.filter:
+        vars_ = with_condition(vars_, x, Condition(use.join, pending.negation, tag.meaning.filter))
+        sketch = sketch._replace(pending=pending._replace(negation=False))
+    tip = x
+    if path := tag.meaning.path:
+        if said := say_steps(use, vars_, reverse(path)):
+            vars_, features = said[0], features + said[1]
+            if (
+                len(path) == 1
+                and path[0].source is path[0].target
+                and use.lattice.question[tag.end] == "of"
+                and gap.kind != "be"
+            ):
+                features += (("role_of_earlier", 1),)
+        elif (
+            var.step is path[0].back and len(path) == 2
+        ):  # "the roles of the actors in": the edge is half made
+            vars_ = changed(vars_, x, step_said=True)
+            if (
+                not any(v.parent == var.parent and v.step is path[1] for v in vars_)
+                and vars_[var.parent].step is not path[1].back
+            ):
+                vars_ = grown(vars_, var.parent, path[1:], said=True)
+                tip = len(vars_) - 1
+        else:
+            vars_ = grown(vars_, x, path, said=True)
+            tip = len(vars_) - 1
+    sketch = sketch._replace(vars=vars_)
+    for ranked, extra in _role_ranks(use, sketch, tip) if path else ((sketch, ()),):
+        for result, role, more in _noun_roles(use, ranked):
+            yield result._replace(tip=tip), role, features + extra + more
+
+
+def _role_ranks(use: Use, sketch: Sketch, far: int) -> Iterator[tuple[Sketch, Features]]:
+    """ "the top scorer" has the most such edges, and "the highest point" of states is the highest of all."""
+    question, x = use.lattice.question, use.var
+    yield sketch, ()
+    if (
+        sketch.pending.limit
+        and "top" in use.gap.all
+        and far != x
+        and "by" not in question.words[use.tag.end :]
+    ):
+        yield with_rank(sketch, Column(x), Column(far, None, "edges"), 1), (("top_role", 1),)
+    grade = graded(question[use.tag.start])
+    if grade and grade[0] == "est" and not use.tag.meaning.plural and "each" not in question.words:
+        for named, (fit, sign) in use.lattice.terms.measures(grade[1]).items():
+            if named.sort is use.tag.sort and fit > 0.9:
+                yield with_rank(sketch, Column(x), Column(x, named), sign), (("role_is_extreme", 1),)
+
+
+def _noun_roles(use: Use, sketch: Sketch) -> Readings:
+    x, gap, pending, outputs = use.var, use.gap, sketch.pending, sketch.outputs
+    counted, anchor = Column(x, None, "count"), Column(owner(sketch.vars, x))
+    is_name = sketch.vars[x].said == "name"
+    if pending.each:
+        if not (pending.count or pending.most or pending.test):
+            yield (
+                sketch._replace(groups=(*sketch.groups, Column(x)), pending=pending._replace(each=False)),
+                "group",
+                (),
+            )
+    elif pending.most or (pending.by and not pending.functions):
+        yield (
+            with_rank(sketch, anchor, counted, pending.most or pending.by),
+            "rank_count",
+            (("count_own_rows", anchor.var == OPEN),),
+        )
+        if pending.by and not pending.count:
+            yield sketch, "thing", ()
+    elif pending.mode:
+        ranked = with_rank(sketch, Column(x), Column(OPEN, None, "count"), pending.mode)
+        yield ranked._replace(outputs=outputs or (Column(x),)), "mode", ()
+    elif pending.test:
+        tested = sketch._replace(
+            tests=(*sketch.tests, Test(anchor, counted, *pending.test)), pending=pending._replace(test=None)
+        )
+        yield tested, "test_count", (("count_own_rows", anchor.var == OPEN),)
+    elif pending.count and pending.functions in ((), ("sum",)):
+        sketch = sketch._replace(pending=pending._replace(count=False, functions=(), order=0))
+        if pending.order:
+            yield sketch._replace(orders=(*sketch.orders, (counted, pending.order < 0))), "order", ()
+            return
+        result, features = with_output(use, sketch, counted)
+        yield result, "output_count", (*features, ("count_of_name", is_name))
+        if outputs and not sketch.mention:
+            yield sketch._replace(mention=counted), "mention", ()
+    elif pending.count:
+        sketch = sketch._replace(pending=pending._replace(count=False, functions=()))
+        result, features = with_output(
+            use, sketch, *(Column(x, None, f"{f}_count") for f in pending.functions)
+        )
+        yield result, "output_count_each", features
+    elif is_name or pending.functions or pending.order or pending.much:
+        yield sketch, "thing", ()
+    elif not outputs:
+        result, features = with_output(use, sketch, Column(x))
+        yield result, "output_thing", features
+        if (
+            gap.words[:1] and gap.words[0] in PREPOSITIONS and not {"which", "what"} & gap.all
+        ) or use.lattice.question[0] in BE | {"does", "do", "did", "has", "have"}:
+            yield sketch, "thing", ()
+    else:
+        if use.tag.kind != "wh":
+            yield (
+                sketch,
+                "thing",
+                (
+                    (
+                        "thing_after_and",
+                        gap.kind == "and" and sketch.role.startswith("output") and bool(use.path),
+                    ),
+                    ("thing_after_possessive", gap.kind == "possessive" and sketch.role == "output_thing"),
+                ),
+            )
+        if Column(x) in outputs:
+            return
+        is_lone = len(outputs) == 1 and outputs[0][1:] == (None, None)
+        is_head = sketch.role == "output_thing" and (gap.is_empty or gap.kind == "possessive")
+        if is_lone and (
+            is_head
+            or (
+                (use.tag.kind == "wh" or gap.words[-1:] in (("which",), ("what",)))
+                and not {"which", "what", "who"} & {*use.lattice.question.words[:2]}
+            )
+        ):
+            yield sketch._replace(outputs=(Column(x),)), "output_thing", (("refocus", 1),)
+        elif gap.asks or gap.kind in ("and", "stop", "with") or gap.words[-1:] == ("which",):
+            result, features = with_output(use, sketch, Column(x))
+            yield result, "output_thing", (*features, ("further_thing", 1))

@@ -1,0 +1,90 @@
+"""Rules for the words that have no variable of their own."""
+
+from reasoner.reading.composing.placing import Gap
+from reasoner.reading.composing.sketch import (
+    OPEN,
+    Column,
+    Sketch,
+    Test,
+    changed,
+    owner,
+)
+from reasoner.reading.grammar.use import Readings, with_rank
+from reasoner.reading.tagging.tags import Tag
+
+
+def tally(sketch: Sketch, tag: Tag, gap: Gap) -> Readings:
+    """ "most often", "at least twice", "and how many": a count of something that the rest must supply."""
+    name, value = tag.meaning
+    mention, pending = sketch.mention, sketch.pending
+    if name in ("mark", "direction", "order"):
+        yield sketch._replace(marks=(*sketch.marks, (name, value))), sketch.role, ()
+    elif name == "functions":
+        last = sketch.outputs[-1] if sketch.outputs else None
+        if last and last.attribute and last.attribute.is_quantity and last.function in (None, "sum"):
+            yield (
+                sketch._replace(outputs=(*sketch.outputs[:-1], last._replace(function=value))),
+                sketch.role,
+                (),
+            )
+        var = sketch.vars[sketch.tip] if sketch.role == "filter" else None
+        found = var.conditions[-1].filter if var and var.conditions else None
+        if var and found and found.attribute and found.attribute.is_quantity:  # "over 200 on average"
+            test = Test(
+                Column(owner(sketch.vars, sketch.tip)),
+                Column(sketch.tip, found.attribute, value),
+                found.op,
+                found.value,
+            )
+            vars_ = changed(sketch.vars, sketch.tip, conditions=var.conditions[:-1])
+            yield sketch._replace(vars=vars_, tests=(*sketch.tests, test)), "test_measure", ()
+    elif name == "count":
+        counted = Column(OPEN, None, "count")
+        if pending.order or pending.by:
+            ordered = sketch._replace(
+                orders=(*sketch.orders, (counted, pending.order < 0)), pending=pending._replace(order=0)
+            )
+            yield with_rank(sketch, Column(0), counted, pending.by) if pending.by else ordered, "order", ()
+        elif gap.is_empty and sketch.role == "output_thing":  # "order counts"
+            yield (
+                sketch._replace(
+                    outputs=(*sketch.outputs[:-1], sketch.outputs[-1]._replace(function="count"))
+                ),
+                "output_count",
+                (("count_of_nothing_said", -1),),
+            )
+        elif gap.kind in ("and", "stop", "with") or not sketch.outputs or gap.asks:
+            rest = pending._replace(functions=()) if pending.functions == ("sum",) else pending
+            yield sketch._replace(outputs=(*sketch.outputs, counted), pending=rest), "output_count", ()
+    elif sketch.vars:
+        is_counted = mention is not None and mention.function == "count"
+        measure = mention if mention and is_counted else Column(OPEN, None, "count")
+        anchor = Column(owner(sketch.vars, measure.var) if is_counted else 0)
+        sketch = sketch._replace(mention=None) if is_counted else sketch
+        features = (("tally_meets_mention", is_counted),)
+        if name == "most":
+            yield with_rank(sketch, anchor, measure, value), "rank_count", features
+        else:
+            yield (
+                sketch._replace(tests=(*sketch.tests, Test(anchor, measure, *value))),
+                "test_count",
+                features,
+            )
+
+
+def operator(sketch: Sketch, tag: Tag, gap: Gap) -> Readings:
+    """ "not", "how many", "each": it waits for its argument."""
+    name, value = tag.meaning
+    if name == "functions":
+        value = (*sketch.pending.functions, value)
+    elif getattr(sketch.pending, name) and name not in ("negation", "count", "order"):
+        return
+    if name == "limit" and sketch.role == "extreme" and gap.words == ():  # "the oldest three"
+        yield (
+            sketch._replace(ranks=(*sketch.ranks[:-1], sketch.ranks[-1]._replace(limit=value))),
+            sketch.role,
+            (),
+        )
+    else:
+        features = (("limit_late", name == "limit" and bool(sketch.vars)),)
+        yield sketch._replace(pending=sketch.pending._replace(**{name: value})), sketch.role, features

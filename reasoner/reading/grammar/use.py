@@ -1,0 +1,81 @@
+"""What every rule is given, and the moves that several rules share."""
+
+from collections.abc import Iterator
+from typing import NamedTuple, TypeAlias
+
+from reasoner.reading.atlas import Path
+from reasoner.reading.composing.placing import Gap, Placer
+from reasoner.reading.composing.sketch import (
+    Column,
+    Join,
+    Rank,
+    Sketch,
+    Vars,
+    ancestors,
+    changed,
+)
+from reasoner.reading.tagging.lattice import Lattice
+from reasoner.reading.tagging.tags import Features, Tag
+
+Readings: TypeAlias = Iterator[tuple[Sketch, str, Features]]
+
+
+class Use(NamedTuple):
+    """A tag and its variable, in a sketch that already has that variable."""
+
+    sketch: Sketch
+    tag: Tag
+    var: int
+    path: Path  # that was made to reach the variable
+    gap: Gap
+    lattice: Lattice
+    placer: Placer
+
+    @property
+    def join(self) -> Join:
+        return "or" if self.gap.kind == "or" and not self.path else "and"
+
+
+def with_rank(sketch: Sketch, anchor: Column, measure: Column, sign: int) -> Sketch:
+    pending = sketch.pending
+    rank = Rank(anchor, measure, sign > 0, pending.limit or 1, pending.skip)
+    rest = pending._replace(limit=0, skip=0, most=0, mode=0, by=0, extreme=None, functions=(), count=False)
+    return sketch._replace(ranks=(*sketch.ranks, rank), pending=rest)
+
+
+def with_output(use: Use, sketch: Sketch, *columns: Column) -> tuple[Sketch, Features]:
+    """A column is expected at the start, after "and", and where a new request begins."""
+    gap, outputs = use.gap, sketch.outputs
+    if not outputs:
+        return sketch._replace(outputs=columns), (("first_output_late", 1),) * (
+            len(sketch.vars) > 1 + len(use.path) and not gap.asks
+        )
+    after = sketch.role.startswith("output")
+    zone = (
+        "asked"
+        if gap.asks
+        else "listed"
+        if gap.kind in ("and", "stop") or {"with", "their"} <= gap.all
+        else "glued"
+        if gap.is_empty
+        else "late"
+    )
+    features = (
+        (f"output:{zone}:{after}", 1.0),
+        ("output_of_other", float(outputs[-1].var != columns[0].var)),
+    )
+    return sketch._replace(outputs=outputs + columns), features
+
+
+def say_steps(use: Use, vars_: Vars, path: Path) -> tuple[Vars, Features] | None:
+    """Marks the steps that lead to the variable as said, if they are this path."""
+    features: Features = ()
+    line = list(ancestors(vars_, use.var))[: len(path)]
+    if tuple(vars_[i].step for i in reversed(line)) != path:
+        return None
+    if vars_[use.var].step_said:
+        return None if path[0].source is path[-1].target else (vars_, (("step_said_twice", 1),))
+    features = (("hop", -sum(step.hops for step in path)),)
+    for i in line:
+        vars_ = changed(vars_, i, step_said=True)
+    return vars_, features

@@ -1,0 +1,79 @@
+"""Rules for words that name a relation."""
+
+from reasoner.reading.atlas import reverse
+from reasoner.reading.composing.sketch import Column, ancestors, changed, grown, negated_link, owner
+from reasoner.reading.grammar.use import Readings, Use, say_steps, with_rank
+from reasoner.reading.tagging.tags import Features
+
+DEGREES = ("most", "least", "frequently", "commonly", "often")
+
+
+def verb(use: Use) -> Readings:
+    """The variable is the verb's subject."""
+    if not use.path:
+        yield from _object_before(use)
+        yield from _same_object(use)
+        yield from _same_earlier_object(use)
+    yield from _object_after(use)
+
+
+def _object_before(use: Use) -> Readings:
+    """ "Which films did Tom direct": it says what joins its subject to an earlier object."""
+    sketch, path = use.sketch, use.tag.meaning
+    if said := say_steps(use, sketch.vars, reverse(path)):
+        top = list(ancestors(sketch.vars, use.var))[len(path) - 1]
+        vars_ = negated_link(said[0], top) if sketch.pending.negation else said[0]
+        pending = sketch.pending._replace(negation=False)
+        yield sketch._replace(vars=vars_, pending=pending, tip=use.var), "verb_back", said[1]
+
+
+def _same_object(use: Use) -> Readings:
+    """ "Who wrote and directed a film"."""
+    sketch, path = use.sketch, use.tag.meaning
+    if sketch.role != "verb" or use.gap.kind != "and" or sketch.pending.negation:
+        return
+    tip = sketch.vars[sketch.tip]
+    if tip.sort is not path[-1].target or not tip.step or tip.step.link is path[0].link or tip.conditions:
+        return
+    if list(ancestors(sketch.vars, sketch.tip))[len(tip.step.link.forward) :][:1] == [use.var]:
+        also = (*tip.also, (use.var, path[0].link, path[0].forward))
+        yield sketch._replace(vars=changed(sketch.vars, sketch.tip, also=also)), "verb", (("verb_also", 1),)
+
+
+def _same_earlier_object(use: Use) -> Readings:
+    """ "Who acted in the films that they directed"."""
+    sketch, x, path = use.sketch, use.var, use.tag.meaning
+    var, above = sketch.vars[x], owner(sketch.vars, x)
+    if not var.step or not var.step_said or var.step.link is path[0].link or sketch.pending.negation:
+        return
+    is_cued = use.gap.kind == "and" or not use.gap.all.isdisjoint(("they", "he", "she"))
+    if is_cued and sketch.vars[above].sort is path[-1].target:
+        vars_ = changed(sketch.vars, x, also=(*var.also, (above, path[0].link, not path[0].forward)))
+        yield sketch._replace(vars=vars_, tip=x), "verb_back", (("verb_also_back", 1),)
+
+
+def _object_after(use: Use) -> Readings:
+    """ "Who supplies Acme", "the most reviewed film": it leads on to a new variable."""
+    sketch, x, path = use.sketch, use.var, use.tag.meaning
+    vars_, var, pending = sketch.vars, sketch.vars[x], sketch.pending
+    features: Features = (
+        ("verb_of_unsaid", not var.said and sketch.role not in ("filter", "extreme")),
+        ("verb_turns_back", var.step is path[0].back and not path[0].link.relation.symmetric),
+    )
+    line = [x]
+    for step in path:
+        line += [i for i, v in enumerate(vars_) if v.parent == line[-1] and v.step is step and not v.said][:1]
+    if (
+        len(line) > len(path)
+        and not pending.negation
+        and use.join == "and"
+        and not vars_[line[-1]].conditions
+    ):
+        yield sketch._replace(tip=line[-1]), "verb", features  # "directors who directed"
+        return
+    vars_ = grown(vars_, x, path, use.join, pending.negation, said=True)
+    sketch = sketch._replace(vars=vars_, pending=pending._replace(negation=False), tip=len(vars_) - 1)
+    yield sketch, "verb", features
+    if (pending.most or pending.mode) and use.lattice.question[use.tag.start - 1] in DEGREES:
+        ranked = with_rank(sketch, Column(x), Column(sketch.tip, None, "edges"), pending.most or pending.mode)
+        yield ranked._replace(tip=x), "extreme", (("most_participle", 1), ("operator_held", -1))

@@ -1,0 +1,229 @@
+"""What the asker is told: an answer, a choice between readings, or the word that was not understood."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from reasoner.reading import gate
+from reasoner.reading.atlas import Link as AtlasLink
+from reasoner.reading.atlas import Sort
+from reasoner.reading.composing.building import build
+from reasoner.reading.composing.candidates import Candidate
+from reasoner.reading.composing.finishing import is_yes_or_no
+from reasoner.reading.composing.sketch import Sketch, changed
+from reasoner.reading.english import lexicon
+from reasoner.reading.english.tables import IDLE, NEGATIONS
+from reasoner.reading.reading import Reading
+from reasoner.reading.tagging.conditions import comparers
+from reasoner.reading.tagging.lattice import Lattice
+from reasoner.reading.tagging.operators import OPERATOR_WORDS, superlative
+from reasoner.reading.tagging.tags import Named, Tag
+from reasoner.results import Link
+
+CHOICES = 4
+CLOSE = 0.15  # the least share of the ranker's belief in a reading that is offered
+LISTED = 12
+KINDS = {
+    "count": "a count",
+    "functions": "a total or an average",
+    "most": "a superlative",
+    "negation": "a negation",
+    "order": "an order",
+    "each": "a grouping",
+}
+
+
+class TooLongError(Exception):
+    """Its argument is the limit."""
+
+
+def _names(sketch: Sketch) -> Iterator[tuple[int, Named]]:
+    for i, var in enumerate(sketch.vars):
+        yield from ((i, c.filter.value) for c in var.conditions if c.filter and c.filter.op == "named")
+
+
+def _linked(sketch: Sketch) -> tuple[Link, ...]:
+    return tuple(Link(named.typed, e.id, e.name) for _, named in _names(sketch) for e in named.entities)
+
+
+def _namesakes(sketch: Sketch) -> tuple[int, Named] | None:
+    """A name that several bear, where the question speaks of one and says nothing to tell them apart."""
+    for i, named in _names(sketch):
+        var = sketch.vars[i]
+        is_plural = any(m.var == i and m.tag.kind == "thing" and m.tag.meaning.plural for m in sketch.moves())
+        is_narrowed = len(var.conditions) > 1 + (i == 0 and not any(c.var == 0 for c in sketch.outputs))
+        is_listed = any(c.var == i and (not c.attribute or c.function) for c in sketch.outputs)
+        if named.count > 1 and var.said == "name" and not (is_plural or is_narrowed or is_listed):
+            return i, named
+    return None
+
+
+def accepted(best: Candidate, confidence: float) -> Reading:
+    sketch, linked = best.sketch, _linked(best.sketch)
+    if shared := _namesakes(sketch):
+        i, named = shared
+        close = []
+        for entity in named.entities[:CHOICES]:
+            one = named._replace(entities=(entity,), count=1)
+            conditions = [
+                c._replace(filter=c.filter._replace(value=one)) if c.filter and c.filter.value is named else c
+                for c in sketch.vars[i].conditions
+            ]
+            close.append(build(sketch._replace(vars=changed(sketch.vars, i, conditions=tuple(conditions)))))
+        ids = ", ".join(f"[{entity.id}]" for entity in named.entities[:CHOICES])
+        return Reading(
+            "ambiguous",
+            f"'{named.typed}' names {named.count} entities. Say more of it, or give its id: {ids}.",
+            alternatives=tuple(Link(named.typed, entity.id, entity.name) for entity in named.entities),
+            close=tuple(close),
+            best=best.query,
+        )
+    return Reading("answered", _corrections(sketch), best.query, confidence, linked, best=best.query)
+
+
+def _corrections(sketch: Sketch) -> str | None:
+    notes = []
+    for move in sketch.moves():
+        if move.tag.kind in ("name", "filter") and {"value:typo", "value:part"} & dict(move.features).keys():
+            value = move.tag.meaning.value
+            stored = value.texts[0] if isinstance(value, Named) else value[0]
+            notes.append(
+                f"Read '{value.typed}' as '{stored}'." if isinstance(value, Named) else f"Assumed '{stored}'."
+            )
+    return " ".join(notes) or None
+
+
+def doubted(lattice: Lattice, candidates: list[Candidate], confidence: float) -> Reading:
+    """Every word has a reading, but the gate does not trust the whole."""
+    best = candidates[0]
+    belief = gate.shares([candidate.cost for candidate in candidates])
+    close = [c.query for c, share in zip(candidates, belief, strict=True) if share >= CLOSE and not c.unread]
+    base = Reading(confidence=confidence, linked=_linked(best.sketch), best=best.query)
+    if doubtful := _doubtful(lattice, best):
+        return replace(
+            base,
+            status="not_understood",
+            message=_unknown(lattice, doubtful, best),
+            unread=_typed(lattice, doubtful),
+        )
+    if len(close) > 1:
+        return replace(
+            base,
+            status="ambiguous",
+            message="The question can be read in more than one way.",
+            close=tuple(close[:CHOICES]),
+        )
+    message = (
+        "The words are known, but not how they fit together. Ask it more simply, or in the schema's words."
+    )
+    return replace(base, status="not_understood", message=message)
+
+
+def _doubtful(lattice: Lattice, best: Candidate) -> list[int]:
+    """The words that the reading passes over or only guesses at."""
+    positions = []
+    for move in best.sketch.moves():
+        word, features = lattice.question[move.tag.start], dict(move.features)
+        is_guess = {"tie:vector", "tie:wordnet", "value:common_part", "unlabelled_is_term"} & features.keys()
+        if is_guess or (
+            move.role == "skip"
+            and IDLE.isdisjoint(lexicon.lemmas(word))
+            and lattice.best_likeness(move.tag.start) < 0.9
+        ):
+            positions.append(move.tag.start)
+    return positions
+
+
+def declined(lattice: Lattice, candidates: list[Candidate]) -> Reading:
+    question = lattice.question
+    best = candidates[0] if candidates else None
+    tagged = {i for tags in lattice.tags for t in tags if t.kind != "skip" for i in range(t.start, t.end)}
+    unread = (
+        best.unread if best else [i for i in range(question.size) if not lattice.free[i] and i not in tagged]
+    )
+    words = _typed(lattice, unread)
+    base = Reading(
+        linked=_linked(best.sketch) if best else (), best=best.query if best else None, unread=words
+    )
+    names = [
+        i
+        for i in unread
+        if i not in lattice.valued and (question.is_marked(i) or not lexicon.is_word(question[i]))
+    ]
+    names = [i for i in names if question[i] not in OPERATOR_WORDS and not question[i][0].isdigit()]
+    if names:
+        start, end = names[0], names[0] + 1
+        while question.is_marked(start - 1) or start - 1 in names:
+            start -= 1
+        while question.is_marked(end) or end in names or question[end] == "-" or question[end].isdigit():
+            end += 1
+        return replace(
+            base, status="no_entity", message=f"The graph has nothing called '{question.typed(start, end)}'."
+        )
+    if asked := [
+        i for i in unread if question[i] in OPERATOR_WORDS | {"all", "or"} or lexicon.graded(question[i])
+    ]:
+        message = (
+            f"'{question.typed(asked[0], asked[0] + 1)}' asks for something that could not be worked out. "
+            "Name the property that it is about, or ask in parts."
+        )
+        return replace(base, status="unsupported", message=message)
+    return replace(base, status="not_understood", message=_unknown(lattice, unread, best))
+
+
+def _typed(lattice: Lattice, positions: list[int]) -> tuple[str, ...]:
+    return tuple(lattice.question.typed(i, i + 1) for i in positions)
+
+
+def _unknown(lattice: Lattice, positions: list[int], best: Candidate | None) -> str:
+    words = ", ".join(f"'{word}'" for word in _typed(lattice, positions))
+    start = f"Did not understand {words} here." if words else "Did not understand what is asked for."
+    atlas = lattice.terms.atlas
+    heard = [value.sort for value in lattice.values if value.is_exact]
+    sort = next(iter([*heard, *(var.sort for var in best.sketch.vars if var.said)] if best else heard), None)
+    if sort is None:
+        names = [*atlas.by_label] if len(atlas.by_label) > 1 else [link.name for link in atlas.links]
+        return f"{start} The graph has: {_listed(names)}."
+    return f"{start} {_what_it_has(sort)}"
+
+
+def _what_it_has(sort: Sort) -> str:
+    links: list[AtlasLink] = [step.link for step in sort.steps]
+    subject = "It" if sort.is_induced else sort.link.name if sort.link else sort.label
+    names = [*(link.name for link in links if link is not sort.link), *sort.attributes]
+    return f"{subject} has: {_listed(names)}."
+
+
+def _listed(names: list[str]) -> str:
+    names = list(dict.fromkeys(names))
+    return ", ".join(names[:LISTED]) + (f" and {len(names) - LISTED} more" if len(names) > LISTED else "")
+
+
+def operators(lattice: Lattice) -> list[tuple[str, str]]:
+    """Words that are part of a name or of one of the schema's terms are no operators."""
+    question = lattice.question
+    taken = lattice.valued | {
+        i for m in lattice.mentions if m.is_sure and not m.ties for i in range(m.start, m.end)
+    }
+    found = {0: ("yes or no", 1)} if is_yes_or_no(lattice) else {}
+    for i, word in enumerate(question.words):
+        tags: list[Tag] = [
+            tag for tag in lattice.tags[i] if tag.kind == "operator" and tag.meaning.name in KINDS
+        ]
+        compared = [
+            c
+            for c in comparers(question, i)
+            if c.op != "=" and (c.adjective or c.end > i + 1 or question[c.end][:1].isdigit())
+        ]
+        if i in taken or i in found:
+            continue
+        if best := superlative(question, i):
+            found[i] = ("a superlative", best[0])
+        elif compared or word in ("than", "between", "versus"):
+            found[i] = ("a comparison", compared[0].end if compared else i + 1)
+        elif tags or word in NEGATIONS:
+            found[i] = (KINDS[tags[0].meaning.name], tags[0].end) if tags else ("a negation", i + 1)
+        elif word[0].isdigit():
+            found[i] = ("a number or a date", i + 1)
+        elif word == "or" and (i - 1 in lattice.valued or not lattice.valued.isdisjoint((i + 1, i + 2))):
+            found[i] = ("a choice", i + 1)
+    return [(kind, question.typed(i, min(end, question.size))) for i, (kind, end) in sorted(found.items())]

@@ -1,0 +1,44 @@
+"""Sorts for a graph without labels, induced from which ends of relations share their nodes."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import combinations
+from typing import NamedTuple
+
+from reasoner.reading.english import lexicon
+from reasoner.reading.english.tables import FUNCTION_WORDS
+
+SHARED = 0.15  # of the rarer end's nodes. Below this, an overlap is a few things that happen to share a name
+
+
+class Role(NamedTuple):
+    steps: frozenset[str]  # "capital" for that relation's heads, and "~capital" for its tails
+    count: int
+    words: tuple[str, ...]  # what to call them, where a relation's name says
+
+
+def induce(signatures: Sequence[tuple[Sequence[str], int]]) -> list[Role]:
+    """`signatures` holds each set of steps that nodes have, with the number of those nodes."""
+    alone: Counter[str] = Counter()
+    together: Counter[tuple[str, str]] = Counter()
+    for steps, nodes in signatures:
+        alone.update(dict.fromkeys(steps, nodes))
+        together.update(dict.fromkeys(combinations(sorted(steps), 2), nodes))
+    groups = {step: frozenset({step}) for step in alone}
+    for (first, second), nodes in together.items():
+        if nodes >= SHARED * min(alone[first], alone[second]) and groups[first] is not groups[second]:
+            merged = groups[first] | groups[second]
+            groups |= dict.fromkeys(merged, merged)
+    return [
+        Role(steps, sum(nodes for had, nodes in signatures if steps.intersection(had)), _noun(steps))
+        for steps in sorted(set(groups.values()), key=min)
+    ]
+
+
+def _noun(steps: frozenset[str]) -> tuple[str, ...]:
+    """The tails of `has_genre` are genres, if they are nothing else."""
+    if len(steps) > 1 or not min(steps).startswith("~"):
+        return ()
+    words = lexicon.split_name(min(steps))
+    is_noun = bool(words) and words[-1] not in FUNCTION_WORDS and lexicon.verbness(words[-1]) < 0.5
+    return words[-1:] if is_noun else ()

@@ -1,0 +1,147 @@
+"""Conditions as they are said, before it is known what they are on: "over 30", "in 2020", "starts with A"."""
+
+from collections.abc import Iterator
+from datetime import date
+from typing import Any, NamedTuple
+
+from reasoner.reading.english.lexicon import base, graded, singular
+from reasoner.reading.english.tables import HAVE, SCALES, UNITS
+from reasoner.reading.question import Question
+from reasoner.reading.tagging import literals
+from reasoner.reading.tagging.tags import Period
+
+_COMPARERS = {
+    ">": "more than, over, above, exceeding, exceed, exceeds, exceeded, beyond, in excess of, after, >",
+    "<": "less than, fewer than, under, below, before, prior to, <",
+    ">=": "at least, no less than, not less than, no fewer than, since, on or after, in or after, >=",
+    "<=": "at most, no more than, not more than, up to, until, on or before, in or before, <=",
+    "=": "equal to, equals, equal, exactly, only, just, =",
+}
+COMPARERS = {phrase: op for op, phrases in _COMPARERS.items() for phrase in phrases.split(", ")}
+TEMPORAL = frozenset({"after", "before", "since", "until", "prior"})
+OPEN_ENDS = {
+    **dict.fromkeys(("more", "above", "after", "over", "up"), 1),
+    **dict.fromkeys(("less", "fewer", "below", "before", "under"), -1),
+}
+TEXT_VERBS = {
+    **dict.fromkeys(("contain", "include", "mention", "like"), "contains"),
+    **dict.fromkeys(("start", "begin"), "starts_with"),
+    **dict.fromkeys(("end", "finish"), "ends_with"),
+}
+TEXT_NOUNS = {
+    **dict.fromkeys(("letter", "word", "substring", "string", "phrase", "text", "character"), "contains"),
+    "prefix": "starts_with",
+    "suffix": "ends_with",
+}
+LETTERS = ("character", "letter")
+FLIPPED = str.maketrans("<>", "><")
+
+
+class Comparer(NamedTuple):
+    end: int
+    op: str
+    adjective: str | None
+
+
+class Said(NamedTuple):
+    end: int
+    op: str | None  # None where a number stands alone
+    value: Any  # a number, a period, a text, or two numbers
+    adjective: str | None = None  # which hints at the attribute, as "older" does
+    unit: str | None = None
+
+
+def comparers(question: Question, i: int) -> Iterator[Comparer]:
+    word = question[i]
+    for phrase, op in COMPARERS.items():
+        if word and phrase.startswith(word) and question.says(i, phrase):
+            words = phrase.split()
+            yield Comparer(i + len(words), op, "late" if TEMPORAL.intersection(words) else None)
+    grade, end, sign = graded(word), i + 1, 1
+    if word in ("more", "less") and question[i + 1] in SCALES:
+        grade, end, sign = ("er", question[i + 1]), i + 2, OPEN_ENDS[word]
+    if grade and grade[0] == "er":
+        op = ">" if SCALES[grade[1]].sign * sign > 0 else "<"
+        if question[end] == "than":
+            yield Comparer(end + 1, op, grade[1])
+        if question.says(end, "or equal"):
+            yield Comparer(end + 2 + (question[end + 2] in ("to", "than")), op + "=", grade[1])
+
+
+def _literal(question: Question, i: int, today: date) -> tuple[int, Any] | None:
+    i = (
+        question.past(i, {"the", "year"})[-1]
+        if question[i - 1] in TEMPORAL | {"than", "between", "and"}
+        else i
+    )
+    return literals.period(question, i, today) or literals.number(question, i)
+
+
+def _comparisons(question: Question, i: int, today: date) -> Iterator[Said]:
+    for end, op, adjective in comparers(question, i):
+        if question.says(end, "or equal to"):
+            end, op = end + 3, op + "="
+        if found := _literal(question, end, today):
+            yield Said(found[0], op, found[1], adjective)
+    if found := _literal(question, i, today):
+        end, value = found
+        beyond = question[end + 1] if question[end] in ("or", "and") and question[end + 2] != "than" else ""
+        grade = graded(beyond)
+        sign = SCALES[grade[1]].sign if grade and grade[0] == "er" else OPEN_ENDS.get(beyond)
+        if sign and not _literal(question, end + 2, today):
+            adjective = grade[1] if grade else "late" if beyond in TEMPORAL else None
+            yield Said(end + 2, ">=" if sign > 0 else "<=", value, adjective)
+        else:
+            yield Said(end, None, value)
+    if question[i] in ("between", "from", "range") and (low := _literal(question, i + 1, today)):
+        high = (
+            _literal(question, low[0] + 1, today)
+            if question[low[0]] in ("and", "to", "-", "through")
+            else None
+        )
+        if high and isinstance(low[1], Period) and isinstance(high[1], Period):
+            yield Said(high[0], "=", Period(low[1].start, high[1].stop))
+        elif high and not isinstance(low[1], Period) and not isinstance(high[1], Period):
+            yield Said(high[0], "between", tuple(sorted((low[1], high[1]))))
+    if (question.says(i, "divisible by") or question.says(i, "multiple of")) and (
+        found := literals.number(question, i + 2)
+    ):
+        yield Said(found[0], "multiple", found[1])
+
+
+def _texts(question: Question, i: int) -> Iterator[Said]:
+    """ "contains the word X", "starting with 'A'", "the letter s"."""
+    op = TEXT_VERBS.get(base(question[i], "v") or "")
+    end = question.past(i + 1, {"with", "in", "the", "a", "by"})[-1] if op else i
+    noun = TEXT_NOUNS.get(singular(question[end]))
+    if noun:
+        op, end = op if op and op != "contains" else noun, end + 1
+    if not op or end >= question.size or question[i] in HAVE:
+        return
+    if end in question.quotes:
+        yield Said(question.quotes[end].end, op, question.quotes[end].text.strip("%"))
+    elif (
+        question[end].isalnum()
+        and question[i] != "like"
+        and (len(question[end]) == 1 or question.content[end])
+        and (
+            noun
+            or question.is_marked(end)
+            or (len(question[end]) == 1 and op != "contains" and question[i + 1] == "with")
+        )
+    ):
+        stop = next(n for n in range(end + 1, question.size + 1) if n not in question.capitals)
+        yield Said(stop, op, question.typed(end, stop))
+
+
+def conditions(question: Question, i: int, today: date) -> list[Said]:
+    found = list(_comparisons(question, i, today))
+    for said in list(found):
+        end = said.end
+        while singular(question[end]) in UNITS or singular(question[end]) in LETTERS:
+            end += 1
+        if end > said.end:
+            found.append(said := said._replace(end=end, unit=singular(question[end - 1])))
+            if question[end] in SCALES and SCALES[question[end]].sign > 0:  # "30 years old"
+                found.append(said._replace(end=end + 1, adjective=said.adjective or question[end]))
+    return [*found, *_texts(question, i)]

@@ -1,0 +1,421 @@
+"""Conditions and values, joined to the attributes that they may be on."""
+
+from collections.abc import Iterator
+from datetime import date
+
+from reasoner.reading.atlas import YEARS, Attribute, Sort
+from reasoner.reading.english.lexicon import graded, is_plural, singular
+from reasoner.reading.english.likeness import are_opposites
+from reasoner.reading.english.tables import BE, GENERIC, HAVE, MULTIPLIERS, NUMBERS, SCALES, UNITS
+from reasoner.reading.question import Question
+from reasoner.reading.tagging import literals
+from reasoner.reading.tagging.conditions import FLIPPED, LETTERS, TEMPORAL, Said, comparers, conditions
+from reasoner.reading.tagging.names import Value
+from reasoner.reading.tagging.operators import AGGREGATES, superlative
+from reasoner.reading.tagging.tags import Extreme, Features, Filter, Kind, Noun, Operator, Period, Tag, Versus
+from reasoner.reading.tagging.terms import Terms
+
+LINKING = BE | {
+    "of",
+    "in",
+    "on",
+    "at",
+    "a",
+    "an",
+    "the",
+    "that",
+    "which",
+    "as",
+    "to",
+    ":",
+    "=",
+    "(",
+    "by",
+    "for",
+}
+LINKING |= {
+    "from",
+    "with",
+    "either",
+    "during",
+    "not",
+    "named",
+    "called",
+    "value",
+    "stating",
+    "saying",
+    "has",
+    "have",
+}
+TEXT_OPS = ("contains", "starts_with", "ends_with")
+EXACT_UNITS = frozenset(
+    {"year", "month", "week", "day", "hour", "minute", "second", "meter", "foot", "km", "mile", "kg"}
+)
+TIMES = {"once": 1, "twice": 2, "thrice": 3}
+MIN_FIT = 0.4
+Found = Iterator[Tag]
+
+
+class Filters:
+    """The tags of one question that narrow an attribute."""
+
+    def __init__(
+        self, question: Question, terms: Terms, attributes: list[Tag], values: list[Value], today: date
+    ) -> None:
+        self.question, self.terms = question, terms
+        room = range(question.size + 4)
+        single = [tag for tag in attributes if len(tag.meaning) == 1]
+        self.attributes = [[tag for tag in single if tag.start == i] for i in room]
+        self.composite = [tag for tag in attributes if len(tag.meaning) > 1]
+        self.values = [[value for value in values if value.start == i] for i in room]
+        self.said = [conditions(question, i, today) if i < question.size else [] for i in room]
+
+    def tags(self) -> Found:
+        for tag in self.composite:
+            yield from self._value_after(tag)
+        for i in range(self.question.size):
+            for value in self.values[i]:
+                yield from self._value(value)
+            for tag in self.attributes[i]:
+                for rule in (self._value_after, self._condition_after, self._flag, self._comparative_before):
+                    yield from rule(tag)
+            for said in self.said[i]:
+                yield from self._condition_first(i, said)
+            for rule in (self._comparer_first, self._extreme, self._opposite_flag, self._month, self._tally):
+                yield from rule(i)
+
+    def _value(self, value: Value) -> Found:
+        """ "Paris", "engineers", "the Banking industry"."""
+        start, end, sort, found, features, _ = value
+        yield _filter(start, end, found, features, sort=sort)
+        if (found.op == "=" and not self.question.is_marked(start)) or (
+            is_plural(self.question[end - 1]) and found.op == "="
+        ):
+            plural = is_plural(self.question[end - 1])
+            yield Tag(
+                start, end, "thing", sort, Noun(plural, found), (*features, (f"value_as_noun:{plural}", 1))
+            )
+        for i in self.question.past(end, {"as", "the", "their", "its", "a", "-", "in"}):
+            for tag in self.attributes[i]:
+                if tag.meaning[0] is found.attribute:
+                    yield _filter(
+                        start, tag.end, found, (*features, *tag.features, ("value_then_attribute", 1))
+                    )
+
+    def _value_after(self, tag: Tag) -> Found:
+        """ "status is Pending"."""
+        for i in self.question.past(tag.end, LINKING):
+            negated = "not" in self.question.words[tag.end : i]
+            for value in self.values[i]:
+                attribute = value.filter.attribute
+                is_name = attribute is None and value.sort is tag.sort and "name" in tag.meaning[0].words
+                if is_name or attribute in tag.meaning:
+                    features = (*tag.features, *value.features, ("attribute_then_value", 1.0))
+                    yield _filter(
+                        tag.start, value.end, value.filter._replace(negated=negated), features, sort=tag.sort
+                    )
+
+    def _condition_after(self, tag: Tag) -> Found:
+        """ "price above 20", "age is the highest", "salary above the average"."""
+        question, attribute = self.question, tag.meaning[0]
+        for i in question.past(tag.end, LINKING | ({"year"} if attribute.is_time else set())):
+            between = question.words[tag.end : i]
+            for said in self.said[i]:
+                if fitted := self._fit(attribute, said, is_named=True):
+                    features = (*tag.features, *fitted[1], ("attribute_then_condition", 1.0))
+                    yield _filter(tag.start, said.end, fitted[0]._replace(negated="not" in between), features)
+            if question[i] in ("null", "empty", "unknown", "missing", "blank"):
+                yield _filter(
+                    tag.start, i + 1, Filter(attribute, "missing", None, "not" in between), tag.features
+                )
+            if not attribute.is_ordered or "not" in between:
+                continue
+            for end, op, adjective in comparers(question, i):
+                yield from self._versus(
+                    tag.start, end, attribute, self._turned(attribute, op, adjective), tag.features
+                )
+            if (found := superlative(question, i)) and BE.intersection(between):
+                sign = found[2] * self._sign(attribute, found[1])
+                yield Tag(
+                    tag.start,
+                    found[0],
+                    "extreme",
+                    tag.sort,
+                    Extreme(attribute, sign > 0, False),
+                    tag.features,
+                )
+
+    def _comparative_before(self, tag: Tag) -> Found:
+        """ "a higher salary than", "the same city as"."""
+        question, attribute, before = self.question, tag.meaning[0], self.question[tag.start - 1]
+        if before == "same" and question[tag.end] == "as":
+            yield Tag(
+                tag.start - 1, tag.end + 1, "versus", tag.sort, Versus(attribute, "=", None), tag.features
+            )
+        grade = graded(before)
+        sign = (
+            self._sign(attribute, grade[1])
+            if grade and grade[0] == "er"
+            else {"more": 1, "less": -1, "fewer": -1}.get(before)
+        )
+        if sign and question[tag.end] == "than" and attribute.is_ordered:
+            op = ">" if sign > 0 else "<"
+            for said in self.said[tag.end + 1]:
+                if said.op is None and (fitted := self._fit(attribute, said._replace(op=op), is_named=True)):
+                    yield _filter(tag.start - 1, said.end, fitted[0], tag.features + fitted[1])
+            yield from self._versus(tag.start - 1, tag.end + 1, attribute, op, tag.features)
+
+    def _flag(self, tag: Tag) -> Found:
+        """ "deprecated", "active is false"."""
+        attribute = tag.meaning[0]
+        if attribute.flag:
+            yield _filter(tag.start, tag.end, _flagged(attribute, True), (*tag.features, ("flag", 1)))
+            for i in self.question.past(tag.end, LINKING - {"not"} | {"status", "set", "flag"}):
+                if self.question[i] in ("true", "false", "yes", "no"):
+                    yield _filter(
+                        tag.start,
+                        i + 1,
+                        _flagged(attribute, self.question[i] in ("true", "yes")),
+                        tag.features,
+                    )
+
+    def _opposite_flag(self, i: int) -> Found:
+        """ "inactive", "unshipped"."""
+        for attribute in self.terms.atlas.attributes if self.question.is_content(i) else ():
+            if attribute.flag and any(are_opposites(self.question[i], word) for word in attribute.words):
+                yield _filter(i, i + 1, _flagged(attribute, False), (("flag_opposite", 1),))
+            elif attribute.is_time and self.question[i] in (f"un{word}" for word in attribute.words):
+                yield _filter(i, i + 1, Filter(attribute, "missing"), (("flag_opposite", 1),))
+
+    def _condition_first(self, i: int, said: Said) -> Found:
+        """ "older than 30", "more than 3 bedrooms", "the letter a in its name"."""
+        question = self.question
+        if not (question[i] in NUMBERS and said.op is None):
+            for attribute in self.terms.atlas.attributes:
+                if fitted := self._fit(attribute, said, is_named=False):
+                    yield _filter(i, said.end, *fitted)
+        for at in question.past(said.end, {"in", "of", "-", "as", "the", "their", "its", "his", "her"}):
+            for tag in self.attributes[at]:
+                if fitted := self._fit(tag.meaning[0], said, is_named=True):
+                    yield _filter(
+                        i,
+                        tag.end,
+                        fitted[0],
+                        (
+                            *tag.features,
+                            *fitted[1],
+                            (f"condition_then_attribute:{said.op is None}:{tag.meaning[0].is_quantity}", 1),
+                        ),
+                    )
+        amounts = said.value if isinstance(said.value, tuple) else (said.value,)
+        is_count = not isinstance(said.value, Period) and all(
+            isinstance(n, int) and 0 <= n < YEARS[0] for n in amounts
+        )
+        is_count = is_count and (
+            said.op is not None or question[i - 1] not in ("the", "top", "first", "which", "all")
+        )
+        if is_count and said.unit is None and said.adjective in (None, *GENERIC) and said.op != "multiple":
+            test, feature = Operator("test", (said.op or "=", said.value)), (f"test:{said.op is None}", 1.0)
+            yield Tag(i, said.end, "operator", None, test, (feature,))
+            times = question[said.end] in ("times", "time")
+            yield Tag(
+                i, said.end + times, "tally", None, test, () if times else (("test_of_nothing_said", 1),)
+            )
+
+    def _tally(self, i: int) -> Found:
+        """ "at least twice", "'x' in its name"."""
+        question = self.question
+        for end, op, _ in [*comparers(question, i), (i, "=", None)]:
+            if question[end] in TIMES:
+                yield Tag(i, end + 1, "tally", None, Operator("test", (op, TIMES[question[end]])))
+        quote = question.quotes.get(i)
+        if quote or i in question.capitals or (question.is_content(i) and question[i - 1] in HAVE | {"with"}):
+            end = quote.end if quote else i + 1
+            end += question[end] in ("mentioned", "somewhere")
+            for at in (
+                question.past(end + 1, {"the", "their", "its", "his", "her"}) if question[end] == "in" else ()
+            ):
+                for tag in self.attributes[at]:
+                    if tag.meaning[0].field.type == "text":
+                        text = Filter(
+                            tag.meaning[0], "contains", quote.text if quote else question.typed(i, i + 1)
+                        )
+                        yield _filter(i, tag.end, text, (*tag.features, ("text_in_attribute", 1)))
+
+    def _comparer_first(self, i: int) -> Found:
+        """ "older than Tom", "above the average price", "above age 20"."""
+        for end, op, adjective in comparers(self.question, i):
+            for attribute, (fit, _) in self.terms.measures(adjective).items() if adjective else ():
+                if fit > MIN_FIT:
+                    yield from self._versus(
+                        i, end, attribute, self._turned(attribute, op, adjective), (("unfit", 1 - fit),)
+                    )
+            for at in self.question.past(end, {"the", "-"}):
+                for tag in self.attributes[at + 1] if self.question[at] in AGGREGATES else ():
+                    if tag.meaning[0].is_ordered:
+                        turned = self._turned(tag.meaning[0], op, adjective)
+                        versus = Versus(tag.meaning[0], turned, AGGREGATES[self.question[at]])
+                        yield Tag(i, tag.end, "versus", tag.sort, versus, tag.features)
+                for tag in self.attributes[at]:
+                    for said in self.said[tag.end + (self.question[tag.end] == "of")]:
+                        fitted = self._fit(
+                            tag.meaning[0], said._replace(op=op, adjective=adjective), is_named=True
+                        )
+                        if fitted and said.op is None:
+                            yield _filter(i, said.end, fitted[0], tag.features + fitted[1])
+
+    def _versus(self, start: int, end: int, attribute: Attribute, op: str, features: Features) -> Found:
+        question = self.question
+        if self.said[end] or op == "=":
+            return
+        for i in question.past(
+            end, {"the", "that", "those", "of", "any", "all", "every", "in", "its", "their"}
+        ):
+            function = AGGREGATES.get(question[i])
+            if not function and (found := superlative(question, i)) and found[1] in GENERIC:
+                function = "max" if SCALES[found[1]].sign > 0 else "min"
+            ends = [tag.end for tag in self.attributes[i + 1] if tag.meaning[0] is attribute]
+            for stop in [*ends, *[i + 1] * (question[i] in AGGREGATES)] if function else ():
+                yield Tag(start, stop, "versus", attribute.sort, Versus(attribute, op, function), features)
+            for tag in self.attributes[i]:
+                other = tag.meaning[0]
+                if (
+                    other.sort is attribute.sort
+                    and other is not attribute
+                    and other.field.type == attribute.field.type
+                ):
+                    yield _filter(
+                        start,
+                        tag.end,
+                        Filter(attribute, op, other),
+                        (*features, *tag.features, ("two_attributes", 1)),
+                    )
+        if question[end - 1] in TEMPORAL | {"than"} or question[end] in ("any", "all", "every", "that"):
+            is_any = question[end] in ("any", "some") or question.says(end, "at least one")
+            versus = Versus(attribute, op, "max" if (op[0] == ">") != is_any else "min")
+            yield Tag(start, end, "versus", attribute.sort, versus, (*features, (f"versus_any:{is_any}", 1)))
+
+    def _extreme(self, i: int) -> Found:
+        """ "oldest", "most expensive"."""
+        found = superlative(self.question, i)
+        if found and found[1]:
+            end, adjective, sign = found[0], found[1], found[2]
+            is_ordinal = self.question[i] in ("first", "last")
+            for attribute, (fit, direction) in self.terms.measures(adjective).items():
+                if fit > MIN_FIT:
+                    extreme = Extreme(attribute, sign * direction > 0, self.question.is_content(end))
+                    features = (("unfit", 1 - fit), ("extreme:ordinal", float(is_ordinal)))
+                    yield Tag(i, end, "extreme", attribute.sort, extreme, features)
+
+    def _month(self, i: int) -> Found:
+        """ "in March", of any year."""
+        if (
+            self.question[i - 1] in ("in", "during")
+            and (month := literals.month(self.question[i]))
+            and not self.said[i]
+        ):
+            for attribute in self.terms.atlas.attributes:
+                if attribute.field.type == "date":
+                    yield _filter(i, i + 1, Filter(attribute, "month", month), (("guess:time", 1),))
+
+    def _sign(self, attribute: Attribute, adjective: str | None) -> int:
+        """1 if more of the attribute is more of the adjective."""
+        if adjective is None:
+            return 1
+        fit, sign = self.terms.measures(adjective).get(attribute, (0, 0))
+        return sign if fit > 0.5 else SCALES[adjective].sign
+
+    def _turned(self, attribute: Attribute, op: str, adjective: str | None) -> str:
+        """To be older is to be born earlier."""
+        return (
+            op
+            if not adjective or self._sign(attribute, adjective) == SCALES[adjective].sign
+            else op.translate(FLIPPED)
+        )
+
+    def _fit(self, attribute: Attribute, said: Said, *, is_named: bool) -> tuple[Filter, Features] | None:
+        _, op, value, adjective, unit = said
+        field = attribute.field
+        if op in TEXT_OPS:
+            is_text = field.type == "text" and not attribute.flag
+            guess = () if is_named else ((f"guess:text:{attribute in attribute.sort.naming}", 1.0),)
+            return (Filter(attribute, op or "", value), guess) if is_text else None
+        if unit in LETTERS:
+            is_text = field.type == "text" and is_named and not field.is_list
+            return (
+                (Filter(self.terms.part_of(attribute, "length"), op or "=", value), ()) if is_text else None
+            )
+        if field.type not in ("number", "date") or (attribute.flag and not is_named):
+            return None
+        units = {singular(word) for word in attribute.words} & EXACT_UNITS
+        if unit in EXACT_UNITS and units and unit not in units:
+            return None
+        amounts = (
+            (value.years or (int(value.start[:4]),))
+            if isinstance(value, Period)
+            else value
+            if op == "between"
+            else (value,)
+        )
+        is_year = all(isinstance(n, int) and YEARS[0] < n < YEARS[1] for n in amounts)
+        if isinstance(value, Period) and not (field.type == "date" or (attribute.is_year and value.years)):
+            return None
+        if field.type == "date" and not isinstance(value, Period):
+            if not is_year or op == "multiple":
+                return None
+            op, value = "=" if op == "between" else op, literals.years(amounts[0], amounts[-1])
+        turned = self._turned(attribute, op or "=", adjective)
+        if turned != (op or "=") and not is_year:
+            return None  # "older than 30" is no test of a year of birth
+        if scale := next(
+            (MULTIPLIERS[w] for w in map(singular, attribute.words) if MULTIPLIERS.get(w, 0) > 999), 0
+        ):
+            value = value / scale if isinstance(value, int | float) and value >= scale / 10 else value
+        fit = self.terms.measures(adjective).get(attribute, (0, 0))[0] if adjective else 0
+        features: list[tuple[str, float]] = []
+        if (
+            adjective
+            and not (is_named and adjective in GENERIC)
+            and not (adjective == "late" and attribute.is_time)
+        ):
+            features.append(("unfit", (1 - fit) * (0.4 if is_named else 1)))
+        is_usual = is_year if attribute.is_time else _is_in_range(attribute, amounts[0]) or op == "multiple"
+        if not is_usual:
+            features.append((f"out_of_range:{is_named}", 1))
+        if not is_named:
+            by_unit = (
+                unit in UNITS
+                and self.terms.echo(
+                    {"$": "price", "dollar": "price"}.get(unit or "", unit or ""), (attribute,)
+                )
+                > 0.8
+            )
+            why = (
+                "time"
+                if attribute.is_time and is_year
+                else "adjective"
+                if fit > 0.5 or by_unit
+                else "id"
+                if attribute.is_id and not op
+                else "any"
+            )
+            features.append((f"guess:{why}", 1))
+        return Filter(attribute, turned, value), tuple(features)
+
+
+def _is_in_range(attribute: Attribute, amount: float) -> bool:
+    least, most = attribute.field.least, attribute.field.most
+    if not isinstance(least, int | float) or not isinstance(most, int | float):
+        return False
+    return least - 0.3 * (most - least) <= amount <= most + 0.3 * (most - least)
+
+
+def _flagged(attribute: Attribute, wanted: bool) -> Filter:
+    if wanted in attribute.flag:
+        return Filter(attribute, "=", (attribute.flag[wanted],))
+    return Filter(attribute, "=", (attribute.flag[not wanted],), negated=True)
+
+
+def _filter(start: int, end: int, found: Filter, features: Features, sort: Sort | None = None) -> Tag:
+    kind: Kind = "name" if found.op == "named" else "filter"
+    return Tag(start, end, kind, found.attribute.sort if found.attribute else sort, found, features)

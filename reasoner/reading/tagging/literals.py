@@ -1,0 +1,123 @@
+"""Numbers and dates, as people write them."""
+
+import re
+from datetime import date, datetime, timedelta
+
+from reasoner.reading.english.lexicon import singular
+from reasoner.reading.english.tables import MONTHS, MULTIPLIERS, NUMBERS
+from reasoner.reading.question import Question
+from reasoner.reading.tagging.tags import Period
+
+CURRENCIES = ("$", "€", "£")
+SHORT_MULTIPLIERS = {"": 1, "k": 10**3, "m": 10**6, "bn": 10**9}
+MONTHS_IN = {"year": 12, "quarter": 3, "month": 1}
+DAYS_IN = {"week": 7, "day": 1}
+SHIFTS = {"this": 0, "current": 0, "last": -1, "previous": -1, "next": 1}
+QUARTERS = {"first": 1, "second": 2, "third": 3, "fourth": 4, "last": 4}
+
+
+def number(question: Question, i: int) -> tuple[int, int | float] | None:
+    """The end and the value of a number that starts here."""
+    i += question[i] in CURRENCIES
+    sign = 1
+    if question[i] == "-" and question[i + 1][:1].isdigit():
+        if i and question.tokens[i - 1].end == question.tokens[i].start:
+            return None
+        i, sign = i + 1, -1
+    word, value = question[i], 0.0
+    if found := re.fullmatch(r"([0-9][0-9,]{0,20}(?:\.[0-9]+)?)(k|m|bn|)", word):
+        value = float(found[1].replace(",", "")) * SHORT_MULTIPLIERS[found[2]]
+    elif word in NUMBERS:
+        value, units = NUMBERS[word], i + 1 + (question[i + 1] == "-")
+        if value >= 20 and 0 < NUMBERS.get(question[units], 0) < 10:
+            i, value = units, value + NUMBERS[question[units]]
+    elif word == "a" and question[i + 1] in MULTIPLIERS:
+        value = 1
+    elif question.says(i, "half a") and question[i + 2] in MULTIPLIERS:
+        i, value = i + 1, 0.5
+    else:
+        return None
+    while question[i + 1] in MULTIPLIERS:
+        i, value = i + 1, value * MULTIPLIERS[question[i + 1]]
+    return i + 1, sign * (int(value) if value % 1 == 0 else value)
+
+
+def month(word: str) -> int | None:
+    return next((n for n, name in enumerate(MONTHS, 1) if word in (name, name[:3], name[:4])), None)
+
+
+def years(first: int, last: int) -> Period:
+    return Period(f"{first:04}-01-01", f"{last + 1:04}-01-01")
+
+
+def period(question: Question, i: int, today: date) -> tuple[int, Period] | None:
+    """The end and the extent of a date that starts here. A bare year is a number."""
+    try:
+        return _numeric(question, i) or _spelt(question, i) or _relative(question, i, today)
+    except (ValueError, OverflowError):  # no such day
+        return None
+
+
+def _months(year: int, first: int, length: int) -> Period:
+    start, stop = (divmod(12 * year + first - 1 + n, 12) for n in (0, length))
+    return Period(*(date(y, m + 1, 1).isoformat() for y, m in (start, stop)))
+
+
+def _days(first: date, length: int = 1) -> Period:
+    return Period(first.isoformat(), (first + timedelta(length)).isoformat())
+
+
+def _numeric(question: Question, i: int) -> tuple[int, Period] | None:
+    word = question[i].upper()
+    if re.match(r"\d{4}-\d\d-\d\d", word):
+        moment = datetime.fromisoformat(word)
+        if moment.time() == datetime.min.time():
+            return i + 1, _days(moment.date())
+        return i + 1, Period(moment.isoformat(), (moment + timedelta(seconds=1)).isoformat())
+    if re.fullmatch(r"\d{3}0S", word):
+        return i + 1, years(int(word[:4]), int(word[:4]) + 9)
+    if found := re.fullmatch(r"(\d{4})/(\d\d?)/(\d\d?)", "".join(question.words[i : i + 5])):
+        return i + 5, _days(date(*map(int, found.groups())))
+    if found := re.fullmatch(r"(\d{4})-(0[1-9]|1[0-2])", "".join(question.words[i : i + 3])):
+        return i + 3, _months(int(found[1]), int(found[2]), 1)
+    return None
+
+
+def _spelt(question: Question, i: int) -> tuple[int, Period] | None:
+    if not (
+        month(question[i]) or question[i][:1].isdigit() or question[i][:1] == "q" or question[i] in QUARTERS
+    ):
+        return None
+    for end in range(i + 2, min(question.size, i + 6) + 1):
+        if not re.fullmatch(r"[12]\d{3}", question[end - 1]):
+            continue
+        year = int(question[end - 1])
+        parts = [word for word in question.words[i : end - 1] if word not in ("of", ",", ".", "the")]
+        months = [n for word in parts if (n := month(word))]
+        days = [int(found[1]) for word in parts if (found := re.fullmatch(r"(\d\d?)(st|nd|rd|th)?", word))]
+        if len(months) == 1 and len(days) == len(parts) - 1 < 2:
+            return end, _days(date(year, months[0], days[0])) if days else _months(year, months[0], 1)
+        if len(parts) == 1 and re.fullmatch(r"q[1-4]", parts[0]):
+            return end, _months(year, 3 * int(parts[0][1]) - 2, 3)
+        if parts[1:] == ["quarter"] and parts[0] in QUARTERS:
+            return end, _months(year, 3 * QUARTERS[parts[0]] - 2, 3)
+    return None
+
+
+def _relative(question: Question, i: int, today: date) -> tuple[int, Period] | None:
+    word, unit = question[i], question[i + 1]
+    if word in ("today", "yesterday"):
+        return i + 1, _days(today - timedelta(word == "yesterday"))
+    if word in SHIFTS and unit in MONTHS_IN and question[i - 1] != "the":
+        length = MONTHS_IN[unit]
+        return i + 2, _months(
+            today.year, (today.month - 1) // length * length + 1 + SHIFTS[word] * length, length
+        )
+    if word in SHIFTS and unit == "week" and question[i - 1] != "the":
+        return i + 2, _days(today + timedelta(7 * SHIFTS[word] - today.weekday()), 7)
+    if word in ("last", "past", "next") and (counted := number(question, i + 1)):
+        end, unit = counted[0] + 1, singular(question[counted[0]])
+        if unit in DAYS_IN or unit in MONTHS_IN:
+            length = round(counted[1] * (DAYS_IN.get(unit) or MONTHS_IN[unit] * 365.25 / 12))
+            return end, _days(today if word == "next" else today - timedelta(length), length + 1)
+    return None

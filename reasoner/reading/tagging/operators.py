@@ -1,0 +1,261 @@
+"""The words that count, rank, group, order and negate. They mean the same on every graph."""
+
+from collections.abc import Iterator
+
+from reasoner.reading.english.lexicon import graded
+from reasoner.reading.english.tables import GENERIC, NEGATIONS, ORDINALS, PREPOSITIONS, SCALES
+from reasoner.reading.question import Question
+from reasoner.reading.tagging.literals import number
+from reasoner.reading.tagging.tags import Kind, Operator, Tag
+
+AGGREGATES = {
+    **dict.fromkeys(("average", "mean", "avg", "averages"), "avg"),
+    **dict.fromkeys(("total", "sum", "combined", "summed", "totals", "overall", "cumulative"), "sum"),
+    **dict.fromkeys(("maximum", "max", "maximal"), "max"),
+    **dict.fromkeys(("minimum", "min", "minimal"), "min"),
+}
+EXTREMES = {"most": 1, "top": 1, "maximum": 1, "max": 1, "least": -1, "fewest": -1, "minimum": -1, "min": -1}
+COUNTS = ("number", "numbers", "count", "counts", "amount", "quantity")
+FREQUENT = ("common", "frequent", "popular", "commonly", "frequently", "often")
+DESCENDING = frozenset({"descending", "decreasing", "reverse", "reversed", "desc", "descendingly"})
+ALPHABETICAL = frozenset(
+    {"alphabetical", "alphabetically", "alphabetic", "lexicographical", "lexicographic", "lexicographically"}
+)
+SORTING = (
+    DESCENDING | ALPHABETICAL | {"sort", "sorted", "sorting", "ascending", "increasing", "arranged", "asc"}
+)
+ORDERING = SORTING | {"order", "ordered", "ordering", "ranked", "rank"}
+BY = ("by", "in terms of", "based on", "according to")
+TRANSITIVE = (
+    "directly or indirectly",
+    "directly and indirectly",
+    "direct or indirect",
+    "direct and indirect",
+)
+MARKS = {
+    **dict.fromkeys(
+        (*TRANSITIVE, "indirectly", "transitively", "transitive", "ultimately", "recursively"), "chain"
+    ),
+    **dict.fromkeys(("formerly", "previously", "former", "used to", "no longer", "in the past"), "ended"),
+    **dict.fromkeys(("directly", "direct"), "direct"),
+    **dict.fromkeys(("currently", "current", "now", "still", "presently", "at the moment"), "current"),
+    "ever": "ever",
+    "same": "same",
+    **dict.fromkeys(("other", "else", "another"), "other"),
+}
+OPERATOR_WORDS = frozenset(
+    {
+        *NEGATIONS,
+        *AGGREGATES,
+        *EXTREMES,
+        *SORTING,
+        *ORDINALS,
+        "number",
+        "count",
+        "many",
+        "much",
+        "each",
+        "every",
+    }
+    | {"more", "less", "fewer", "than", "between", "same", "first", "last", "other", "only", "above", "below"}
+    | {
+        "after",
+        "before",
+        "since",
+        "until",
+        "twice",
+        "once",
+        "half",
+        "median",
+        "percentage",
+        "percent",
+        "ratio",
+    }
+    | {"proportion", "difference", "why", "versus", "vs", "compare", "compared", "indirectly", "formerly"}
+)
+MAX_LIMIT = 1_000
+Found = Iterator[Tag]
+
+
+def _tag(
+    start: int, end: int, name: str, value: object = True, *features: str, kind: Kind = "operator"
+) -> Tag:
+    return Tag(start, end, kind, None, Operator(name, value), tuple((feature, 1.0) for feature in features))
+
+
+def superlative(question: Question, i: int) -> tuple[int, str | None, int] | None:
+    """The end, the adjective if there is one, and 1 for "most" or -1 for "least"."""
+    word, grade = question[i], graded(question[i])
+    if question[i - 1] == "at" and word in ("least", "most"):
+        return None
+    if grade and grade[0] == "est":
+        return i + 1, grade[1], 1
+    if word in ("most", "least") and question[i + 1] in SCALES:
+        return i + 2, question[i + 1], EXTREMES[word]
+    if (
+        grade
+        and "or" in question.words[i:]
+        and "than" not in question.words
+        and question[i - 1] not in ("or", "and")
+    ):
+        return i + 1, grade[1], 1  # "which is older, A or B"
+    if word in ("first", "last"):
+        return i + 1, "early" if word == "first" else "late", 1
+    return (i + 1, None, EXTREMES[word]) if word in EXTREMES else None
+
+
+def counting(question: Question, i: int) -> Found:
+    word = question[i]
+    if question.says(i, "how many times") or question.says(i, "number of times"):
+        yield _tag(i, i + 3, "count", kind="tally")
+    if question.says(i, "how often") or word in ("frequency", "frequencies"):
+        yield _tag(i, i + 1 + (word == "how"), "count", kind="tally")
+    if question.says(i, "how many"):
+        yield _tag(i, i + 2, "count")
+        yield _tag(i, i + 2, "count", True, "count_of_nothing_said", kind="tally")
+    if question.says(i, "how much"):
+        yield _tag(i, i + 2, "much")
+    if word in COUNTS and question[i + 1] == "of":
+        yield _tag(i, i + 2, "count", True, f"count:{word}")
+    elif word in ("count", "counts", "number", "numbers"):
+        yield _tag(i, i + 1, "count", True, "count_of_nothing_said", kind="tally")
+        if word == "count":
+            yield _tag(i, i + 1, "count", True, "count:bare")
+    if word in ("multiple", "several"):
+        yield _tag(i, i + 1, "test", (">", 1))
+
+
+def aggregating(question: Question, i: int) -> Found:
+    word = question[i]
+    if word in AGGREGATES:
+        yield _tag(i, i + 1, "functions", AGGREGATES[word])
+    if word in ("combined", "altogether") or (
+        word in ("total", "average") and question[i - 1] in ("in", "on")
+    ):
+        yield _tag(i, i + 1, "functions", AGGREGATES.get(word, "sum"), kind="tally")
+
+
+def ranking(question: Question, i: int) -> Found:
+    word = question[i]
+    if found := superlative(question, i):
+        end, adjective, sign = found
+        sign *= SCALES[adjective].sign if adjective else 1
+        yield _tag(i, end, "extreme", (sign, adjective), *["extreme:ordinal"] * (word in ("first", "last")))
+        if adjective is None or adjective in GENERIC:
+            if question[end] in COUNTS and question[end + 1] == "of":
+                yield _tag(i, end + 2, "most", sign)
+                if question[end + 2] == "times":
+                    yield _tag(i, end + 3, "most", sign, kind="tally")
+            if question[end] in ("count", "frequency"):
+                yield _tag(i, end + 1, "most", sign, kind="tally")
+            if question[end] in ("and", ","):
+                yield _tag(i, end, "functions", "max" if sign > 0 else "min")
+    if word in ("most", "least", "fewest") and question[i - 1] != "at":
+        yield _tag(i, i + 1, "most", EXTREMES[word])
+        if question[i + 1] in FREQUENT:
+            yield _tag(i, i + 2, "mode", EXTREMES[word])
+        if question[i + 1] in (*FREQUENT, "times"):
+            yield _tag(i, i + 2, "most", EXTREMES[word], kind="tally")
+        else:
+            yield _tag(
+                i, i + 1, "most", EXTREMES[word], f"bare_most:{question.is_content(i + 1)}", kind="tally"
+            )
+    if (
+        word in ("more", "fewer")
+        and "or" in question.words[i + 2 :]
+        and "than" not in question.words
+        and question[i - 1] != "or"
+    ):
+        yield _tag(i, i + 1, "most", 1 if word == "more" else -1)
+    if word == "busiest":
+        yield _tag(i, i + 1, "mode", 1)
+    if word in ORDINALS and superlative(question, i + 1):
+        yield _tag(i, i + 1, "skip", ORDINALS[word] - 1)
+
+
+def limiting(question: Question, i: int) -> Found:
+    counted = number(question, i)
+    if counted and isinstance(counted[1], int) and 0 < counted[1] < MAX_LIMIT:
+        end, limit = counted
+        if question[i - 1] in ("top", "first", "bottom"):
+            yield _tag(i - 1, end, "limit", limit, f"limit:{question[i - 1]}")
+        if question[i - 1] not in ("than", "least", "most", "by") and question.is_content(end):
+            yield _tag(i, end, "limit", limit, "limit:bare")
+    ranks = [n for n in range(i) if question[n] in ("top", "first", "bottom") or superlative(question, n)]
+    for phrase in BY:
+        if ranks and question.says(i, phrase):
+            yield _tag(i, i + len(phrase.split()), "by", -1 if "bottom" in question.words else 1)
+    if question[i] == "top" and not number(question, i + 1):
+        yield _tag(i, i + 1, "limit", 1, "limit:top")
+
+
+def grouping(question: Question, i: int) -> Found:
+    word = question[i]
+    if word in ("each", "every", "per"):
+        yield _tag(i, i + 1, "each", True, f"each:{word}")
+    if word in ("different", "various") and question[i - 1] in PREPOSITIONS - {"of"}:
+        yield _tag(i, i + 1, "each", True, "each:different")
+    for phrase in ("grouped by", "group by", "broken down by", "split by"):
+        if question.says(i, phrase):
+            yield _tag(i, i + len(phrase.split()), "each")
+    if word == "by" and {*AGGREGATES, *COUNTS, "many", "much", "breakdown"}.intersection(question.words[:i]):
+        yield _tag(i, i + 1, "each", True, f"each:by:{question[i - 1].endswith('ed')}")
+
+
+def _direction(question: Question, i: int) -> tuple[int, str, int] | None:
+    """The end of "from oldest to youngest" or "oldest first", with the first adjective and its sign."""
+
+    def grade(n: int) -> tuple[str, int] | None:
+        found = superlative(question, n)
+        adjective = question[n] if question[n] in SCALES else found and (found[1] or "high")
+        return (adjective, found[2] if found else 1) if adjective else None
+
+    if question[i + 1] == "first" and (first := grade(i)):
+        return i + 2, *first
+    at = [n for n in range(i + (question[i] == "from"), min(question.size, i + 7)) if question[n] != "the"]
+    if len(at) > 2 and question[at[1]] == "to" and (first := grade(at[0])) and grade(at[2]):
+        return at[2] + 1, *first
+    return None
+
+
+def ordering(question: Question, i: int) -> Found:
+    if found := _direction(question, i):
+        yield _tag(i, found[0], "direction", found[1:], kind="tally")
+    sign = -1 if DESCENDING.intersection(question.words) else 1
+    if question[i] in ORDERING:
+        end = question.past(
+            i, ORDERING | {"in", "by", "of", "the", "their", "a", "an", "on", "them", "results", "result"}
+        )[-1]
+        said = set(question.words[i:end])
+        is_plain = bool(said & SORTING - {"sort"}) or i == 0
+        if is_plain or "by" in said or "in" in question.words[max(0, i - 2) : i]:
+            yield _tag(i, end, "order", sign, *["order_unsure"] * (not is_plain))
+        if is_plain:
+            yield _tag(i, end, "order", sign, kind="tally")
+    for phrase in BY:
+        is_sorted = SORTING.intersection(question.words) or question[0] in ORDERING
+        if question.says(i, phrase) and (
+            is_sorted or any(_direction(question, n) for n in range(i, question.size))
+        ):
+            yield _tag(i, i + len(phrase.split()), "order", sign, "order:by")
+
+
+def negating(question: Question, i: int) -> Found:
+    if question[i] in NEGATIONS or question[i] == "zero":
+        yield _tag(i, i + 1, "negation")
+    if question[i] in ("lack", "lacks", "lacking", "missing"):
+        yield _tag(i, i + 1, "negation")
+    for phrase in ("other than", "apart from", "yet to"):
+        if question.says(i, phrase):
+            yield _tag(i, i + 2, "negation")
+
+
+def marking(question: Question, i: int) -> Found:
+    for phrase, mark in MARKS.items():
+        if phrase.startswith(question[i]) and question.says(i, phrase):
+            yield _tag(i, i + len(phrase.split()), "mark", mark, kind="tally")
+
+
+def operator_tags(question: Question) -> list[Tag]:
+    rules = (counting, aggregating, ranking, limiting, grouping, ordering, negating, marking)
+    return [tag for i in range(question.size) for rule in rules for tag in rule(question, i)]

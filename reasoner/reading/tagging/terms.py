@@ -1,0 +1,247 @@
+"""The names that a schema gives to things, and where a question says them."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
+from typing import NamedTuple, TypeAlias
+
+from reasoner.reading.atlas import YEARS, Atlas, Attribute, Link, Sort, content
+from reasoner.reading.english import lexicon
+from reasoner.reading.english.likeness import SURE, UNLIKE, Likeness, are_opposites, likeness
+from reasoner.reading.english.tables import FUNCTION_WORDS, GENERIC, LIGHT, SCALES, TECHNICAL
+from reasoner.reading.question import Question
+from reasoner.reading.tagging.tags import Features
+
+FLOOR = 0.42  # a weaker likeness is not worth a tag
+IN_PHRASE = 0.6  # each word of a phrase must be this like a word of the term
+MAX_SPAN = 6
+INNER = frozenset(
+    {"of", "the", "-", "per", "in", "on", "to", "for", "by", "a", "at", "from", "/", "is", "was"}
+)
+
+Target: TypeAlias = Sort | Link | tuple[Attribute, ...] | str
+"""A text is a label that only some nodes of a sort have."""
+
+
+class Term(NamedTuple):
+    target: Target
+    own: tuple[str, ...]
+    optional: tuple[str, ...] = ()  # such as the label's words in `customer_name`
+    alias: str | None = None  # the reason, where the schema does not spell it so
+
+
+class Mention(NamedTuple):
+    start: int
+    end: int
+    term: Term
+    doubt: float  # the words' unlikeness, summed
+    missing: float  # the share of the term that is not said
+    ties: tuple[str, ...]
+    features: Features
+
+    @property
+    def is_sure(self) -> bool:
+        return self.doubt <= 1 - SURE and self.missing < 0.35
+
+
+class Terms:
+    def __init__(self, atlas: Atlas, synonyms: Mapping[Target, Sequence[str]]) -> None:
+        self.atlas = atlas
+        terms = [term for sort in atlas.sorts for term in _sort_terms(sort)]
+        terms += [Term(name, content(lexicon.split_name(name))) for name in atlas.sublabels]
+        terms += [term for link in atlas.links for term in _link_terms(link)]
+        for target, phrases in synonyms.items():
+            terms += [Term(target, content(tuple(Question(phrase).words))) for phrase in phrases]
+        self.words: dict[Target, set[str]] = defaultdict(set)
+        self._index: dict[str, list[Term]] = defaultdict(list)
+        for term in dict.fromkeys(term for term in terms if term.own):
+            self.words[term.target].update(term.own if term.alias != "amount" else (), term.optional)
+            for word in {*term.own, *term.optional}:
+                self._index[word].append(term)
+        self.likes = lru_cache(maxsize=20_000)(self._likes)
+        self.measures = lru_cache(maxsize=None)(self._measures)
+        self.part_of = lru_cache(maxsize=None)(_part_of)
+
+    def _likes(self, word: str) -> dict[str, Likeness]:
+        """The schema's words that a question's word is at all like."""
+        return {named: like for named in self._index if (like := likeness(word, named)).score > 0.1}
+
+    def has(self, phrase: str) -> bool:
+        return phrase.replace(" ", "") in self._index
+
+    def echo(self, word: str, target: Target) -> float:
+        likes = self.likes(word)
+        return max((likes[w].score for w in self.words.get(target, ()) if w in likes), default=0.0)
+
+    def _measures(self, adjective: str) -> dict[Attribute, tuple[float, int]]:
+        """How well each attribute is what an adjective grades, and 1 if more of it is more of that."""
+        sign, measures = SCALES[adjective]
+        fits: dict[Attribute, tuple[float, int]] = {}
+        for attribute in self.atlas.attributes:
+            if not attribute.is_ordered or attribute.is_id:
+                continue
+            options = [(0.7 * self.echo(adjective, (attribute,)), sign)]
+            for rank, measure in enumerate(measures):
+                word = measure.lstrip("-")
+                fit = 0.85 * attribute.is_time if word == "@" else self.echo(word, (attribute,))
+                fit *= (1 if fit > SURE else 0.6) * (1 - 0.04 * min(rank, 6))
+                options.append((fit, sign if word == measure else -sign))
+            fits[attribute] = max(options)
+        for sort in self.atlas.sorts:
+            own = sorted((a for a in sort.attributes.values() if a in fits), key=fits.__getitem__)
+            best = fits[own[-1]][0] if own else 0
+            for attribute in own:
+                fit, direction = fits[attribute]
+                if best > 0.65:
+                    fits[attribute] = (max(fit, 0.95) if fit == best else fit - 0.15, direction)
+                elif len(own) == 1 and adjective in GENERIC and attribute.is_quantity:
+                    fits[attribute] = (0.7, direction)
+        return fits
+
+    def mentions(self, question: Question, start: int, heard: Mapping[str, float]) -> Iterator[Mention]:
+        likes = self.likes(question[start])
+        terms = {
+            term: None for word, like in likes.items() if like.score >= FLOOR for term in self._index[word]
+        }
+        terms |= dict.fromkeys(self._index.get(question[start][0], ()))  # the "f" of `fname`
+        for end, positions in _spans(question, start):
+            words = [question[i] for i in positions]
+            for joined in _joined(question, start, end, words):
+                for term in self._index.get(joined, ()):
+                    if joined in term.own:
+                        yield self._mention(start, end, term, {joined: Likeness(1.0, "joined")}, heard)
+            for term in terms:
+                said = self._align(question, positions, term)
+                is_count = term.alias == "number" and question[end] == "of" and end == start + 1
+                if said and not is_count and not _contradicts(question, start, end, term, said):
+                    yield self._mention(start, end, term, said, heard)
+
+    def _align(self, question: Question, positions: list[int], term: Term) -> dict[str, Likeness] | None:
+        """Each of the words must say a different word of the term."""
+        said: dict[str, Likeness] = {}
+        for i in positions:
+            likes, free = self.likes(question[i]), [w for w in term.own + term.optional if w not in said]
+            word = max(free, key=lambda w: likes.get(w, UNLIKE).score, default="")
+            like = likes.get(word, UNLIKE)
+            if like.score < SURE and question[i][0] in free and i != positions[-1]:
+                word, like = question[i][0], Likeness(0.9, "shortened")
+            if like.score < (FLOOR if len(positions) == 1 else IN_PHRASE if word in term.own else SURE):
+                return None
+            if word not in term.own and i != positions[0] and not question.is_content(i - 1):
+                return None  # in "name of the customer", the customer is a thing of its own
+            said[word] = like
+        return said if any(word in said for word in term.own) else None
+
+    def _mention(
+        self, start: int, end: int, term: Term, said: dict[str, Likeness], heard: Mapping[str, float]
+    ) -> Mention:
+        weights = {
+            w: 0.3 if w in LIGHT or len(w) < 3 else 1.2 if w == term.own[-1] else 0.8 for w in term.own
+        }
+        unsaid = [word for word in term.own if word not in said]
+        missing = sum(weights[w] * (0.4 if heard.get(w, 0) > SURE else 1) for w in unsaid) / len(term.own)
+        doubt = sum(1 - like.score for like in said.values())
+        ties = tuple(like.tie for like in said.values() if like.tie != "same")
+        features = [("doubt", doubt), ("missing", missing), *((f"tie:{tie}", 1.0) for tie in ties)]
+        if term.alias:
+            features.append((f"alias:{term.alias}", 1))
+        if unsaid and all(word in LIGHT for word in said if word in term.own):
+            features.append(("only_light_said", 1))
+        return Mention(start, end, term, doubt, missing, ties, tuple(f for f in features if f[1]))
+
+
+def _part_of(attribute: Attribute, function: str) -> Attribute:
+    """The year or the month of a date, or the length of a text."""
+    least, most = (YEARS[0] + 1, YEARS[1] - 1) if function == "year" else (0, 100)
+    field = attribute.field.model_copy(
+        update={"type": "number", "least": least, "most": most, "distinct": 3, "is_list": False}
+    )
+    return Attribute(
+        attribute.sort, f"{function} of {attribute.key}", field, attribute.words, (function, attribute)
+    )
+
+
+def _spans(question: Question, start: int) -> Iterator[tuple[int, list[int]]]:
+    """Each end of a phrase, and its content words. In "first and last name", "first" borrows "name"."""
+    positions: list[int] = []
+    for i in range(start, min(question.size, start + MAX_SPAN)):
+        if question.is_content(i) or question[i].isdigit():
+            positions = [*positions, i]
+            yield i + 1, positions
+        elif question[i] not in INNER:
+            break
+    if question[start + 1] in ("and", "or", ","):
+        for head in range(start + 3, min(question.size, start + 8)):
+            if (
+                question.is_content(head)
+                and question.is_content(head - 1)
+                and question[head - 2] in ("and", "or")
+            ):
+                yield start + 1, [start, head]
+
+
+def _joined(question: Question, start: int, end: int, words: list[str]) -> Iterator[str]:
+    """The one word that a schema may have for several: "postcode", or the initials "dob"."""
+    if end - start > 1 and len(words) > 1:
+        yield from {"".join(words), lexicon.singular("".join(words))}
+        for initials in {"".join(w[0] for w in words), "".join(w[0] for w in question.words[start:end])}:
+            if len(initials) > 2 and not lexicon.is_common(initials):
+                yield initials
+
+
+def _contradicts(question: Question, start: int, end: int, term: Term, said: dict[str, Likeness]) -> bool:
+    """The "name" in "first name" is no mention of `last_name`."""
+    beside = [question[i] for i in (start - 1, end) if question.is_content(i)]
+    return any(are_opposites(near, word) for word in term.own if word not in said for near in beside)
+
+
+def _sort_terms(sort: Sort) -> Iterator[Term]:
+    if not sort.link:
+        own = tuple(word for word in sort.words if word not in TECHNICAL) or sort.words
+        yield Term(sort, own, sort.words)
+        yield Term(sort, ("".join(sort.words),))
+    owner = (*sort.words, *(sort.link.head.words + sort.link.tail.words if sort.link else ()))
+    for attribute in sort.attributes.values():
+        words = content(attribute.words)
+        own = tuple(w for w in words if not _repeats(w, sort.words)) or words
+        yield Term((attribute,), own, owner + words)
+        yield Term((attribute,), (_glued(attribute.key),), owner)
+        if attribute is sort.key and attribute.is_id and "id" not in own:
+            yield Term((attribute,), ("id",), owner + words, "id")
+        if attribute is sort.key and attribute.is_id and "number" not in own:
+            yield Term((attribute,), ("number",), owner + words, "number")
+    amounts = [attribute for attribute in sort.attributes.values() if attribute.is_quantity]
+    amounts = [a for a in amounts if {"amount", "value", "total"} & {*a.words}] or amounts
+    if len(amounts) == 1:  # "total payments"
+        yield Term((amounts[0],), sort.link.own_words if sort.link else sort.words[-1:], owner, "amount")
+    names = [attribute for attribute in sort.attributes.values() if "name" in attribute.words]
+    parts = tuple(a for part in ("first", "last") for a in names if part in a.words)
+    if len(parts) == 2:
+        yield Term(parts, ("name",), (*owner, "full"))
+    elif sort.naming and not any("name" in attribute.words for attribute in sort.naming):
+        yield Term(sort.naming, ("name",), (*owner, "full"), "name")
+    elif sort.naming:
+        yield Term(sort.naming, ("name",), (*owner, "full"), "main_name")
+        yield Term(sort.naming, ("title",), owner, "title")
+    elif sort.display:
+        yield Term((sort.display,), ("name",), owner, "main_name" if names else "guessed_name")
+
+
+def _repeats(word: str, label: tuple[str, ...]) -> bool:
+    """It is the label over again, in full or cut short, as in `StuID`."""
+    stem = lexicon.singular(word)
+    is_cut = not lexicon.is_common(word) or len(word) < 3
+    return any(lexicon.singular(w) == stem or (is_cut and w.startswith(stem)) for w in label)
+
+
+def _glued(identifier: str) -> str:
+    return "".join(filter(str.isalnum, lexicon.local_name(identifier).lower()))
+
+
+def _link_terms(link: Link) -> Iterator[Term]:
+    if link.own_words:
+        yield Term(link, link.own_words, tuple(w for w in link.words if w not in FUNCTION_WORDS))
+    elif link.relation.fields or link.is_verb:
+        yield Term(link, content(link.words), (), "ends")
+    if len(link.words) > 1:
+        yield Term(link, (_glued(link.name),))
