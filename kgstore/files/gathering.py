@@ -22,6 +22,7 @@ from kgstore.files.values import Value, encode, spell
 from kgstore.schema import ALIASES
 
 SLICE = 250_000  # rows that are worked on at one time
+EXAMPLE = 40  # characters of a column's first cell that its summary shows
 _TOTAL = re.compile(r"(grand |sub-?)?(totals?|sum|summe|gesamt):?", re.IGNORECASE)
 Fields = Sequence[tuple[str, list[Value | None]]]  # each property's key and its value in each row
 
@@ -48,7 +49,10 @@ def gather(layout: Layout, options: FileOptions, into: Builder) -> None:
     kinds = map(kind_of_column, values)
     summaries = (
         ColumnSummary(
-            c.name, role, next(kinds) if role == "property" else "text", c.filled.head(1).str.join()[0]
+            c.name,
+            role,
+            next(kinds) if role == "property" else "text",
+            c.filled.head(1).str.join()[0][:EXAMPLE],
         )
         for c, role in zip(table.columns, layout.roles, strict=True)
     )

@@ -140,7 +140,8 @@ def _node_change(id_: str, node: Node | None, stored: StoredNode | None) -> _Nod
         return [], stored.place if stored else None, None, None
     given: dict[str, Any] = node.properties.plain()
     known_name = stored.properties.get("name", id_) if stored else id_
-    if node.name not in (None, id_, known_name) and (node.name_is_given or known_name == id_):
+    better = node.name_is_given or known_name in (id_, (node.name or "").rpartition("/")[2])  # AC/DC for DC
+    if better and node.name not in (None, id_, known_name):
         given["name"] = node.name
     if stored is None:
         return list(node.labels), None, None, encode(given) if given else None

@@ -15,7 +15,6 @@ from reasoner.frontends.cli.output import (
     print_table,
     progress_bar,
     say,
-    show,
 )
 
 COUNTS = ("entities", "triples", "new_entities", "new_triples", "updated", "id")
@@ -90,15 +89,17 @@ def loads(as_json: Json = False) -> None:
     from reasoner import loading
 
     with open_workspace() as workspace:
-        records = [asdict(record) for record in loading.loads(workspace)]
-    if not as_json:
-        records = [record | {"sources": ", ".join(record["sources"])} for record in records]
-    show(
-        records,
-        as_json,
-        ("id", "state", "new_entities", "new_triples", "updated", "sources"),
-        "No loads yet.",
-    )
+        records = loading.loads(workspace)
+    if as_json:
+        print_json(*map(asdict, records))
+        return
+    for record in records:  # not a table, which would fold an id that is there to be copied
+        counts = (
+            f"{record.new_entities:,} entities, {record.new_triples:,} triples, {record.updated:,} updated"
+        )
+        say(f"{record.id}  {record.state}  {counts}  {', '.join(record.sources)}")
+    if not records:
+        say("There are no loads yet.")
 
 
 def _show_reading(loaded: Loaded) -> None:
