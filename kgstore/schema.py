@@ -130,7 +130,7 @@ class Schema(Strict):
     labels: dict[str, Label] = {}
     relations: dict[str, Relation] = {}
     withheld: dict[str, tuple[str, ...]] = {}  # for each label, its secret and excluded properties
-    stale: bool = False  # a large database has changed since, so nothing may rest on counts, ends or overlaps
+    stale: bool = False  # a large database has changed since, so nothing may rest on its counts or ends
     guesses: tuple[str, ...] = ()  # what was concluded from names and values, and may be wrong
     notes: tuple[str, ...] = ()  # what was left out and why, and which indexes are missing
 
@@ -158,9 +158,11 @@ class Schema(Strict):
 
     def kinds_under(self, labels: Collection[str]) -> list[Kind]:
         """In their order, the kinds that a node may be of if it has one of these labels."""
-        if self.stale or any(label not in self.labels for label in labels):
+        if any(label not in self.labels for label in labels):
             return list(self.all_kinds)
         owners = {owner for label in labels for owner in self.labels[label].kinds}
+        if self.stale:
+            owners.update(labels, *(self.labels[label].also for label in labels))
         return [kind for kind in self.all_kinds if kind.label in owners]
 
     def kind_of(self, id_: str) -> Kind | None:

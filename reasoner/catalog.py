@@ -155,7 +155,8 @@ class Catalog:
         grown = any(abs(a - b) > GROWTH * a for a, b in ((then.nodes, now.nodes), (then.edges, now.edges)))
         if now.names != then.names or grown:
             return False
-        return all(holds(self._database, finding.discovered, now) for holds in (ids_hold, endings_hold))
+        schema = cautious(finding.discovered)
+        return ids_hold(self._database, schema, now) and endings_hold(self._database, schema, now)
 
     def _read_again(self, mark: str | None) -> Known:
         with self._cache.locked():

@@ -7,10 +7,10 @@ from neo4j import Record, Result
 
 from kgstore.neo4j import naming
 from kgstore.neo4j.connection import READ_SECONDS, Database
-from kgstore.neo4j.cypher import quote
+from kgstore.neo4j.entities import match_entities
 from kgstore.neo4j.indexes import read_indexes
-from kgstore.neo4j.matching import id_of, shown
-from kgstore.schema import INFERRED, STATE_LABEL, Field, Schema, Strict
+from kgstore.neo4j.matching import shown
+from kgstore.schema import INFERRED, STATE_LABEL, Field, Kind, Schema, Strict
 
 
 class Census(Strict):
@@ -69,15 +69,19 @@ def take_census(database: Database) -> Census:
 
 
 def ids_hold(database: Database, schema: Schema, census: Census) -> bool:
-    """Whether every node still has an id, and one of its own. A constraint vouches for its keys."""
-    sure = [kind for kind in schema.kinds if (kind.label, kind.keys) in census.constraints]
-    vouched = (
-        " AND ".join([f"n:{quote(k.label)}", *(f"n.{quote(p)} IS NOT NULL" for p in k.keys)]) for k in sure
-    )
+    """Whether labels still go together as they did, and every node has an id of its own."""
+    query = f"MATCH (n) WHERE {' AND '.join(shown(schema, 'n'))} RETURN labels(n), count(*)"
+    groups = database.scan(query, {}, list)
+    for labels, _ in groups:
+        if any(name not in schema.labels or {*labels} - {name, *schema.labels[name].also} for name in labels):
+            return False
+    match, plans = match_entities(schema, schema.all_kinds)
+    sure = [at for at, kind in enumerate(schema.all_kinds) if (kind.label, kind.keys) in census.constraints]
     query = f"""
-        MATCH (n) WHERE {" AND ".join([*shown(schema, "n"), *(f"NOT ({test})" for test in vouched)])}
-        RETURN count(n) = count(DISTINCT {id_of(schema, "n")})"""
-    return database.scan(query, {}, list)[0][0]
+        {match} RETURN count(CASE WHEN kind IN $sure THEN 1 END)
+            + count(DISTINCT CASE WHEN NOT kind IN $sure THEN entity[0] END)"""
+    ids = database.scan(query, {**plans, "sure": sure}, list)[0][0] if schema.all_kinds else 0
+    return ids == sum(count for _, count in groups)
 
 
 def endings_hold(database: Database, schema: Schema, census: Census) -> bool:
@@ -109,4 +113,10 @@ def cautious(schema: Schema) -> Schema:
     for name, relation in schema.relations.items():
         ends = tuple(pair.model_copy(update={"edges": pair.edges + 1}) for pair in relation.ends)
         relations[name] = relation.model_copy(update={"fields": doubted(relation.fields), "ends": ends})
-    return schema.replace(labels=labels, relations=relations, stale=True)
+    kinds, keyless = (list(map(_doubted, own)) for own in (schema.kinds, schema.keyless))
+    return schema.replace(kinds=kinds, keyless=keyless, labels=labels, relations=relations, stale=True)
+
+
+def _doubted(kind: Kind) -> Kind:
+    way = "any" if kind.naming == "plain" else kind.naming
+    return kind if kind.loaded else kind.model_copy(update={"text_key": False, "naming": way})

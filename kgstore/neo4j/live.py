@@ -10,7 +10,7 @@ from kgstore.neo4j.changes import counts
 from kgstore.neo4j.compiler import retrace
 from kgstore.neo4j.connection import Database, QueryTimeoutError
 from kgstore.neo4j.cypher import literal, quote
-from kgstore.neo4j.entities import entity_fields, entity_of
+from kgstore.neo4j.entities import FEW_KINDS, entity_fields, entity_of
 from kgstore.neo4j.matching import (
     edge_pattern,
     id_among,
@@ -32,7 +32,6 @@ from kgstore.snapshot import Snapshot
 from kgstore.values import Values
 
 PATH_SECONDS = 2  # two hubs have more paths between them than anyone can wait for
-FEW_KINDS = 12  # one query can try each of so many
 
 Part = tuple[str, list[Any]]  # a subquery, and the list that it reads as `wanted`
 Lookup = tuple[Kind, str, list[Any]]  # the same for a MATCH that binds `n` to nodes of one kind
@@ -199,7 +198,7 @@ class LiveGraph:
     def _kinds_reached(self, step: Step) -> Sequence[Kind]:
         """Where there are few kinds, nothing is gained by choosing among them."""
         ends = self.schema.relation(step.relation).ends
-        if len(self.schema.all_kinds) <= FEW_KINDS or not ends:
+        if len(self.schema.all_kinds) <= FEW_KINDS or not ends or self.schema.stale:
             return self.schema.all_kinds
         return self.schema.kinds_under({pair.head if step.reverse else pair.tail for pair in ends})
 

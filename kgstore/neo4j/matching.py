@@ -42,6 +42,8 @@ def own_id(kind: Kind, node: str) -> str:
 
 def key_of(kind: Kind, node: str) -> str:
     """What follows the prefix in the node's id."""
+    if kind.text_key:
+        return f"{node}.{quote(kind.keys[0])}"
     parts = [f"toStringOrNull({node}.{quote(key)})" for key in kind.keys or kind.marks]
     if kind.key is None:
         parts = [f"coalesce({part}, '')" for part in parts] + [f"toString(id({node}))"] * kind.numbered
@@ -51,6 +53,8 @@ def key_of(kind: Kind, node: str) -> str:
 def own_name(schema: Schema, kind: Kind, node: str) -> str:
     """The name of a node that is known to be of this kind: its own, an alias, or one made of its key."""
     parts = [f"{node}.{quote(key)}" for key in kind.name]
+    if kind.naming == "plain" and len(parts) == 1 and _always_named(schema, kind):
+        return parts[0]
     last = own_id(kind, node) if kind.loaded else f"{literal(kind.label + ' ')} + {key_of(kind, node)}"
     if kind.naming == "rdf":
         texts = _gathered(schema, (*kind.name, *kind.aliases), node)
@@ -60,11 +64,15 @@ def own_name(schema: Schema, kind: Kind, node: str) -> str:
     elif kind.naming == "plain" or not parts:
         own = [" + ' ' + ".join(parts)] * (len(parts) > 1) + parts
     else:
-        texts = texts_of(schema, f"[{', '.join(parts)}]", MAX_ID)
-        own = [f"reduce(name = null, part IN {texts} | coalesce(name + ' ', '') + part)"]
+        own = [joined_name(schema, f"[{', '.join(parts)}]")]
     if kind.naming != "rdf" and parts and kind.aliases and not kind.loaded:
         own.append(f"head({aliases_of(schema, kind, node)})")
     return f"coalesce({', '.join([*own, last])})" if own else last
+
+
+def joined_name(schema: Schema, parts: str) -> str:
+    """The real texts in a list, joined by spaces, or null if there are none."""
+    return f"reduce(name = null, part IN {texts_of(schema, parts, MAX_ID)} | coalesce(name + ' ', '') + part)"
 
 
 def aliases_of(schema: Schema, kind: Kind, node: str) -> str:
@@ -195,6 +203,12 @@ def _cases(schema: Schema, node: str, kinds: Sequence[Kind], own: Callable[[Kind
     return f"CASE {' '.join(cases)} END" if cases else "null"
 
 
+def _always_named(schema: Schema, kind: Kind) -> bool:
+    label = schema.labels.get(kind.label)
+    field = label.fields.get(kind.name[0]) if label and not schema.stale else None
+    return kind.name == kind.keys or bool(label and field and field.count == label.count)
+
+
 def _gathered(schema: Schema, keys: Sequence[str], node: str) -> str:
     values = " + ".join(f"coalesce({node}.{quote(key)}, [])" for key in keys)
     return texts_of(schema, values, MAX_ID) if keys else "[]"
@@ -225,7 +239,7 @@ def _membership(schema: Schema, kind: Kind, node: str) -> list[str]:
     for other in schema.all_kinds:
         if other.label == kind.label and other.keys == kind.keys:
             break
-        if schema.stale or kind.after is None or other.label in (kind.label, *kind.after):
+        if kind.after is None or other.label in (kind.label, *kind.after):
             earlier.append(other)
     return [*_unshared(kind, node), *unclaimed(schema, earlier, node)]
 

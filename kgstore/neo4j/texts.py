@@ -61,8 +61,9 @@ class Texts:
         found = """
             WHERE toLower(toStringOrNull(entity[1])) IN $wanted
                 OR any(own IN texts + [entity[3]] WHERE any(text IN own WHERE toLower(text) IN $wanted))"""
+        match, plans = match_entities(self.schema, kinds)
         query = f"""
-            {match_entities(self.schema, kinds)}
+            {match}
             WITH *, [key IN $keys[kind] | [text IN toStringList([] + coalesce(n[key], [])) | {text}]] AS texts
             {"" if wanted is None else found}
             RETURN entity + [kind, texts, COUNT {{ (n)--() }} - COUNT {{ (n)-[:{INFERRED}]-() }}]"""
@@ -88,7 +89,7 @@ class Texts:
                             counts[value, place] += 1
             yield from (Row(value, place, count) for (value, place), count in counts.items())
 
-        parameters = {"keys": [keys[kind.prefix] for kind in kinds], "wanted": sorted(wanted or ())}
+        parameters = plans | {"keys": [keys[kind.prefix] for kind in kinds], "wanted": sorted(wanted or ())}
         self.database.scan(query, parameters, lambda records: add(rows(records)))
 
     def _places(

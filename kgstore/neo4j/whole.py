@@ -48,8 +48,9 @@ def read_snapshot(database: Database, schema: Schema) -> Snapshot:
     kinds, edges = schema.all_kinds, Edges.of(schema)
     relation_of = {key: relation for relation, key in schema.properties.items()}
     relations = {name: name for name in schema.types}  # so that triples share their strings
+    match, plans = match_entities(schema, kinds)
     query = f"""
-        {match_entities(schema, kinds)}
+        {match}
         RETURN id(n), kind, entity, [(n)-[r]->(m) WHERE {edges.wanted} | [{edges.relation}, id(m)]],
             [key IN keys(n) WHERE key IN $keys[kind] | [key, {texts_of(schema, "n[key]")}]]"""
 
@@ -67,6 +68,6 @@ def read_snapshot(database: Database, schema: Schema) -> Snapshot:
         triples += (Triple(head, name, ids[tail]) for head, name, tail in outgoing if tail in ids)
         return nodes, triples
 
-    parameters = {**edges.parameters, "keys": [list(kind.properties) for kind in kinds]}
+    parameters = {**plans, **edges.parameters, "keys": [list(kind.properties) for kind in kinds]}
     nodes, triples = database.scan(query, parameters, consume) if kinds else ([], [])
     return Snapshot.of(nodes, triples, schema.properties)

@@ -116,7 +116,13 @@ def test_a_change_shows_at_once(open_catalog, database, discoveries, request, si
 
 
 @pytest.mark.parametrize(
-    "change", ["CREATE (:Pet {name: 'Rex'})", "CREATE (:User {name: 'Cy'})", "CREATE (:User)"]
+    "change",
+    [
+        "CREATE (:Pet {name: 'Rex'})",
+        "CREATE (:User {name: 'Cy'})",
+        "CREATE (:User)",
+        "CREATE (:User:Session {name: 'Di'})",
+    ],
 )
 def test_a_large_graph_is_read_again_for_a_new_label_or_a_node_with_no_id(
     open_catalog, database, large, change

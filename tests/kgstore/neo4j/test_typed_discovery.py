@@ -5,7 +5,7 @@ from databases import empty
 
 from kgstore.errors import InputError
 from kgstore.graph import Entity, Step
-from kgstore.neo4j import survey
+from kgstore.neo4j import entities, survey
 from kgstore.neo4j.connection import Database
 from kgstore.neo4j.discovery import discover
 from kgstore.neo4j.live import LiveGraph
@@ -197,6 +197,12 @@ def test_a_sample_changes_no_type_and_no_id(database, schema, monkeypatch):
         (k.label, k.keys, k.shared) for k in schema.kinds
     ]
     assert sampled.labels["User"].fields["pay"].type == "number"
+
+
+def test_many_kinds_are_read_by_a_parameter_as_few_are_by_name(database, schema, snapshot, monkeypatch):
+    monkeypatch.setattr(entities, "FEW_KINDS", 3)
+    assert set(entities.match_entities(schema, schema.all_kinds)[1]["ordinary"]) == {"User", "__Entity__"}
+    assert LiveGraph(database, schema).snapshot().fingerprint() == snapshot.fingerprint()
 
 
 def test_what_the_index_has_no_room_for_is_found_in_the_live_graph(database, schema, values):
