@@ -46,11 +46,11 @@ def understand(table: Table, options: FileOptions, *, entities: bool, in_order: 
     """
     if table.first is not None and _Reading(table, options).starts_with_data(entities):
         table, in_order = table.without_header(), True
-    if not len(table) and (
-        entities or options.header or table.first is None or is_header(options, table.names)
-    ):
-        raise InputError(f"{table.heading}: there is a header, and no row below it.")
     reading = _Reading(table, options)
+    if not len(table):
+        if not (entities or table.first is None or is_header(options, table.names)):
+            reading.layout(in_order=False)  # a lone row may be no header, and this says what else it lacks
+        raise InputError(f"{table.heading}: there is a header, and no row below it.")
     if entities:
         return [reading.nodes()]
     if reading.header.marked("id") and (heads := reading.header.marked("head")):
@@ -207,7 +207,7 @@ class _Reading:
         """Not a column of directions or of fractions, and one of whole numbers only for want of another."""
         header = self.header
         for at in (*header.stated("relation"), *header.marked("label")):
-            if len(self.columns[at].filled):
+            if at not in ends and len(self.columns[at].filled):
                 return at
         lettered = all(len(header.words[at]) == 1 for at in ends)
         others = (*LETTER_RELATIONS, *VAGUE_RELATIONS) if lettered else (*VAGUE_RELATIONS, *LETTER_RELATIONS)

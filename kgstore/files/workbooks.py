@@ -69,7 +69,7 @@ def _sheets(path: Path, options: FileOptions) -> dict[str, list[Row]]:
             for name in names
             if (rows := _rows(book.get_sheet_by_name(name, load_merged_cells=True)))
         }
-    except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError):
+    except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError, ValueError, EOFError):
         raise InputError(
             f"{unsupported(path)} If it is a workbook, it is damaged or has a password."
         ) from None
