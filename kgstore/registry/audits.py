@@ -8,8 +8,8 @@ import sqlalchemy as sa
 from kgstore.graph import Triple
 from kgstore.registry.tables import metadata
 
-# The first three are groups, which are screened. A pool is tested. Later edges are under the running sample.
-LotKind = Literal["rule", "source", "band", "pool", "later"]
+# A pool is tested, and later edges are under the running sample. The others are groups, which are screened.
+LotKind = Literal["rule", "doubted", "source", "band", "pool", "later"]
 AUDIT_LEASE = "audit"  # held by whoever changes an audit, so that reviewers who start together share one
 
 audits = sa.Table(

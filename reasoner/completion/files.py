@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from kgstore.errors import InputError
 from kgstore.files.records import read_records
+from kgstore.files.streams import tidy
 from kgstore.graph import Triple
 from kgstore.provenance import triple_key
 
@@ -75,10 +76,12 @@ def read_verdicts(path: Path) -> VerdictFile:
 
 
 def _triple(where: str, cells: Sequence[str], key: object) -> Triple:
-    """A spreadsheet may keep or drop the apostrophe that `export` put first. The key tells which."""
+    """A spreadsheet may drop the apostrophe that `export` put first, or split accents. The key tells."""
     if not key:
-        return Triple(*(_original(cell.strip()) for cell in cells))
-    for triple in map(Triple._make, product(*({cell, _original(cell)} for cell in cells))):
+        return Triple(*(tidy(_original(cell.strip())) for cell in cells))
+    for triple in map(
+        Triple._make, product(*({cell, _original(cell), tidy(_original(cell))} for cell in cells))
+    ):
         if triple_key(triple) == str(key).strip():
             return triple
     raise InputError(

@@ -4,11 +4,12 @@ import random
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain, islice, takewhile
+from statistics import median
 
 from kgstore.errors import InputError
 from kgstore.graph import Graph, Triple
 from kgstore.provenance import InferredEdge
-from kgstore.registry.audits import Lot, LotKind, Member
+from kgstore.registry.audits import Lot, Member
 from kgstore.snapshot import Snapshot
 from reasoner.completion.candidates import open_relations, still_open, with_provenance
 from reasoner.edges.declared import Rule
@@ -22,6 +23,7 @@ LEAST_SHARE = 0.3  # of its conclusions that are asserted; a true rule has less 
 STEP_COST = 0.03  # of that share. A longer rule must beat a shorter one by this to take its edges
 MOST_RULES = 30
 FEWEST_EDGES = 5  # of a rule; fewer are left to the bands
+DOUBTED = 0.25  # times the median score of a rule's edges; those under it are screened apart
 LEAST_OF_BEST = 0.3  # times the best score; the bands end there
 MOST_BANDED = 40_000
 FIRST_BAND, BAND_GROWTH = 1.5, 0.4  # times 1 / (1 - precision), and times the edges in the bands before
@@ -30,32 +32,74 @@ DRAWN = "it was drawn at random from such edges for an audit"
 
 def groups(workspace: Workspace, live: Snapshot, precision: float, taken: Collection[Triple]) -> list[Lot]:
     """In the order in which they are screened. No edge is in two, and none is among `taken`."""
-    current, relations, seen = scorer(workspace), open_relations(workspace), set(taken)
-    seen.update(edge.triple for edge in current.best(live, relations, precision) if edge.basis != "graph")
+    grouping = _Grouping(workspace, live, precision, taken)
+    return [*grouping.sources(), *grouping.rules(), *grouping.bands()]
 
-    def lot(kind: LotKind, subject: str, triples: Iterable[Triple], fewest: int = 1) -> list[Lot]:
-        members = [Member(t, subject if kind == "rule" else "") for t in triples if t not in seen]
-        members = writable(workspace, live, members)
-        if len(members) < fewest:
+
+class _Grouping:
+    """An edge goes to the first group that asks for it."""
+
+    def __init__(
+        self, workspace: Workspace, live: Snapshot, precision: float, taken: Collection[Triple]
+    ) -> None:
+        self._workspace, self._live, self._precision = workspace, live, precision
+        self._scorer, self._relations = scorer(workspace), open_relations(workspace)
+        sure = self._scorer.best(live, self._relations, precision)
+        self._taken = {*taken, *(edge.triple for edge in sure if edge.basis != "graph")}
+
+    def sources(self) -> Iterator[Lot]:
+        proposed = defaultdict(list)
+        for triple, source in self._workspace.registry.candidates.sources().items():
+            if triple.relation in self._relations:
+                proposed[f"{triple.relation} from {source}"].append(triple)
+        for subject, triples in proposed.items():
+            if members := self._take(triples):
+                yield Lot("source", subject, members)
+
+    def rules(self) -> list[Lot]:
+        """The surest rules take their edges first. The most promising of each relation is screened first."""
+        shares = {rule: share for rule, share in self._scorer.mined() if share >= LEAST_SHARE}
+        parsed = {text: rule for text in shares if (rule := Rule.parse(text)).relation in self._relations}
+        surest = sorted(parsed, key=lambda text: STEP_COST * len(parsed[text].body) - shares[text])
+        made = (Lot("rule", r, self._take(concluded(self._live, r), r, FEWEST_EDGES)) for r in surest)
+        lots = list(islice((lot for lot in made if lot.members), MOST_RULES))
+        lots.sort(key=lambda lot: -(len(lot.members) ** 0.5) / (1.01 - shares[lot.subject]))
+        firsts = {parsed[lot.subject].relation: lot for lot in reversed(lots)}.values()
+        lots.sort(key=lambda lot: lot not in firsts)
+        return sorted((part for lot in lots for part in self._split(lot)), key=lambda lot: lot.kind != "rule")
+
+    def bands(self) -> Iterator[Lot]:
+        ranked = self._scorer.best(self._live, self._relations)
+        if (best := next(ranked, None)) is None:
+            return
+        likely = chain([best], takewhile(lambda edge: edge.score >= LEAST_OF_BEST * best.score, ranked))
+        triples = list(islice((e.triple for e in likely if e.triple not in self._taken), MOST_BANDED))
+        start = 0
+        while start < len(triples):
+            end = min(
+                start + round(max(FIRST_BAND / (1 - self._precision), BAND_GROWTH * start)), len(triples)
+            )
+            if members := self._take(triples[start:end]):
+                yield Lot("band", f"the other guesses ranked {start + 1:,} to {end:,}", members)
+            start = end
+
+    def _take(self, triples: Iterable[Triple], rule: str = "", fewest: int = 1) -> list[Member]:
+        """Those that are free and could be written, in random order, unless they are too few."""
+        members = [Member(triple, rule) for triple in triples if triple not in self._taken]
+        if len(members) < fewest or len(members := writable(self._workspace, self._live, members)) < fewest:
             return []
-        seen.update(member.triple for member in members)
-        return [Lot(kind, subject, random.sample(members, len(members)))]
+        self._taken.update(member.triple for member in members)
+        return random.sample(members, len(members))
 
-    proposed = defaultdict(list)
-    for triple, source in workspace.registry.candidates.sources().items():
-        if triple.relation in relations:
-            proposed[f"{triple.relation} from {source}"].append(triple)
-    sources = [found for subject, triples in proposed.items() for found in lot("source", subject, triples)]
-
-    shares = {rule: share for rule, share in current.mined() if share >= LEAST_SHARE}
-    parsed = {text: rule for text in shares if (rule := Rule.parse(text)).relation in relations}
-    surest = sorted(parsed, key=lambda text: STEP_COST * len(parsed[text].body) - shares[text])
-    made = (found for rule in surest for found in lot("rule", rule, concluded(live, rule), FEWEST_EDGES))
-    rules = list(islice(made, MOST_RULES))
-    rules.sort(key=lambda group: -(len(group.members) ** 0.5) / (1.01 - shares[group.subject]))
-
-    bands = _bands(current.best(live, relations), seen, precision)
-    return [*sources, *rules, *(found for subject, band in bands for found in lot("band", subject, band))]
+    def _split(self, lot: Lot) -> list[Lot]:
+        """A rule may hold for staff and not for contractors, and the model knows which are which."""
+        edges = self._scorer.score(self._live, (member.triple for member in lot.members), stored_only=True)
+        least = DOUBTED * median(edge.score for edge in edges)
+        likely = [member for member, edge in zip(lot.members, edges, strict=True) if edge.score >= least]
+        doubted = [member for member, edge in zip(lot.members, edges, strict=True) if edge.score < least]
+        if len(doubted) < FEWEST_EDGES:
+            return [lot]
+        return [Lot("rule", lot.subject, likely), Lot("doubted", lot.subject, doubted)]
 
 
 def concluded(snapshot: Snapshot, rule: str) -> list[Triple]:
@@ -92,17 +136,3 @@ def _as_certified(workspace: Workspace, graph: Graph, members: Sequence[Member])
     )
     supposing = current.knowing(Knowledge(closed=current.knowledge.closed, certified=claims))
     return supposing.score(graph, claims, stored_only=True)
-
-
-def _bands(
-    ranked: Iterator[ScoredEdge], seen: Collection[Triple], precision: float
-) -> Iterator[tuple[str, list[Triple]]]:
-    if (best := next(ranked, None)) is None:
-        return
-    likely = takewhile(lambda edge: edge.score >= LEAST_OF_BEST * best.score, ranked)
-    triples = list(islice((e.triple for e in chain([best], likely) if e.triple not in seen), MOST_BANDED))
-    start = 0
-    while start < len(triples):
-        end = min(start + round(max(FIRST_BAND / (1 - precision), BAND_GROWTH * start)), len(triples))
-        yield f"the other guesses ranked {start + 1:,} to {end:,}", triples[start:end]
-        start = end

@@ -76,12 +76,13 @@ class _Sitting:
             return
         if not (record := self._open()):
             raise InputError("No audit is under way, so there is no rule to strike.")
-        named = {group.subject: group for group in self._protocol(record).groups}
+        lots = self._protocol(record).groups
         for given in subjects:
-            subject = given if given in named else str(Rule.parse(given))
-            if subject not in named:
+            subject = str(Rule.parse(given)) if all(group.subject != given for group in lots) else given
+            if not (own := [group for group in lots if group.subject == subject]):
                 raise InputError(f"The audit has no rule {given!r}. `reasoner audit` lists its rules.")
-            named[subject].struck = True
+            for group in own:
+                group.struck = True
         self.workspace.registry.audits.save(record)
         self.go_on(again=False)
 
@@ -173,15 +174,13 @@ class _Sitting:
         """The rules and sources that an earlier audit dropped or that were struck. They are screened last."""
         protocols = map(self._protocol, self._pooled())
         lots = (g for p in protocols for g in p.groups if p.state(g) in ("dropped", "struck"))
-        return {lot.subject for lot in lots if lot.kind != "band"}
+        return {lot.subject for lot in lots if lot.kind in ("rule", "source")}
 
 
 def _words(group: Lot) -> str:
-    return (
-        rule_in_words(group.subject)
-        if group.kind == "rule"
-        else group.subject[:1].upper() + group.subject[1:]
-    )
+    if group.kind in ("rule", "doubted"):
+        return rule_in_words(group.subject) + ", where the model doubts it" * (group.kind == "doubted")
+    return f"Proposed {group.subject}" if group.kind == "source" else group.subject.capitalize()
 
 
 def _message(

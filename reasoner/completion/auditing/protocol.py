@@ -5,6 +5,7 @@ whose pool is fixed before its draws are made. Nothing here reads or changes a d
 """
 
 import math
+import operator
 import random
 from collections import Counter
 from collections.abc import Iterator, Mapping
@@ -20,7 +21,8 @@ FIRST_DRAWS = 2  # from a group; two rejections out of two are no slip of the re
 FIRST_ROUND = 4
 GROWTH = 5  # a round, and a group's part in it, may be this many times what has been accepted
 PATIENCE = 8  # no new group is begun once rejections outnumber acceptances by this many
-SCREENED = (20, 50)  # edges of the smallest and the largest groups, at 99%
+SCREENED = (20, 30)  # edges of the smallest and the largest groups, at 99%
+SOUNDED = 12  # draws from the first group of a relation, kept or not: its scores rise or fall with them
 SMALLEST_SHARE = 0.02  # of the groups before it; a smaller group is not worth its screening
 LOST = -3.0  # the log of the wealth at which a try is given up
 LONGEST_TRY = 12  # times 1 / (1 - precision), which is some three times what a perfect list takes
@@ -74,7 +76,7 @@ class Protocol:
 
     def __init__(self, lots: list[Lot], precision: float, verdicts: Verdicts) -> None:
         self.lots, self.precision, self.verdicts = lots, precision, verdicts
-        self.groups = [lot for lot in lots if lot.kind in ("rule", "source", "band")]
+        self.groups = [lot for lot in lots if lot.kind not in ("pool", "later")]
 
     @property
     def pools(self) -> list[Lot]:
@@ -86,13 +88,18 @@ class Protocol:
             pass  # what was drawn may have been judged already, outside the audit
 
     def pending(self) -> list[Draw]:
-        """First looks, then second looks."""
+        """First looks, then second looks. Each group's first few come early, in case the reviewer stops."""
         if self.pools:
             lots = self.pools[-1:] if self._testing() else []
         else:
             lots = [group for group in self.groups if self.state(group) == "screening"]
         waiting = [draw for lot in lots for draw in draws(lot) if draw.outcome(self.verdicts) is None]
-        return sorted(waiting, key=lambda draw: draw.member.triple in self.verdicts)
+        for group in (g for g in self._sounded() if g not in lots):  # dropped, so it needs no second looks
+            unseen = (draw for draw in draws(group) if draw.member.triple not in self.verdicts)
+            waiting += (draw for draw in unseen if draw.position not in group.skipped)
+        return sorted(
+            waiting, key=lambda draw: (draw.member.triple in self.verdicts, draw.position >= SOUNDED)
+        )
 
     def stage(self) -> Stage:
         """After `advance`."""
@@ -154,13 +161,22 @@ class Protocol:
         accepted, rejected = self.tally(*self.groups)
         affordable = max(PATIENCE + accepted - rejected - len(self.pending()), 0) // FIRST_DRAWS
         new = list(self._worth_beginning())[:affordable]
-        awaited = {draw.lot for draw in self.pending()}
         drawn = 0
-        for group in sorted(going + new, key=lambda group: len(group.draws)):
-            if group not in awaited and room - drawn >= FIRST_DRAWS:
-                goal = min(max(GROWTH * len(group.draws), FIRST_DRAWS), self._quota(group))
+        awaited = {draw.lot for draw in self.pending()}
+        quotas = {group: self._quota(group) for group in going + new if group not in awaited}
+        quotas = {group: min(SOUNDED, self._quota(group)) for group in self._sounded()} | quotas
+        for group in sorted(quotas, key=lambda group: len(group.draws)):
+            if room - drawn >= FIRST_DRAWS:
+                goal = min(max(GROWTH * len(group.draws), FIRST_DRAWS), quotas[group])
                 drawn += _extend(group, min(goal - len(group.draws), room - drawn))
         return drawn > 0
+
+    def _sounded(self) -> list[Lot]:
+        """The groups that are drawn from whatever their errors, as long as half their edges seem true."""
+        rules = (group for group in reversed(self.groups) if group.kind == "rule")
+        firsts = {group.members[0].triple.relation: group for group in rules} if not self.pools else {}
+        begun = (group for group in firsts.values() if self.state(group) in ("screening", "dropped"))
+        return [group for group in begun if operator.ge(*self.tally(group))]
 
     def _worth_beginning(self) -> Iterator[Lot]:
         ahead, bands_hold = 0, True

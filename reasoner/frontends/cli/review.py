@@ -198,7 +198,7 @@ def _sit(workspace: "Workspace", standing: "Audit", reviewer: str | None) -> "Au
     while standing.pending and answer != "quit":
         rejected, words = (
             workspace.registry.verdicts.rejected(),
-            {g.subject: g.words for g in standing.groups},
+            {g.subject: g.words for g in reversed(standing.groups)},
         )
         items = zip(standing.pending, standing.drawn_for, explain(workspace, standing.pending), strict=True)
         for done, (edge, group, record) in enumerate(items):
