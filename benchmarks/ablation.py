@@ -21,7 +21,6 @@ LADDER = (
     "training answers",
     "joint loss",
     "refinement",
-    "HGMAN without relation nodes",
     "HGMAN",
 )
 
@@ -61,7 +60,6 @@ def _up_to(rung: int, teach: Callable[..., Any], fit_edges: Callable[..., Any]) 
             (pipeline, "fit_edges", fit_edges),
             (stages, "fit_stage", forced),
             (stages, "GAIN", 0),
-            (stages.Selector, "relation_nodes", rung != 5),
         ):
             stack.enter_context(patch.object(owner, name, value))
         yield

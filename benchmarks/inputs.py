@@ -11,9 +11,9 @@ from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
 
-from kgstore.files import text
 from kgstore.files.graphs import read_graph
 from kgstore.files.questions import Question, read_questions
+from kgstore.files.streams import filled_lines
 from kgstore.graph import Triple
 
 HOPS = (1, 2, 3)
@@ -61,7 +61,7 @@ class Data:
 
     def kinds(self, hop: int, split: str) -> list[str]:
         """Each question's gold type, such as `movie_to_actor`."""
-        return [kind for _, kind in text.filled_lines(self.metaqa(f"{hop}-hop/qa_{split}_qtype"))]
+        return [kind for _, kind in filled_lines(self.metaqa(f"{hop}-hop/qa_{split}_qtype"))]
 
     def paraphrased(self, hop: int) -> list[Question]:
         """The official paraphrases, or for tuning the dev questions in model-written ones."""

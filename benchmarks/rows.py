@@ -21,7 +21,7 @@ Row = Callable[[Subject, Data], Measures]
 def answers(
     subject: Subject, sets: Sequence[Sequence[Question]], name: str = "", *, known_only: bool = False
 ) -> Measures:
-    scored = [answer_metrics(subject.ask(qs, known_only), qs, subject.model.snapshot) for qs in sets]
+    scored = [answer_metrics(subject.ask(qs, known_only), qs) for qs in sets]
     titles = {"hits_at_1": "Hits@1", "exact_set": "exact set", "f1": "F1", "declined": "declined"}
     for field, title in titles.items():
         yield (
@@ -120,7 +120,7 @@ def pathquestion(subject: Subject, data: Data, *, hops: int, share: float = 1) -
     )
     for seed in range(3 if share == 1 else 1):
         subject.train(training, seed)
-        scores.append(100 * answer_metrics(subject.ask(tests), tests, subject.model.snapshot).hits_at_1)
+        scores.append(100 * answer_metrics(subject.ask(tests), tests).hits_at_1)
     yield "Hits@1", f"{np.mean(scores):.1f}" + f" ({', '.join(f'{s:.1f}' for s in scores)})" * (share == 1)
     if share < 1:
         yield next(answers(subject, [tests], "traversal", known_only=True))

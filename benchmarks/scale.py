@@ -191,7 +191,7 @@ def measure(subject: Subject, share: float, folder: Path) -> None:
     with step("first question"):
         subject.ask(training[:1])
     with step("ask") as notes:
-        metrics = answer_metrics(subject.ask(tests), tests, subject.model.snapshot)
+        metrics = answer_metrics(subject.ask(tests), tests)
         notes.append(f"{held:,} questions; Hits@1 {metrics.hits_at_1:.1%}, exact set {metrics.exact_set:.1%}")
     with step("ask a hub") as notes:
         (hub, back), size = world.hubs[0], round(HUB_EDGES * share)

@@ -10,10 +10,11 @@ from benchmarks.inputs import write_questions
 from kgstore.files.graphs import Source, read_graph
 from kgstore.files.questions import Question
 from kgstore.graph import Triple
-from reasoner.answering import Answerer
+from reasoner.binet import BiNet
 from reasoner.config import Learning
 from reasoner.edges.proposals import SURE
-from reasoner.evaluation import rank_metrics
+from reasoner.edges.scorer import EdgeScorer
+from reasoner.link_prediction import rank_metrics
 from reasoner.model import Model
 from reasoner.results import RankMetrics, Result
 
@@ -43,7 +44,7 @@ class Served:
 
 
 class FromFiles:
-    """No server: for a machine without Java. `complete` gives the edges that would be written."""
+    """No server, and so no composer: the model alone. `complete` gives the edges that would be written."""
 
     def __init__(self, learning: Learning) -> None:
         self.learning = learning
@@ -55,14 +56,17 @@ class FromFiles:
         from reasoner.training.pipeline import train
 
         self.model = train(self.snapshot, questions, learning=self.learning, seed=seed)
-        self.answerer = Answerer(self.model)
+        self.scorer = EdgeScorer(self.model)
+        self.binet = BiNet(self.scorer)
 
     def ask(self, questions: Sequence[Question], known_only: bool = False) -> list[Result]:
-        return self.answerer.ask_many(self.snapshot, questions, known_only=known_only)
+        if known_only:
+            raise SystemExit("This row needs a server. Leave out --from-files.")
+        return self.binet.ask_many(self.snapshot, questions)
 
     def rank(self, triples: Path, filters: Sequence[Path], tails_only: bool = False) -> RankMetrics:
         tested, true = read_graph(triples).triples, read_graph(*filters).triples
-        return rank_metrics(self.answerer, tested, filters=true, tails_only=tails_only)
+        return rank_metrics(self.scorer, tested, filters=true, tails_only=tails_only)
 
     def complete(self) -> set[Triple]:
         proposals = self.model.proposals

@@ -2,44 +2,39 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import wraps
-from itertools import islice
 from pathlib import Path
-from threading import Lock
-from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, Self, TypeVar
+from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
 from neo4j import Driver
 
 from kgstore.bulk import collector_paused
-from kgstore.errors import InputError
 from kgstore.files.graphs import Source, read_graph
 from kgstore.files.questions import Question
-from kgstore.neo4j.live import LiveGraph
 from kgstore.registry.jobs import Job
 from kgstore.registry.models import StoredModel
 from kgstore.registry.schedules import Schedule
-from kgstore.schema import Schema
+from reasoner import checking, learning, loading, teaching
 from reasoner import jobs as queue
-from reasoner import learning, loading
-from reasoner.completion import audits, listing, writing
+from reasoner.asking import Asker, QueryLike
+from reasoner.completion import audits, listing, verdicts, writing
 from reasoner.completion import review as reviews
 from reasoner.completion.browse import browse
 from reasoner.completion.runs import complete, history
+from reasoner.declined import most_declined
+from reasoner.evaluation import answer_metrics
 from reasoner.learning import File, Questions
+from reasoner.predicting import predict
 from reasoner.progress import SILENT, Progress
-from reasoner.results import Answer, AnswerMetrics, RankMetrics, Result
+from reasoner.results import AnswerMetrics, RankMetrics, Result
 from reasoner.settings import Settings
 from reasoner.status import status
 from reasoner.workspace import Workspace
 
-if TYPE_CHECKING:
-    from reasoner.answering import Answerer
-
 P = ParamSpec("P")
 T = TypeVar("T")
-
-CHUNK = 10_000  # questions searched together
 
 
 def _method(function: Callable[Concatenate[Workspace, P], T]) -> Callable[Concatenate[Reasoner, P], T]:
@@ -61,8 +56,7 @@ class Reasoner:
 
     def __init__(self, home: File | None = None, *, driver: Driver | None = None, **settings: Any) -> None:
         self.workspace = Workspace(Settings(home=home, **settings), driver)
-        self._current: tuple[str, Answerer, Schema] | None = None
-        self._lock = Lock()
+        self._asker = Asker(self.workspace)
 
     def __enter__(self) -> Self:
         return self
@@ -84,11 +78,9 @@ class Reasoner:
     ) -> str:
         """Train on the graph, these questions and those stored earlier. Returns the new model's id."""
         batches = learning.read_batches(questions) + learning.read_batches(dev, dev=True)
-        id_ = learning.train_model(
-            self.workspace, seed=seed, progress=progress, batches=batches, forget=forget
+        return learning.train_model(
+            self.workspace, seed=seed, progress=progress, batches=batches, forget=forget, promote=True
         )
-        self.workspace.registry.models.promote(id_)
-        return id_
 
     def queue_train(
         self, questions: Questions = (), *, dev: Questions = (), seed: int = 0, forget: bool = False
@@ -109,37 +101,33 @@ class Reasoner:
 
     def ask_each(self, questions: Iterable[str | Question], *, known_only: bool = False) -> Iterator[Result]:
         """`ask_many` as a stream, for more results than memory holds."""
-        if isinstance(questions, str):
-            raise InputError("Expected a list of questions. For one question, use `ask`.")
-        remaining = (q if isinstance(q, Question) else Question(q) for q in questions)
-        while chunk := list(islice(remaining, CHUNK)):
-            if not all(isinstance(question.text, str) for question in chunk):
-                raise InputError("A question must be text.")
-            answerer, graph = self._answerer()
-            rejected = self.workspace.registry.verdicts.rejected()
-            with collector_paused(len(chunk) > 1):
-                results = answerer.ask_many(
-                    graph, chunk, rejected=rejected, known_only=known_only, retrace=graph.retrace
-                )
-            yield from results
+        return self._asker.ask_each(questions, known_only=known_only, logged=True)
 
-    def predict(self, head: str, relation: str, *, limit: int = 10) -> list[Answer]:
-        """The likeliest tails, or with `~relation` the likeliest heads."""
-        if limit < 1:
-            raise InputError(f"The limit must be 1 or more, not {limit}.")
-        answerer, graph = self._answerer()
-        rejected = self.workspace.registry.verdicts.rejected()
-        return answerer.predict(graph, head, relation, rejected=rejected, limit=limit)
+    def query(self, query: QueryLike, *, known_only: bool = False) -> Result:
+        """Answer a typed query: a result's `query`, its JSON text, or one built with `reasoner.q`."""
+        return self._asker.query(query, known_only=known_only)
+
+    def warm_up(self) -> None:
+        """Do now what the first question would wait for."""
+        self._asker.warm_up()
+
+    def teach(
+        self,
+        question: str,
+        answers: Sequence[str] | str = (),
+        *,
+        topic: str | None = None,
+        path: Sequence[str] = (),
+        query: QueryLike | None = None,
+    ) -> Question:
+        """Store a question's query or its whole answer. If the result has a `query`, it holds at once."""
+        return teaching.teach(self._asker, question, answers, topic=topic, path=path, query=query)
 
     def evaluate(self, questions: Questions, *, known_only: bool = False) -> AnswerMetrics:
         """Ask labelled questions, and judge the answers."""
         labelled = [question for _, batch, _ in learning.read_batches(questions) for question in batch]
-        if not labelled:
-            raise InputError("There are no questions to evaluate.")
-        snapshot = self.workspace.model()[1].snapshot
-        from reasoner.evaluation import answer_metrics
-
-        return answer_metrics(self.ask_each(labelled, known_only=known_only), labelled, snapshot)
+        gold = [self._with_answers(question) for question in labelled]
+        return answer_metrics(self._asker.ask_each(gold, known_only=known_only), gold)
 
     def evaluate_triples(
         self, triples: Source, *, filters: Iterable[Source] = (), tails_only: bool = False
@@ -147,14 +135,20 @@ class Reasoner:
         """Filtered ranks of true triples. The graph's triples and these are always filtered."""
         filters = [filters] if isinstance(filters, str | Path) else filters
         tests, true = read_graph(triples).triples, read_graph(*filters).triples
-        answerer, _ = self._answerer()
-        from reasoner.evaluation import rank_metrics
+        from reasoner.link_prediction import rank_metrics
+        from reasoner.scoring import scorer
 
-        return rank_metrics(answerer, sorted(tests), filters=true, tails_only=tails_only)
+        return rank_metrics(scorer(self.workspace), sorted(tests), filters=true, tails_only=tails_only)
 
+    predict = _method(predict)
+    score = _method(checking.score)
+    check = _method(checking.check)
+    declined = _method(most_declined)
     load = _method(loading.load)
+    loads = _method(loading.loads)
     schema = _method(Workspace.discover)
     status = _method(status)
+    switch_database = _method(Workspace.switch_database)
 
     complete = _method(complete)
     runs = _method(history)
@@ -165,15 +159,15 @@ class Reasoner:
     browse = _method(browse)
 
     review = _method(reviews.review)
-    accept = _method(reviews.accept)
-    reject = _method(reviews.reject)
-    judge = _method(reviews.judge)
+    accept = _method(verdicts.accept)
+    reject = _method(verdicts.reject)
+    judge = _method(verdicts.judge)
     export_review = _method(reviews.export_review)
     judge_file = _method(reviews.judge_file)
-    reapply = _method(reviews.reapply)
-    teach = _method(reviews.teach)
+    reapply = _method(verdicts.reapply)
     rules = _method(audits.rules)
     audit = _method(audits.audit)
+    audit_file = _method(audits.audit_file)
 
     follow = _method(queue.follow)
     add_schedule = _method(queue.add_schedule)
@@ -202,15 +196,11 @@ class Reasoner:
     def models(self) -> list[StoredModel]:
         return self.workspace.registry.models.all()
 
-    def _answerer(self) -> tuple[Answerer, LiveGraph]:
-        """For the current model, which a job may have changed since the last question."""
-        id_, model = self.workspace.model()
-        with self._lock:
-            if self._current is None or self._current[0] != id_:
-                from reasoner.answering import Answerer
-
-                closed = self.workspace.config.completion.closed
-                answerer = Answerer(model, device=self.workspace.settings.device, closed=closed)
-                self._current = id_, answerer, Schema.model_validate(model.source["mapping"])
-            _, answerer, schema = self._current
-        return answerer, self.workspace.graph(schema)
+    def _with_answers(self, question: Question) -> Question:
+        """A question that is labelled by its query alone has the answers that the query gives."""
+        if question.query is None or replace(question, query=None).labelled:
+            return question
+        gold = self.query(question.query)
+        if len(gold.columns) > 1:
+            return replace(question, rows=tuple(map(tuple, gold.rows)))
+        return replace(question, answers=tuple(answer.id for answer in gold.answers))

@@ -34,7 +34,8 @@ class Runtime:
         return self._loaded(Parser(names, follows, self.model.language.max_hops), "parser")
 
     def parse(self, wordings: list[str]) -> list[list[tuple[Route, float]]]:
-        encoded = load_encoder(self.model.language.encoder, self.device).encode(wordings)
+        language = self.model.language
+        encoded = load_encoder(language.encoder, self.device, language.revision).encode(wordings)
         return [
             routes for i in range(0, len(encoded), 128) for routes in self._parser.parse(encoded[i : i + 128])
         ]

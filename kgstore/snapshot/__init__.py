@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice, permutations
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,12 +14,13 @@ from numpy.typing import NDArray
 from kgstore.graph import Entity, Path, Step, Triple
 
 Array = NDArray[Any]
+Steps = TypeVar("Steps", int, Array)
 
 
 class Adjacency(NamedTuple):
     """Both directions of every edge, in CSR form by source and sorted by (step, target).
 
-    Step `2r` follows relation `r` and step `2r + 1` reverses it, so `step ^ 1` is the way back.
+    Step `2r` follows relation `r` and step `2r + 1` reverses it.
     One CSR for all relations keeps memory linear in the edges however many relations there are.
     """
 
@@ -40,6 +41,19 @@ class Adjacency(NamedTuple):
         steps, end = self.steps.data, self.indptr[source + 1]
         start = bisect_left(steps, step, self.indptr[source], end)
         return slice(start, bisect_right(steps, step, start, end))
+
+
+def relation_of(step: int) -> int:
+    return step >> 1
+
+
+def is_reversed(step: int) -> bool:
+    return bool(step & 1)
+
+
+def reverse_of(step: Steps) -> Steps:
+    """The way back."""
+    return step ^ 1
 
 
 def directed(triples: Array) -> Array:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from kgstore.snapshot import Adjacency, Array, rows_among
+from kgstore.snapshot import Adjacency, Array, reverse_of, rows_among
 from reasoner.graph.examples import Examples, reach
 from reasoner.graph.walks import unpadded
 from reasoner.search.transfer import transfer_answers
@@ -46,7 +46,7 @@ class AnswerMemory:
         for kind, path in enumerate(map(unpadded, self.paths)):
             steps.setdefault(path, []).append(2 * kind)
             if kind not in self.borrowed:
-                steps.setdefault(tuple(step ^ 1 for step in reversed(path)), []).append(2 * kind + 1)
+                steps.setdefault(tuple(reverse_of(step) for step in reversed(path)), []).append(2 * kind + 1)
         return steps
 
     def answers(self, topic: int, path: tuple[int, ...]) -> dict[int, float]:

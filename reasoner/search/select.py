@@ -16,7 +16,7 @@ LAYERS = 2
 class Subgraph:
     """A batch's subgraphs as tensors, with one node for each relation in each of them (eq. 1)."""
 
-    def __init__(self, snapshot: Snapshot, batch: Batch[Tensor]) -> None:
+    def __init__(self, snapshot: Snapshot, batch: Batch) -> None:
         found, steps = subgraphs(snapshot, batch.shortlists), len(snapshot.steps)
         keys, hubs = np.unique(found.owners[found.sources] * steps + found.steps, return_inverse=True)
         slots = np.unique(found.targets * steps + found.steps, return_inverse=True, return_counts=True)
@@ -42,21 +42,16 @@ class Layer(nn.Module):
         )
         nn.init.normal_(self.diagonal.weight, mean=1, std=0.1)
 
-    def forward(
-        self, graph: Subgraph, entities: Tensor, relations: Tensor | None
-    ) -> tuple[Tensor, Tensor | None]:
+    def forward(self, graph: Subgraph, entities: Tensor, relations: Tensor) -> tuple[Tensor, Tensor]:
         messages = self.message(entities).index_select(0, graph.sources) * self.diagonal(graph.steps)
-        if relations is not None:
-            arriving = self.to_relation(entities).index_select(0, graph.sources) * graph.shares
-            relations = relations.index_add(0, graph.hubs, arriving).tanh()
-            messages = messages + self.from_relation(relations).index_select(0, graph.hubs)
+        arriving = self.to_relation(entities).index_select(0, graph.sources) * graph.shares
+        relations = relations.index_add(0, graph.hubs, arriving).tanh()
+        messages = messages + self.from_relation(relations).index_select(0, graph.hubs)
         update = self.itself(entities).index_add(0, graph.targets, messages * graph.weights)
         return entities + nn.functional.gelu(update), relations
 
 
 class Selector(nn.Module):
-    relation_nodes = True  # the paper's ablation turns them off
-
     def __init__(self, steps: int, max_hops: int) -> None:
         super().__init__()
         self.step = nn.Embedding(steps + 1, WIDTH, padding_idx=0)
@@ -67,15 +62,13 @@ class Selector(nn.Module):
         nn.init.normal_(self.step.weight[1:], std=0.1)
         nn.init.zeros_(self.output.weight)
 
-    def forward(self, batch: Batch[Tensor], logits: Tensor, graph: Subgraph) -> Tensor:
+    def forward(self, batch: Batch, logits: Tensor, graph: Subgraph) -> Tensor:
         steps = self.step(batch.paths + 1) * self.place[: batch.paths.shape[1]]
         question = steps.sum(dim=1)  # (shortlists, WIDTH)
         evidence = self.evidence(torch.cat([batch.features, logits[:, None] / 4], dim=1))
         entities = self.node(graph.own) + question[graph.owners]  # question-aware, as h0 = [w; q]
         entities = entities + nn.functional.pad(evidence, (0, 0, 0, len(entities) - len(evidence)))
-        relations = (
-            self.step(graph.hub_steps + 1) + question[graph.hub_owners] if self.relation_nodes else None
-        )
+        relations = self.step(graph.hub_steps + 1) + question[graph.hub_owners]
         for layer in self.layers:
             entities, relations = layer(graph, entities, relations)
         state = torch.cat([entities[: len(logits)], question[batch.owners]], dim=1)  # eq. 3

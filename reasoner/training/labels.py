@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kgstore.graph import Graph
-from kgstore.snapshot import Adjacency, Array, Snapshot
+from kgstore.snapshot import Adjacency, Array, Snapshot, reverse_of
 from reasoner.graph.entity_types import EntityTypes
 from reasoner.graph.walks import (
     NOBODY,
@@ -156,9 +156,9 @@ class _Weigher:
         )
         firsts, lasts = table[:, 0], np.array([path[-1] for path in paths])
         starts = self.types.fit(np.tile(topics, len(paths)), np.repeat(firsts, len(topics)))
-        ends = self.types.fit(np.tile(answers, len(paths)), np.repeat(lasts ^ 1, len(answers))).reshape(
-            len(paths), -1
-        )
+        ends = self.types.fit(
+            np.tile(answers, len(paths)), np.repeat(reverse_of(lasts), len(answers))
+        ).reshape(len(paths), -1)
         prior = np.log(starts + 0.002).reshape(len(paths), -1).sum(axis=1) - self.hop_cost * (table >= 0).sum(
             axis=1
         )
@@ -190,9 +190,9 @@ class _Weigher:
     def _usual_totals(self, lasts: Array) -> Array:
         """For each step, the sum over all entities of `_usual`, which makes that a distribution."""
         for step in {int(s) for s in lasts if not self._totals[s]}:
-            fits = self.types.fit(self._sample, np.full(len(self._sample), step ^ 1))
+            fits = self.types.fit(self._sample, np.full(len(self._sample), reverse_of(step)))
             unseen = np.mean(np.minimum(fits, PLAUSIBLE) + 1e-3) * len(self.snapshot.nodes)
-            self._totals[step] = self.types.edges[step] - self.types.size[step ^ 1] + unseen
+            self._totals[step] = self.types.edges[step] - self.types.size[reverse_of(step)] + unseen
         return self._totals
 
     def _shared_labels(self, answers: Array) -> list[int]:

@@ -15,15 +15,15 @@ from reasoner.config import Learning
 from reasoner.device import mixed_precision
 from reasoner.graph.entity_types import EntityTypes
 from reasoner.graph.examples import Examples
+from reasoner.graph.walks import padded
 from reasoner.progress import Progress
 from reasoner.reading.decode.encoder import load_encoder
 from reasoner.reading.decode.generate import Generator
-from reasoner.reading.decode.language import Language
+from reasoner.reading.decode.language import Language, Revisits, is_typed
 from reasoner.reading.decode.lexicon import Lexicon
 from reasoner.reading.decode.parser import Parser
 from reasoner.reading.decode.reword import Rewording
 from reasoner.reading.decode.routes import Route
-from reasoner.reading.decode.unsupported import cues
 from reasoner.reading.decode.wording import folded_words
 from reasoner.training.evidence_filter import judge_wordings
 from reasoner.training.labels import Label, label_wordings
@@ -31,14 +31,15 @@ from reasoner.training.parsing import Lesson, Syllabus, allowed_tokens, clear, f
 from reasoner.training.wordings import COMMON, Wording, group_wordings, nicknames
 
 VARIANTS = 4000  # of the labelled wordings in all
+PLAIN_USES, PLAIN_SHARE = 3, 0.8  # the exact wordings that a word needs, and their share of all that use it
 MAX_WORDINGS = 20_000  # distinct labelled wordings that the parser learns from
 
 
 @dataclass(frozen=True)
 class ParserFit:
-    parser: Parser
+    parser: Parser | None  # None where it would never be asked
     language: Language
-    syllabus: Syllabus
+    syllabus: Syllabus | None
     examples: Examples  # one per topic and path
     trusted: Array  # (examples,) the path is beyond reasonable doubt
     lessons: dict[int, Lesson]  # by the position of an example's question
@@ -55,6 +56,8 @@ def learn_wordings(
     rng: np.random.Generator,
     progress: Progress,
 ) -> ParserFit:
+    if is_typed(snapshot) and not any(question.answers for question in questions):
+        return _without_decoder(learning)
     encoder = load_encoder(learning.encoder, device)
     lexicon = Lexicon(snapshot, types, encoder, learning.synonyms)
     generator = Generator(types, lexicon, rng)
@@ -102,11 +105,9 @@ def learn_wordings(
     uses = Counter(word for w in wordings for word in set(folded_words(w.text)))
     vocabulary.update(word for w in wordings if len(w.asked) > 1 for word in folded_words(w.text))
     vocabulary.update(word for word, n in uses.items() if n >= 3)
-    # A cue is harmless as part of a relation's name, or where plain paths answer its questions exactly.
-    exact = Counter(cue for w in compress(wordings, trust.exact) for _, cue in cues(w.text))
-    every = Counter(cue for w in wordings for _, cue in cues(w.text))
-    plain = {cue for cue, n in exact.items() if n >= max(3, 0.8 * every[cue])}
-    plain.update(cue for terms in lexicon.relations for _, cue in cues(terms.name))
+    # A word asks for no more than a path where plain paths answer its questions exactly.
+    exact = Counter(word for w in compress(wordings, trust.exact) for word in set(folded_words(w.text)))
+    plain = {word for word, n in exact.items() if n >= max(PLAIN_USES, PLAIN_SHARE * uses[word])}
     known = {
         w.text: label.route
         for w, (label, _), ok in zip(wordings, settled, trust.checked, strict=True)
@@ -121,10 +122,22 @@ def learn_wordings(
         known,
         trust.revisits,
         trust.empty_rate,
+        sorted({step for label, _ in settled for step in label.route.steps}),
+        encoder.revision,
     )
     sources = zip(trust.examples.origins.tolist(), trust.sources.tolist(), strict=True)
     lessons = {origin: labelled[i] for origin, i in sources}
     return ParserFit(parser, language, syllabus, trust.examples, trust.trusted, lessons, linked)
+
+
+def _without_decoder(learning: Learning) -> ParserFit:
+    """On a typed graph, the composer reads better than generated wordings alone could teach."""
+    language = Language(
+        learning.encoder, learning.max_hops, [], {}, [], {}, Revisits(False, frozenset()), 0.0
+    )
+    none = np.zeros(0, np.int64)
+    examples = Examples.of(none, padded([], learning.max_hops), none.astype(bool), none, [])
+    return ParserFit(None, language, None, examples, none.astype(bool), {}, 0)
 
 
 def _starts(graph: Adjacency, wording: Wording) -> list[int]:

@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from kgstore.snapshot import Array
+from kgstore.snapshot import Array, reverse_of
 from reasoner.device import mixed_precision, send
 from reasoner.graph.entity_types import EntityTypes
 from reasoner.progress import Progress
@@ -42,7 +42,7 @@ def allowed_tokens(types: EntityTypes, lessons: Sequence[Lesson]) -> Tensor:
     """(steps + 1, tokens): a step may follow another if some entity joins them, or a label says so."""
     steps = types.steps
     follows = np.zeros((steps + 1, steps + len(types.labels) + 2), bool)
-    follows[:steps, :steps] = types.shared[np.arange(steps) ^ 1, :steps] > 0
+    follows[:steps, :steps] = types.shared[reverse_of(np.arange(steps)), :steps] > 0
     follows[:steps, steps] = follows[steps, :steps] = follows[steps, -1] = True
     for step in range(steps):
         follows[step, [steps + 1 + label for label in types.narrowing_labels(step)]] = True

@@ -26,7 +26,7 @@ Case = tuple[Shortlist, frozenset[int]]  # with the right answers
 
 @dataclass(frozen=True)
 class _Prepared:
-    batch: Batch[Tensor]
+    batch: Batch
     graph: Subgraph
     right: Tensor  # (candidates,)
     answers: Tensor  # (shortlists,) how many are right, whether on the shortlist or not
@@ -110,7 +110,7 @@ def fit_stages(
         return stages
 
     def prepare(cases: Sequence[Case]) -> _Prepared:
-        batch = Batch.of([s for s, _ in cases], shortlister, stages.embeddings).to(stages.device)
+        batch = Batch.of([s for s, _ in cases], shortlister, stages.embeddings, stages.device)
         right = [float(n in answers) for s, answers in cases for n in s.numbers.tolist()]
         index = shortlister.snapshot.index
         counts = [max(1.0, len(answers - {index.get(c.id) for c in s.rest})) for s, answers in cases]
@@ -118,22 +118,22 @@ def fit_stages(
         right_, counts_, known_ = (torch.tensor(x, device=stages.device) for x in (right, counts, known))
         return _Prepared(batch, Subgraph(shortlister.snapshot, batch), right_, counts_, known_, batch.logits)
 
-    parsing, held = (
+    fitted, held = (
         [prepare(cases[i : i + BATCH]) for i in range(0, len(cases), BATCH)] for cases in (train, dev)
     )
     steps = shortlister.types.steps
     refiner = Refiner(steps, stages.embeddings.entities.shape[1], max_hops).to(stages.device)
     if fit_stage(
-        refiner, lambda item: refiner(item.batch, item.logits), parsing, held, rng, progress.part(0, 0.4)
+        refiner, lambda item: refiner(item.batch, item.logits), fitted, held, rng, progress.part(0, 0.4)
     ):
         stages = replace(stages, refiner=refiner)
         with torch.no_grad():
-            parsing, held = (
-                [replace(x, logits=refiner(x.batch, x.logits)) for x in items] for items in (parsing, held)
+            fitted, held = (
+                [replace(x, logits=refiner(x.batch, x.logits)) for x in items] for items in (fitted, held)
             )
     selector = Selector(steps, max_hops).to(stages.device)
     if fit_stage(
-        selector, lambda x: selector(x.batch, x.logits, x.graph), parsing, held, rng, progress.part(0.4, 1)
+        selector, lambda x: selector(x.batch, x.logits, x.graph), fitted, held, rng, progress.part(0.4, 1)
     ):
         stages = replace(stages, selector=selector)
     return stages

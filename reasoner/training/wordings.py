@@ -49,13 +49,16 @@ def group_wordings(
     topics = Counter(text for *_, text in linked)
     uses = Counter(word for text in topics for word in set(text.split()))
     linker.vocabulary |= {word for word, count in uses.items() if count >= max(COMMON, len(topics) / 20)}
+    # A common wording may hold a second name too, if few entities can stand in that place.
+    tried: dict[str, list[bool]] = defaultdict(list)
+    for _, question, answers, mentions, text in linked:
+        if len(mentions) == 1 and (first := mentions[0][0]) and len(tried[text]) < COMMON <= topics[text]:
+            tried[text].append(bool(_narrowing(linker, question, first, answers)))
+    narrowed = {text for text, found in tried.items() if found and all(found)}
     grouped: dict[tuple[str, tuple[int, ...]], Wording] = {}
     for origin, question, answers, mentions, text in linked:
-        if len(mentions) == 1 and (first := mentions[0][0]) and topics[text] < COMMON:
-            for other in linker.further(question.text, [first]):
-                entity = _nearest(linker, other.entities, answers)
-                if _distance(linker, entity, answers) == 1:
-                    mentions = [*mentions, (other.span, entity)]
+        if len(mentions) == 1 and (first := mentions[0][0]) and (topics[text] < COMMON or text in narrowed):
+            mentions = [*mentions, *_narrowing(linker, question, first, answers)]
         for span, topic in mentions:
             if len(mentions) > 1:
                 text = mask(question.text, span, [s for s, _ in mentions if s and s != span])
@@ -63,6 +66,16 @@ def group_wordings(
             wording = grouped.setdefault((text, given), Wording(text, given, len(mentions) > 1))
             wording.asked.append(Asked(origin, topic, answers))
     return list(grouped.values())
+
+
+def _narrowing(
+    linker: Linker, question: Question, topic: Span, answers: tuple[int, ...]
+) -> list[tuple[Span, int]]:
+    """The further entities of a question that lie next to its answers."""
+    further = (
+        (m.span, _nearest(linker, m.entities, answers)) for m in linker.further(question.text, [topic])
+    )
+    return [(span, entity) for span, entity in further if _distance(linker, entity, answers) == 1]
 
 
 def nicknames(snapshot: Snapshot, questions: Sequence[Question]) -> dict[str, int]:
@@ -78,6 +91,7 @@ def nicknames(snapshot: Snapshot, questions: Sequence[Question]) -> dict[str, in
 
 
 def usable(snapshot: Snapshot, questions: Sequence[Question]) -> None:
+    questions = [question for question in questions if question.answers and not question.query]
     if questions and not any(
         group_wordings(snapshot, questions[i : i + 500], ()) for i in range(0, len(questions), 500)
     ):

@@ -1,19 +1,14 @@
-"""Answers in the terminal: a table, and a tree of the edges that lead to them."""
-
-from __future__ import annotations
+"""Results in the terminal: a table, and a tree of the edges that lead to them."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from rich.cells import cell_len
 
+from kgstore.graph import VALUE_PREFIX, Graph
 from reasoner.frontends.cli.output import Line, inert, out, say_lines
 from reasoner.results import Answer, Edge, Result
 
-if TYPE_CHECKING:
-    from kgstore.snapshot import Snapshot
-
-ROWS = 50  # answers in the table
+ROWS = 50  # of a table
 WIDEST = 60  # a longer name does not widen its column
 CHAINS = 10  # answers whose evidence is drawn
 GUESSES = 3  # candidates shown when none is an answer
@@ -21,51 +16,74 @@ GUESSES = 3  # candidates shown when none is an answer
 Branches = dict[Edge, "Branches"]
 
 
-def show_result(result: Result, snapshot: Snapshot, *, titled: bool = False) -> None:
+def show_result(result: Result, graph: Graph, *, titled: bool = False) -> None:
     title = [("", ""), (f"> {result.question}", "bold")] if titled else []
-    say_lines([*title, *_result_lines(result, snapshot)])
+    say_lines([*title, *_result_lines(result, graph)])
 
 
-def _result_lines(result: Result, snapshot: Snapshot) -> Iterator[Line]:
+def _result_lines(result: Result, graph: Graph) -> Iterator[Line]:
     if result.status != "answered":
         yield f"{result.status.replace('_', ' ').capitalize()}: {result.message}", "yellow"
-    if result.path:
-        names = {link.id: link.name for link in result.linked}
-        walks = ((result.topic or "", result.path), *result.conditions)
-        yield "Read as: " + ", and ".join(" → ".join((names.get(e, e), *path)) for e, path in walks), "dim"
-    if result.alternatives:
+    elif result.message:
+        yield result.message, "yellow"
+    for number, choice in enumerate(result.readings, 1):
+        yield f"  {number}. {choice.reading}", ""
+    if result.reading:
+        yield f"Read as: {result.reading}", "dim"
+    if result.alternatives and not result.readings:
         others = (link.name + f" ({link.id})" * (link.id != link.name) for link in result.alternatives)
         yield f"Could also mean: {', '.join(others)}", "dim"
-    if result.answers:
-        yield from answer_lines(result.answers, snapshot)
+    likely = [answer for answer in result.answers if not answer.known]
+    if result.is_table:
+        yield from _columns(
+            result.columns, [list(map(_cell, row)) for row in result.rows[:ROWS]], len(result.rows)
+        )
+        if likely:
+            yield "Likely too, by missing edges:", ""
+            yield from answer_lines(likely, graph)
+    elif result.answers:
+        yield from answer_lines(result.answers, graph)
     elif result.candidates:
         guesses = (f"{a.name} ({a.score:.2f})" for a in result.candidates[:GUESSES])
         yield f"Best guesses: {', '.join(guesses)}", ""
+    if result.estimate and result.estimate.low != result.estimate.high:
+        yield (
+            "With the missing edges: about {}, and likely from {} to {}.".format(*result.estimate),
+            "magenta",
+        )
     if result.truncated:
-        yield "The answer set is truncated: the graph holds more.", "yellow"
+        yield "The result is truncated: there may be more.", "yellow"
 
 
-def answer_lines(answers: Sequence[Answer], snapshot: Snapshot) -> Iterator[Line]:
-    """The snapshot names the entities that evidence passes through."""
-    yield from _table(answers[:ROWS])
-    if len(answers) > ROWS:
-        yield f"And {len(answers) - ROWS:,} more, which --json lists.", ""
+def answer_lines(answers: Sequence[Answer], graph: Graph) -> Iterator[Line]:
+    """The graph names the entities that evidence passes through."""
+    listed = answers[:ROWS]
+    with_ids = any(a.id != a.name and not a.id.startswith(VALUE_PREFIX) for a in listed)
+    rows = [[a.name, inert(a.score), "known" if a.known else "inferred", a.id * with_ids] for a in listed]
+    yield from _columns(["answer", "score", "", "id" * with_ids], rows, len(answers))
     # An inferred answer is the one that a reader wants to check, so those are drawn first.
-    drawn = sorted(answers[:ROWS], key=lambda answer: answer.known)[:CHAINS]
-    known = snapshot.entities({end for a in drawn for edge in a.evidence for end in (edge.head, edge.tail)})
-    names = {id_: entity.name for id_, entity in known.items()} | {a.id: a.name for a in drawn}
-    yield from evidence_trees(drawn, lambda id_: names.get(id_, id_))
+    drawn = sorted(listed, key=lambda answer: answer.known)[:CHAINS]
+    known = graph.entities({end for a in drawn for edge in a.evidence for end in (edge.head, edge.tail)})
+    yield from evidence_trees(drawn, lambda id_: known[id_].name if id_ in known else id_)
+    yield from ((f"{answer.name}: {answer.reason}", "dim") for answer in drawn if answer.reason)
 
 
-def _table(answers: Sequence[Answer]) -> list[Line]:
-    width = min(WIDEST, max(len("answer"), *(cell_len(answer.name) for answer in answers)))
-    with_ids = any(answer.id.removeprefix("value:") != answer.name for answer in answers)
+def _columns(header: Sequence[str], rows: Sequence[Sequence[str]], count: int) -> Iterator[Line]:
+    widths = [min(WIDEST, max(map(cell_len, column))) for column in zip(header, *rows, strict=True)]
 
-    def row(name: str, score: str, state: str, id_: str) -> str:
-        return f"  {name}{' ' * (width - cell_len(name))}   {score}   {state:8}   {id_ * with_ids}".rstrip()
+    def line(cells: Sequence[str]) -> str:
+        padded = (cell + " " * (width - cell_len(cell)) for cell, width in zip(cells, widths, strict=True))
+        return f"  {'   '.join(padded)}".rstrip()
 
-    rows = (row(a.name, inert(a.score), "known" if a.known else "inferred", a.id) for a in answers)
-    return [("", ""), (row("answer", "score", "", "id"), "bold"), *((text, "") for text in rows), ("", "")]
+    yield from [("", ""), (line(header), "bold"), *((line(row), "") for row in rows), ("", "")]
+    if count > len(rows):
+        yield f"And {count - len(rows):,} more, which --json lists.", ""
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, list):
+        return ", ".join(map(_cell, value))
+    return "" if value is None else f"{value:.12g}" if isinstance(value, float) else str(value)
 
 
 def evidence_trees(answers: Sequence[Answer], name: Callable[[str], str]) -> Iterator[Line]:

@@ -8,7 +8,15 @@ import typer
 
 from kgstore.errors import InputError
 from reasoner.frontends.cli.display import show_result
-from reasoner.frontends.cli.output import Json, open_reasoner, print_json, print_table, progress_bar, say
+from reasoner.frontends.cli.output import (
+    Json,
+    open_reasoner,
+    print_json,
+    print_table,
+    progress_bar,
+    say,
+    say_lines,
+)
 
 
 def register(app: typer.Typer) -> None:
@@ -59,7 +67,7 @@ def evaluate(
     known_only: Annotated[bool, typer.Option("--known-only", help="Answer by asserted edges alone.")] = False,
     as_json: Json = False,
 ) -> None:
-    """Measure the model on labelled questions, or on held-out triples."""
+    """Measure answers on labelled questions, or the model on held-out triples."""
     with open_reasoner() as reasoner:
         if questions and not (triples or filters or tails_only):
             metrics = asdict(reasoner.evaluate(questions, known_only=known_only))
@@ -69,10 +77,15 @@ def evaluate(
             raise InputError(
                 "Give --questions FILE [--known-only], or --triples FILE [--filter FILE] [--tails-only]."
             )
+    mistakes = metrics.pop("mistakes", None)
     if as_json:
-        print_json(metrics)
-    else:
-        print_table(list(metrics), [list(metrics.values())])
+        return print_json(
+            metrics if mistakes is None else metrics | {"mistakes": [m._asdict() for m in mistakes]}
+        )
+    for mistake in mistakes or ():
+        say_lines([(f"Wrong: {mistake.question}", "bold"), (f"  read as:  {mistake.reading}", "")])
+        say_lines([(f"  expected: {mistake.expected}", ""), (f"  got:      {mistake.got}", "")])
+    return print_table(list(metrics), [list(metrics.values())])
 
 
 def demo(
@@ -91,7 +104,7 @@ def demo(
         model = reasoner.workspace.model()[1]
         _show_model(id_, model.summary)
         for result in reasoner.ask_many(countries.SHOWN):
-            show_result(result, model.snapshot, titled=True)
+            show_result(result, reasoner.workspace.catalog.current().graph, titled=True)
         run = reasoner.complete()
         written = [(edge.head, edge.relation, edge.tail, edge.score) for edge in reasoner.inferred()]
         true = sum(edge[:3] in missing for edge in written)

@@ -23,8 +23,10 @@ class Encoded(NamedTuple):
 
 
 class Encoder:
-    def __init__(self, name: str, device: torch.device) -> None:
-        self._tokenizer, self._alone, self._in_context = pretrained.load(name, device)
+    def __init__(self, name: str, device: torch.device, revision: str | None = None) -> None:
+        self._tokenizer, self._alone, self._in_context, self.revision = pretrained.load(
+            name, device, revision
+        )
         self._tokenizer.enable_truncation(MAX_TOKENS)
         self._tokenizer.enable_padding()
         self.device, self.width = device, self._alone.shape[1]
@@ -63,8 +65,8 @@ class Encoder:
 
 
 @cache
-def load_encoder(name: str, device: torch.device) -> Encoder:
-    return Encoder(name, device)
+def load_encoder(name: str, device: torch.device, revision: str | None = None) -> Encoder:
+    return Encoder(name, device, revision)
 
 
 def _readable(wording: str) -> tuple[str, int]:

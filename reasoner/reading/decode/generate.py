@@ -5,7 +5,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from kgstore.snapshot import Array
+from kgstore.snapshot import Array, is_reversed, relation_of, reverse_of
 from reasoner.graph.entity_types import EntityTypes
 from reasoner.reading.decode import english
 from reasoner.reading.decode.lexicon import Foreign, Lexicon
@@ -32,7 +32,9 @@ class Generator:
         for i in range(count):
             hops = min(max_hops, self._pick([1, 1, 1, 1, 2, 2, 2, 3, 3, max_hops]))
             made.append(self._question(self._walk(firsts[i], hops) if hops > 1 else (i % steps,)))
-        meetings = (self.types.shared[np.arange(steps) ^ 1, :steps] > 0).sum(axis=1) * self._usual**0.5
+        meetings = (self.types.shared[reverse_of(np.arange(steps)), :steps] > 0).sum(
+            axis=1
+        ) * self._usual**0.5
         for first in self.rng.choice(steps, count // 5, p=meetings / meetings.sum()).tolist():
             made += self._pair(first)
         return made
@@ -41,7 +43,7 @@ class Generator:
         """A labelled wording, asked of what another path reaches in place of its topic."""
         path, added = route.steps, self._pick([1, 2])
         for _ in range(added):
-            path = (self._onward(path[0] ^ 1) ^ 1, *path)
+            path = (reverse_of(self._onward(reverse_of(path[0]))), *path)
         if len(path) > max_hops or TOPIC not in wording or OTHER in wording:
             return None
         if any(map(self._spreads, path[1 : added + 1])):
@@ -70,7 +72,7 @@ class Generator:
 
     def _onward(self, step: int) -> int:
         """A step that some targets of `step` really have. Rare ones get more than their share."""
-        totals = self._onwards[step ^ 1]
+        totals = self._onwards[reverse_of(step)]
         return int(totals.searchsorted(self.rng.random() * totals[-1], side="right"))
 
     def _spreads(self, step: int) -> bool:
@@ -85,26 +87,30 @@ class Generator:
             tries = (self._onward(path[-1]) for _ in range(3))
             if (step := next((s for s in tries if not self._spreads(s)), None)) is None:
                 return (
-                    self._walk(first ^ 1, hops) if len(path) == 1 and self.rng.random() < 0.5 else tuple(path)
+                    self._walk(reverse_of(first), hops)
+                    if len(path) == 1 and self.rng.random() < 0.5
+                    else tuple(path)
                 )
-            if self._to_holder(path[-1]) and step == path[-1] ^ 1:
+            if self._to_holder(path[-1]) and step == reverse_of(path[-1]):
                 break  # back to the same value
             path.append(step)
-            if len(path) > 2 and path[-1] == path[-3] == path[-2] ^ 1:
+            if len(path) > 2 and path[-1] == path[-3] == reverse_of(path[-2]):
                 return tuple(path[:-1])  # there, back and there again is hardly ever asked
         return tuple(path)
 
     def _to_agent(self, step: int) -> bool:
-        return self.lexicon.relations[step >> 1].agent_is_tail != bool(step & 1)
+        return self.lexicon.relations[relation_of(step)].agent_is_tail != is_reversed(step)
 
     def _to_holder(self, step: int) -> bool:
         """From a property's value to the nodes that have it."""
-        return bool(step & 1) and self.lexicon.relations[step >> 1].is_property
+        return is_reversed(step) and self.lexicon.relations[relation_of(step)].is_property
 
     def _fill(self, patterns: Sequence[str], step: int, x: str, noun: str | None = None) -> str:
-        terms, nouns = self.lexicon.relations[step >> 1], self.lexicon.type_nouns
+        terms, nouns = self.lexicon.relations[relation_of(step)], self.lexicon.type_nouns
         pattern = self._pick(_fillable(patterns, terms.verbs) or patterns)
-        n, v, t, u = map(self._pick, (terms.nouns, terms.verbs or terms.nouns, nouns[step], nouns[step ^ 1]))
+        n, v, t, u = map(
+            self._pick, (terms.nouns, terms.verbs or terms.nouns, nouns[step], nouns[reverse_of(step)])
+        )
         return pattern.format(x=x, n=n, v=v, t=noun or t, u=u)
 
     def _phrase(self, path: tuple[int, ...]) -> str:
@@ -112,7 +118,7 @@ class Generator:
         if not path:
             return TOPIC
         step = path[-1]
-        if len(path) > 1 and path[-2] == step ^ 1 and self.rng.random() < 0.55:
+        if len(path) > 1 and path[-2] == reverse_of(step) and self.rng.random() < 0.55:
             return self._fill(
                 english.FELLOW if self._to_agent(step) else english.SAME, step, self._start(path, 2)
             )
@@ -124,7 +130,7 @@ class Generator:
     def _start(self, path: tuple[int, ...], back: int) -> str:
         """What the last `back` steps start from. The topic is sometimes introduced by its type."""
         if len(path) == back and self.rng.random() < 0.2:
-            return f"the {self._pick(self.lexicon.type_nouns[path[0] ^ 1])} {TOPIC}"
+            return f"the {self._pick(self.lexicon.type_nouns[reverse_of(path[0])])} {TOPIC}"
         return self._phrase(path[:-back])
 
     def _question(self, path: tuple[int, ...]) -> tuple[str, Route]:
@@ -143,7 +149,7 @@ class Generator:
             return self._fill(patterns, step, self._start(path, 1), noun), Route(path, label)
         if draw < 0.4:
             return self._pick(english.FRAMES).format(x=self._phrase(path)), Route(path)
-        if len(path) > 1 and path[-2] == step ^ 1 and draw < 0.85:
+        if len(path) > 1 and path[-2] == reverse_of(step) and draw < 0.85:
             patterns, back = english.ASK_FELLOW if to_agent else english.ASK_SAME, 2
         elif self._to_holder(step):
             patterns, back = english.ASK_HOLDER, 1
@@ -162,7 +168,7 @@ class Generator:
 
     def _pair(self, first: int) -> list[tuple[str, Route]]:
         """One question about two entities, once with each as the topic."""
-        steps = (first, self._onward(first) ^ 1)
+        steps = (first, reverse_of(self._onward(first)))
         if steps[0] == steps[1] or self.rng.random() < 0.15:
             steps, patterns = (first, first), english.ASK_TO if self._to_agent(first) else english.ASK_FROM
             patterns = (

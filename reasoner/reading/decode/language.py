@@ -1,10 +1,20 @@
 """What training learned about wordings, apart from the parser's weights."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
+from kgstore.graph import VALUE_PREFIX
+from kgstore.snapshot import Snapshot
 from reasoner.reading.decode.routes import Route
+
+TYPED = 0.5  # the share of a graph's nodes that have a label, from which it counts as typed
+
+
+def is_typed(snapshot: Snapshot) -> bool:
+    """A graph of bare triples is not: only its edges show what kind of thing a node is."""
+    nodes = [node for node in snapshot.nodes if not node.id.startswith(VALUE_PREFIX)]
+    return sum(bool(node.labels) for node in nodes) >= TYPED * len(nodes)
 
 
 @dataclass(frozen=True)
@@ -33,10 +43,12 @@ class Language:
     max_hops: int
     vocabulary: list[str]  # the words that wordings use
     nicknames: dict[str, int]  # what labelled questions call a topic when not by its name, run together
-    plain: list[str]  # words that look like an unsupported constraint and here are none
+    plain: list[str]  # words that ask for no more than a path here, even if they look like operators
     known: dict[str, Route]  # labelled wordings whose route is settled
     revisits: Revisits
     empty_rate: float  # how often the right path reaches nothing by asserted edges
+    labelled_steps: list[int] = field(default_factory=list)  # those that labelled questions have asked for
+    revision: str | None = None  # of the encoder, which the parser's weights are fitted to
 
     def to_json(self) -> dict[str, Any]:
         return {**vars(self), "revisits": [self.revisits.default, sorted(self.revisits.exceptions)]}

@@ -10,11 +10,11 @@ import numpy as np
 import torch
 from rapidfuzz.distance import Prefix
 
-from kgstore.snapshot import Snapshot
+from kgstore.snapshot import Snapshot, is_reversed, relation_of, reverse_of
 from reasoner.graph.entity_types import EntityTypes
 from reasoner.reading.decode.encoder import Encoder
+from reasoner.reading.decode.operators import is_operator
 from reasoner.reading.decode.thesaurus import IDEAS, KINDS, idea_words, kind_words
-from reasoner.reading.decode.unsupported import cues
 from reasoner.reading.decode.wording import FUNCTION_WORDS
 
 NEAR = 0.42  # cosine between word vectors from which two words count as alike
@@ -74,7 +74,9 @@ class Lexicon:
                     min(24, len(self.words))
                 )
                 near = [(self.words[i], v) for v, i in zip(values.tolist(), places.tolist(), strict=True)]
-                near = [(w, v) for w, v in near if w not in self._claimed | FUNCTION_WORDS and not cues(w)]
+                near = [
+                    (w, v) for w, v in near if w not in self._claimed | FUNCTION_WORDS and not is_operator(w)
+                ]
                 forms = [w for w, _ in near if Prefix.similarity(w, word) >= max(3, min(len(word), 8) - 3)]
                 found = [*forms[:6], *[w for w, v in near if v >= NEAR and w not in forms][:2]]
             self._alike[word] = [w for w in found if w != word]
@@ -88,7 +90,7 @@ class Lexicon:
             values, nearest = (self._vectors[:COMMON] @ self._vectors[[self._at[w] for w in known]].T).max(1)
             taken = FUNCTION_WORDS.union(known)
             for i in values.argsort(descending=True)[: int((values >= STAND_IN).sum())].tolist():
-                if self.words[i] not in taken and not cues(self.words[i]):
+                if self.words[i] not in taken and not is_operator(self.words[i]):
                     found.setdefault(known[int(nearest[i])], []).append(self.words[i])
         return {word: others[:STAND_INS] for word, others in found.items()}
 
@@ -131,7 +133,7 @@ class Lexicon:
 
     @staticmethod
     def _sample(snapshot: Snapshot, types: EntityTypes, step: int) -> list[str]:
-        members = types.members(step ^ 1)
+        members = types.members(reverse_of(step))
         return [snapshot.nodes[i].name for i in members[np.linspace(0, len(members) - 1, 6).astype(int)]]
 
     def _type_nouns(
@@ -140,17 +142,19 @@ class Lexicon:
         """A step's targets go by their labels, or else by the kind of thing that they most resemble."""
         described = []
         for step, names in enumerate(samples):
-            own = np.argsort(-types.shared[step ^ 1, : types.steps], kind="stable")[:5]
-            own = own[types.shared[step ^ 1, own] > 0.2 * types.size[step ^ 1]]
-            words = Counter(self.relations[s >> 1].name for s in own)
+            own = np.argsort(-types.shared[reverse_of(step), : types.steps], kind="stable")[:5]
+            own = own[types.shared[reverse_of(step), own] > 0.2 * types.size[reverse_of(step)]]
+            words = Counter(self.relations[relation_of(s)].name for s in own)
             described.append(f"{', '.join(words)}: {', '.join(names)}")
         likeness = encoder.vectors(described) @ encoder.vectors([f"a {kind[0]}" for kind in KINDS]).T
         nouns = []
         for step, best in enumerate(torch.topk(likeness, 2).indices.tolist()):
-            counts = types.shared[step ^ 1, types.steps :]
-            labels = [n for i in np.flatnonzero(counts > 0.2 * types.size[step ^ 1]) for n in self.labels[i]]
-            terms = self.relations[step >> 1]
-            if terms.agent_is_tail != bool(step & 1):  # an agent goes by its role
+            counts = types.shared[reverse_of(step), types.steps :]
+            labels = [
+                n for i in np.flatnonzero(counts > 0.2 * types.size[reverse_of(step)]) for n in self.labels[i]
+            ]
+            terms = self.relations[relation_of(step)]
+            if terms.agent_is_tail != is_reversed(step):  # an agent goes by its role
                 guessed = [*terms.nouns, *(KINDS[0][:2] * 3 if terms.verbs else ())]
             else:
                 guessed = [*KINDS[best[0]] * 4, *KINDS[best[1]][:2], "things"]

@@ -13,14 +13,15 @@ from rapidfuzz.distance import OSA
 from kgstore.bulk import collector_paused
 from kgstore.graph import Entity
 from kgstore.snapshot import Snapshot
-from reasoner.reading.decode.unsupported import cues
+from reasoner.reading.decode.operators import is_operator
 from reasoner.reading.decode.wording import FUNCTION_WORDS, Span, Word, folded_words, words
 
 MAX_NAME_WORDS = 24
 MAX_TYPO_SPANS = 60
 MAX_NAMESAKES = 8
 LONG = 14  # letters from which a name may have two typos
-EXACT, TYPO, PARTIAL = 1.0, 0.85, 0.7
+EXACT, TYPO, PARTIAL, SHORT_TYPO = 1.0, 0.85, 0.7, 0.6
+_MARKS = re.compile(r"\d+(?:\.\d+)*|[+#]|(?<=\s)(?:[ivx]+|[b-z])$")
 CATEGORY = 20  # edges from which an entity may be named in lower case, as in "comedy films"
 _NEGATED = re.compile(r"n['’]t\b", re.IGNORECASE)  # the "don" of "don't" is no name
 FAMILIAR = 0.2  # what a word that questions use anyway adds to a mention, where a strange one adds 1
@@ -32,6 +33,10 @@ class Mention(NamedTuple):
     quality: float  # EXACT, TYPO or PARTIAL
     weight: float  # how much of what is unusual in the question it accounts for
     marked: bool = False  # by brackets or capitals
+
+    @property
+    def misspelt(self) -> bool:
+        return self.quality in (TYPO, SHORT_TYPO)
 
 
 class Linker:
@@ -106,10 +111,6 @@ class Linker:
             return self._entities(misspelt), TYPO
         return self._entities(self._by_part.get(key, [])), PARTIAL
 
-    def suggestions(self, name: str) -> tuple[Entity, ...]:
-        found = process.extract("".join(folded_words(name)), self._by_key.keys(), scorer=fuzz.ratio, limit=3)
-        return self._entities([self._by_key[key][0] for key, score, _ in found if score >= 55])
-
     def _misspelt(self, key: str) -> list[int]:
         edits = 0 if len(key) < 4 or key.isdigit() else 1 if len(key) < LONG else 2
         anchors = {(0, key[:2]), (1, key[-2:])}
@@ -129,7 +130,7 @@ class Linker:
         return sorted(numbers, key=lambda i: (-self.snapshot.degree[i], i))
 
     def strange(self, word: Word) -> bool:
-        return word.folded not in self.vocabulary and (word.folded.isdigit() or not cues(word.folded))
+        return word.folded not in self.vocabulary and (word.folded.isdigit() or not is_operator(word.folded))
 
     def mentions(self, text: str, *, taken: Sequence[Span] = (), loose: bool = True) -> list[Mention]:
         """Weightiest first; they may overlap. `loose` adds typos and partial names."""
@@ -167,7 +168,7 @@ class Linker:
                 if key in self._by_part and (len(self._by_part[key]) == 1 or not key.isdigit()):
                     mentions.append(mention(i, j, self._by_part[key], PARTIAL))
                 if place < MAX_TYPO_SPANS and (misspelt := self._misspelt(key)):
-                    mentions.append(mention(i, j, misspelt, TYPO if len(key) > 6 else PARTIAL - 0.1))
+                    mentions.append(mention(i, j, misspelt, TYPO if len(key) > 6 else SHORT_TYPO))
         return sorted(mentions, key=lambda m: -m.weight)
 
     def unexplained(self, text: str, mentions: Sequence[Mention]) -> dict[str, Span]:
@@ -219,6 +220,32 @@ class Linker:
             or self.snapshot.degree[self.snapshot.index[entity.id]] >= CATEGORY
             for entity in mention.entities
         )
+
+
+def keeps_name(typed: str, entity: Entity, mention: Mention) -> bool:
+    """Whether words that were linked to an entity change none of its numbers, numerals and symbols."""
+    if typed in ("", entity.id) or entity not in mention.entities:
+        return True
+    marks = _marks(typed)
+    key = "".join(folded_words(typed))
+    for name in _spellings(entity):
+        if mention.misspelt:
+            kept = marks == _marks(name) and not _is_variant(typed, name)
+        else:  # a part of a name may leave some out
+            kept = marks == _marks(name) if key == "".join(folded_words(name)) else marks <= _marks(name)
+        if kept:
+            return True
+    return False
+
+
+def _marks(name: str) -> set[str]:
+    return set(_MARKS.findall(name.casefold()))
+
+
+def _is_variant(typed: str, name: str) -> bool:
+    """Daniela is no slip for Daniel, nor Mario for Maria."""
+    pairs = zip(folded_words(typed), folded_words(name), strict=False)
+    return any(a != b and a.rstrip("aeo") == b.rstrip("aeo") for a, b in pairs)
 
 
 def _spellings(entity: Entity) -> list[str]:

@@ -3,24 +3,23 @@
 import math
 import threading
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from kgstore.errors import InputError
 from kgstore.files.questions import Question
 from kgstore.graph import Entity, Graph, Step
-from kgstore.snapshot import Snapshot
+from kgstore.snapshot import Snapshot, relation_of, reverse_of
 from reasoner.graph.entity_types import ONE_VALUE, EntityTypes
 from reasoner.graph.walks import NOBODY, follow, new_marks
-from reasoner.reading.decode.language import Language
-from reasoner.reading.decode.link import EXACT, Linker, Mention
-from reasoner.reading.decode.routes import ANY_LABEL, Query, Route, Walk
+from reasoner.reading.decode.language import Language, is_typed
+from reasoner.reading.decode.link import EXACT, Linker, Mention, keeps_name
+from reasoner.reading.decode.routes import ANY_LABEL, Route
 from reasoner.reading.decode.unread import unread_words
-from reasoner.reading.decode.unsupported import unsupported
-from reasoner.reading.decode.wording import MAX_QUESTION, Span, bracketed, fold, mask, words
-from reasoner.results import Link, Status
+from reasoner.reading.decode.wording import TOPIC, Span, bracketed, fold, mask, words
+from reasoner.results import Link
+from reasoner.search.paths import PathQuery, Walk
 
 Routes = list[tuple[Route, float]]
 MENTIONS = 4  # tried as the topic of one question
@@ -32,11 +31,12 @@ NOWHERE = Span(0, 0)
 
 
 @dataclass(frozen=True)
-class Reading:
-    status: Status = "answered"
-    message: str | None = None
-    query: Query | None = None
+class Decoded:
+    """With no `query`, the decoder has no reading to propose."""
+
+    query: PathQuery | None = None
     confidence: float = 0.0
+    wording: str = ""
     linked: tuple[Link, ...] = ()
     alternatives: tuple[Link, ...] = ()
 
@@ -51,7 +51,7 @@ class _Option(NamedTuple):
     confidence: float
 
 
-class Reader:
+class Decoder:
     def __init__(
         self,
         snapshot: Snapshot,
@@ -60,10 +60,14 @@ class Reader:
         parse: Callable[[list[str]], list[Routes]],
     ) -> None:
         self.snapshot, self.types, self.language, self._parse = snapshot, types, language, parse
-        self.linker, self._plain = (
-            Linker(snapshot, language.vocabulary, language.nicknames),
-            frozenset(language.plain),
-        )
+        self.linker = Linker(snapshot, language.vocabulary, language.nicknames)
+        self._labelled = {
+            *language.labelled_steps,
+            *(s for route in language.known.values() for s in route.steps),
+        }
+        self._is_typed = is_typed(snapshot)
+        self.is_trained = bool(self._labelled or not self._is_typed)
+        self.plain = frozenset(word for phrase in language.plain for word in phrase.split())
         # Squared, as a wrong route leads nowhere more often still. The floor leaves the words the last say.
         self._emptiness = max(language.empty_rate**2, 0.02)
         self._labels = frozenset(map(fold, types.labels))
@@ -73,31 +77,36 @@ class Reader:
         self._lock = threading.Lock()
         self._marks = new_marks(snapshot.adjacency)
 
-    def read(self, graph: Graph, questions: Sequence[Question]) -> list[Reading]:
-        mentions = self._mentions(
-            graph, {q.text for q in questions if q.topic is None and not bracketed(q.text)}
-        )
-        linked = [self._link(graph, question, mentions.get(question.text, [])) for question in questions]
-        layouts = [
-            (question.text, layout)
-            for question, found in zip(questions, linked, strict=True)
-            for layout in (found if isinstance(found, list) else ())
-        ]
-        routes = self._routes(wording for text, layout in layouts for wording in _wordings(text, layout))
-        return [
-            self._settle(question.text, found, routes) if isinstance(found, list) else found
-            for question, found in zip(questions, linked, strict=True)
-        ]
+    def read(self, graph: Graph, questions: Sequence[Question]) -> list[Decoded]:
+        return self._decoded(questions, self._layouts(graph, questions))
 
-    def entity(self, graph: Graph, name: str) -> str:
-        """The id of the one entity with this id or name."""
-        mention = self._named(graph, NOWHERE, name)
-        if not mention.entities or mention.quality != EXACT:
-            raise InputError(self._unknown(name, f"No entity is called {name!r}.").message)
-        if len(mention.entities) > 1:
-            ids = ", ".join(entity.id for entity in mention.entities)
-            raise InputError(f"More than one entity is called {name!r}. Give one of these ids: {ids}.")
-        return mention.entities[0].id
+    def settled(self, graph: Graph, questions: Sequence[Question]) -> list[Decoded]:
+        """Only the wordings whose path training has settled, which need no torch."""
+        known = self.language.known
+        layouts = [
+            own
+            if all(wording in known for layout in own for wording in _wordings(question.text, layout))
+            else []
+            for question, own in zip(questions, self._layouts(graph, questions), strict=True)
+        ]
+        return self._decoded(questions, layouts)
+
+    def warm_up(self) -> None:
+        """Index the names, and load the encoder."""
+        self.linker.resembling(TOPIC)
+        self._routes([TOPIC])
+
+    def _layouts(self, graph: Graph, questions: Sequence[Question]) -> list[list[list[Mention]]]:
+        unmarked = {q.text for q in questions if q.topic is None and not bracketed(q.text)}
+        mentions = self._mentions(graph, unmarked)
+        return [self._link(graph, question, mentions.get(question.text, [])) for question in questions]
+
+    def _decoded(
+        self, questions: Sequence[Question], layouts: Sequence[list[list[Mention]]]
+    ) -> list[Decoded]:
+        asked = [(question.text, own) for question, own in zip(questions, layouts, strict=True)]
+        routes = self._routes(w for text, own in asked for layout in own for w in _wordings(text, layout))
+        return [self._settle(text, own, routes) if own else Decoded() for text, own in asked]
 
     def _routes(self, wordings: Iterable[str]) -> dict[str, Routes]:
         known, cached, wanted = self.language.known, self._parsed, sorted(set(wordings))
@@ -111,34 +120,30 @@ class Reader:
             found.update(parsed)
         return found
 
-    def _link(
-        self, graph: Graph, question: Question, mentions: list[Mention]
-    ) -> list[list[Mention]] | Reading:
+    def _link(self, graph: Graph, question: Question, mentions: list[Mention]) -> list[list[Mention]]:
         """Layouts to choose among, each a topic and then any further entities."""
         text = question.text
-        if len(text) > MAX_QUESTION:
-            return Reading("unsupported", f"A question can have up to {MAX_QUESTION:,} characters.")
         marked = bracketed(text)
         if question.topic is not None:
             marked = [(marked[0][0] if marked else NOWHERE, question.topic), *marked[1:]]
         if len(marked) > MAX_ENTITIES:
-            return Reading("unsupported", f"A question can name up to {MAX_ENTITIES} entities.")
+            return []
         named = [self._named(graph, span, name) for span, name in marked]
-        for mention, (_, name) in zip(named, marked, strict=True):
-            if not mention.entities:
-                return self._unknown(name, f"No entity is called {name!r}.")
+        if not all(mention.entities for mention in named):
+            return []
         if named and named[0].span == NOWHERE:
             named[0] = named[0]._replace(span=self.linker.locate(text, named[0].entities[0]) or NOWHERE)
         layouts = [named] if named else [[mention] for mention in mentions]
-        if not layouts:
-            odd = " ".join(text[slice(*word.span)] for word in words(text) if self.linker.strange(word))
-            return self._unknown(
-                odd, "The question names no entity of the graph. Put its topic in [brackets]."
-            )
-        if settled := [layout for layout in layouts if _wordings(text, layout)[0] in self.language.known]:
+        if settled := [layout for layout in layouts if self._is_settled(text, layout)]:
             return settled
         further = [[*layout, *self.linker.further(text, [m.span for m in layout])] for layout in layouts]
         return layouts + [layout[:MAX_ENTITIES] for layout in further if layout not in layouts]
+
+    def _is_settled(self, text: str, layout: list[Mention]) -> bool:
+        """A wording from training may itself hold a name, which its one path then says nothing of."""
+        if _wordings(text, layout)[0] not in self.language.known:
+            return False
+        return not any(mention.marked for mention in self.linker.further(text, [m.span for m in layout]))
 
     def _named(self, graph: Graph, span: Span, name: str) -> Mention:
         """An entity that is newer than the model is found in the live graph."""
@@ -147,7 +152,7 @@ class Reader:
 
     def _mentions(self, graph: Graph, texts: Iterable[str]) -> dict[str, list[Mention]]:
         """Each text's likeliest topics. One query finds those that are newer than the model."""
-        found = {text: self.linker.mentions(text) for text in texts if len(text) <= MAX_QUESTION}
+        found = {text: self.linker.mentions(text) for text in texts}
         odd = {text: self.linker.unexplained(text, mentions) for text, mentions in found.items()}
         new: dict[str, list[Entity]] = {}
         names = {name for spans in odd.values() for name in spans}
@@ -166,13 +171,6 @@ class Reader:
             mentions[:] = [m for m in mentions if m.weight > mentions[0].weight - 2.5][: 2 * MENTIONS]
         return found
 
-    def _unknown(self, name: str, message: str) -> Reading:
-        near = self.linker.suggestions(name)
-        hint = f" Did you mean {' or '.join(repr(entity.name) for entity in near)}?" if near else ""
-        return Reading(
-            "no_entity", message + hint, alternatives=tuple(Link(name, e.id, e.name) for e in near)
-        )
-
     def _options(self, text: str, mention: Mention, routes: Routes) -> list[_Option]:
         """Best first. A route suits an entity of the right type, and better still if it leads anywhere."""
         real, options = [(route, p) for route, p in routes if route.steps], []
@@ -182,6 +180,11 @@ class Reader:
             if number is not None and (len(real) > 1 or not mention.marked or len(entities) > 1):
                 fits = self.types.fit(np.full(len(real), number), np.array([r.steps[0] for r, _ in real]))
                 empty = [self._leads_nowhere(number, route) for route, _ in real]
+                # That nobody answers to the words is no reason to turn them round.
+                empty = [
+                    _is_turned(route, real[0][0]) if empty[0] and not own else own
+                    for (route, _), own in zip(real, empty, strict=True)
+                ]
                 weights *= (np.sqrt(fits) + 0.003) * np.where(empty, self._emptiness, 1)
             if typed != entity.name and entity in mention.entities and typed != typed.lower():
                 weights *= 0.7  # the asker uses capitals, and this name has others
@@ -218,9 +221,11 @@ class Reader:
         wordings = _wordings(text, layout)
         options = [self._options(text, layout[0], routes[wordings[0]])]
         for mention, wording in zip(layout[1:], wordings[1:], strict=True):
-            end = options[0][0].route.steps[-1] ^ 1 if options[0] else 0
+            end = reverse_of(options[0][0].route.steps[-1]) if options[0] else 0
             meeting = [
-                (r, p) for r, p in routes[wording] if not r.steps or self.types.shared[end, r.steps[-1] ^ 1]
+                (r, p)
+                for r, p in routes[wording]
+                if not r.steps or self.types.shared[end, reverse_of(r.steps[-1])]
             ]
             options.append(self._options(text, mention, meeting))
         if not all(options):
@@ -231,7 +236,7 @@ class Reader:
         score = sum(2.5 * o.mention.weight + math.log(o.support + 1e-6) for o in best)
         return score + 0.25 * math.log(self._fame(best[0].entity)), options
 
-    def _settle(self, text: str, layouts: list[list[Mention]], routes: dict[str, Routes]) -> Reading:
+    def _settle(self, text: str, layouts: list[list[Mention]], routes: dict[str, Routes]) -> Decoded:
         weighed = [(*self._weigh(text, layout, routes), layout) for layout in layouts]
         score, options, layout = max(weighed, key=lambda item: item[0])
         # An entity that is plainly named must constrain the answer: it cannot be read past.
@@ -244,43 +249,44 @@ class Reader:
                 score, options, layout = next(item for item in weighed if item[2] is longer)
                 break
         wording = _wordings(text, layout)[0]
-        known = wording in self.language.known
-        if not known and (reason := unsupported(wording, self._plain)):
-            return Reading("unsupported", reason)
         least = UNDERSTOOD if layout[0].marked or layout[0].quality == EXACT else GUESSED
         if score == -math.inf or (confidence := min(found[0].confidence for found in options)) < least:
-            message = (
-                "The question matches no relation of the graph. Reword it, or add it with `reasoner teach`."
-            )
-            return Reading("not_understood", message)
-        spans = [mention.span for mention in layout]
-        if not known and (name := unread_words(text, spans, self.linker.strange, self._labels)):
-            advice = "Put the name of its entity in [brackets], or leave it out."
-            return self._unknown(name, f"{name!r} narrows the question, and could not be linked. {advice}")
+            return Decoded()
+        spans, known = [mention.span for mention in layout], wording in self.language.known
+        if not known and unread_words(text, spans, self.linker.strange, self._labels):
+            return Decoded()
+        if any(map(self._rivals, options)):
+            return Decoded()
         best = [found[0] for found in options]
-        others = [option for _, found, _ in weighed for listed in found for option in listed]
-        reading = Reading(
-            confidence=confidence,
-            linked=tuple(_link_of(text, option) for option in best),
-            alternatives=tuple(
-                dict.fromkeys(_link_of(text, o) for o in others if all(o.entity != b.entity for b in best))
-            ),
-        )
-        for found in options:
-            if rivals := self._rivals(found):
-                names = ", ".join(f"{o.entity.name} ({o.entity.id})" for o in [found[0], *rivals])
-                message = f"More than one entity fits: {names}. Put the id of one in [brackets]."
-                alternatives = tuple(_link_of(text, o) for o in [found[0], *rivals])
-                return replace(
-                    reading, status="ambiguous", message=message, linked=(), alternatives=alternatives
-                )
+        if not all(self._is_accounted_for(text, spans, option) for option in best):
+            return Decoded()
+        others = (option for _, found, _ in weighed for listed in found for option in listed)
         steps, label = self.snapshot.steps, best[0].route.label
         walks = tuple(
             Walk(o.entity.id, tuple(steps[s] for s in o.route.steps), self.language.revisits(o.route.steps))
             for o in best
         )
-        query = Query(walks, None if label == ANY_LABEL else self.types.labels[label])
-        return replace(reading, query=query)
+        return Decoded(
+            PathQuery(walks, None if label == ANY_LABEL else self.types.labels[label]),
+            confidence,
+            wording,
+            tuple(_link_of(text, option) for option in best),
+            tuple(
+                dict.fromkeys(_link_of(text, o) for o in others if all(o.entity != b.entity for b in best))
+            ),
+        )
+
+    def _is_accounted_for(self, text: str, spans: Sequence[Span], option: _Option) -> bool:
+        """Labelled questions vouch for the wording of their steps.
+
+        Generated ones vouch only for their own words, and only in a graph that gives the composer no types.
+        """
+        if not keeps_name(text[slice(*option.mention.span)].strip("[]"), option.entity, option.mention):
+            return False
+        if self._labelled.issuperset(option.route.steps):
+            return True
+        rest = (word for word in words(text) if not any(word.span.overlaps(span) for span in spans))
+        return not self._is_typed and not any(map(self.linker.strange, rest))
 
     def _rivals(self, options: list[_Option]) -> list[_Option]:
         """Namesakes that suit as well. A part of a name means its best known bearer, if one stands out."""
@@ -298,6 +304,10 @@ def _wordings(text: str, layout: Sequence[Mention]) -> list[str]:
         mask(text, None if m.span == NOWHERE else m.span, [span for span in spans if span != m.span])
         for m in layout
     ]
+
+
+def _is_turned(route: Route, other: Route) -> bool:
+    return list(map(relation_of, route.steps)) == list(map(relation_of, other.steps))
 
 
 def _link_of(text: str, option: _Option) -> Link:

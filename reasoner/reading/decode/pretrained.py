@@ -1,7 +1,8 @@
 """Loading a pretrained encoder.
 
-Any `transformers` encoder works. A BERT, which the default is, runs from its weights directly, because
-importing `transformers`' modelling code takes twice as long as all the rest of a cold `reasoner ask`.
+Any `transformers` encoder works, and the encoding half of a model such as T5. A BERT, which the default
+is, runs from its weights directly, because importing `transformers`' modelling code takes twice as long as
+all the rest of a cold `reasoner ask`.
 """
 
 import json
@@ -16,7 +17,7 @@ from tokenizers import Tokenizer
 from torch import Tensor
 from torch.nn import functional
 
-from kgstore.errors import UnavailableError
+from kgstore.errors import InputError, UnavailableError
 
 FILES = ("config.json", "tokenizer.json", "model.safetensors")
 
@@ -25,24 +26,29 @@ class Pretrained(NamedTuple):
     tokenizer: Tokenizer
     vectors: Tensor  # (vocabulary, width): each token on its own
     run: Callable[[Tensor, Tensor], Tensor]  # ids and their mask -> (texts, tokens, width)
+    revision: str | None  # the commit on the model hub; None for a folder
 
 
-def load(name: str, device: torch.device) -> Pretrained:
-    if found := plain_bert(name, device):
+def load(name: str, device: torch.device, revision: str | None = None) -> Pretrained:
+    if found := plain_bert(name, device, revision):
         return found
-    general = with_transformers(name, device)  # which downloads it if need be
-    return plain_bert(name, device) or general
+    general = with_transformers(name, device, revision)  # which downloads it if need be
+    return plain_bert(name, device, revision) or general
 
 
-def with_transformers(name: str, device: torch.device) -> Pretrained:
+def with_transformers(name: str, device: torch.device, revision: str | None = None) -> Pretrained:
     from transformers import AutoModel, AutoTokenizer, logging
 
     logging.set_verbosity_error()
     logging.disable_progress_bar()
     for offline in (True, False):  # a copy on disk needs no network
         try:
-            model = AutoModel.from_pretrained(name, local_files_only=offline, dtype=torch.float32)
-            tokenizer = AutoTokenizer.from_pretrained(name, local_files_only=offline).backend_tokenizer
+            model = AutoModel.from_pretrained(
+                name, revision=revision, local_files_only=offline, dtype=torch.float32
+            )
+            tokenizer = AutoTokenizer.from_pretrained(
+                name, revision=revision, local_files_only=offline
+            ).backend_tokenizer
             break
         except (OSError, ValueError) as error:
             reason = str(error).splitlines()[0]
@@ -51,18 +57,29 @@ def with_transformers(name: str, device: torch.device) -> Pretrained:
             f"Cannot load the encoder {name!r}: {reason} Check the name and the network, "
             "or set [model] encoder to a folder that holds it."
         )
-    model.to(device).eval()
-    return Pretrained(
-        tokenizer,
-        model.get_input_embeddings().weight.detach(),
-        lambda ids, mask: model(input_ids=ids, attention_mask=mask).last_hidden_state,
-    )
+    commit = None if Path(name).is_dir() else getattr(model.config, "_commit_hash", None)
+    model = (model.get_encoder() if model.config.is_encoder_decoder else model).to(device).eval()
+
+    def run(ids: Tensor, mask: Tensor) -> Tensor:
+        return model(input_ids=ids, attention_mask=mask).last_hidden_state
+
+    try:
+        with torch.no_grad():
+            width = run(*torch.ones(2, 1, 2, dtype=torch.long, device=device)).shape[-1]
+        vectors = model.get_input_embeddings().weight.detach()
+    except (AttributeError, NotImplementedError, RuntimeError, TypeError, ValueError) as error:
+        raise InputError(f"{name!r} is no text encoder ({error}). Set [model] encoder to another.") from None
+    # ALBERT and ELECTRA keep narrower vectors for a token alone than for one in context.
+    return Pretrained(tokenizer, functional.pad(vectors, (0, width - vectors.shape[1])), run, commit)
 
 
-def plain_bert(name: str, device: torch.device) -> Pretrained | None:
+def plain_bert(name: str, device: torch.device, revision: str | None = None) -> Pretrained | None:
     """None unless the encoder is on disk and is a standard BERT."""
     try:
-        found = [Path(name, f) if Path(name).is_dir() else try_to_load_from_cache(name, f) for f in FILES]
+        found = [
+            Path(name, f) if Path(name).is_dir() else try_to_load_from_cache(name, f, revision=revision)
+            for f in FILES
+        ]
     except ValueError:  # not a valid name, which `transformers` will explain
         return None
     paths = [str(path) for path in found if isinstance(path, str | Path) and Path(path).is_file()]
@@ -101,4 +118,9 @@ def plain_bert(name: str, device: torch.device) -> Pretrained | None:
             x = norm(x + linear(inner, f"{layer}.output.dense"), f"{layer}.output")
         return x
 
-    return Pretrained(Tokenizer.from_file(paths[1]), vectors, run)
+    return Pretrained(
+        Tokenizer.from_file(paths[1]),
+        vectors,
+        run,
+        None if Path(name).is_dir() else Path(paths[0]).parent.name,
+    )

@@ -7,7 +7,6 @@ from functools import lru_cache
 from typing import NamedTuple
 
 TOPIC, OTHER = "[topic]", "[other]"
-MAX_QUESTION = 1000  # characters
 _IDEOGRAPHS = "\u3040-\u30ff\u3400-\u9fff"  # written without spaces, so each is a word
 _MARKS = "\u0300-\u036f\u0900-\u0963\u0981-\u0dff\u0e31-\u0e4e"  # combining marks, which \w leaves out
 _WORD = re.compile(rf"[{_IDEOGRAPHS}]|(?:[^\W_{_IDEOGRAPHS}]|[{_MARKS}])+|[<>%]")

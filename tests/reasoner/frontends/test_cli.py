@@ -67,17 +67,14 @@ def test_evidence_shares_branches_and_shows_names_as_text():
     ]
 
 
-def test_one_question_takes_one_query_and_sees_an_edge_that_is_newer_than_the_model(
-    trained, world, monkeypatch
-):
+def test_a_search_takes_one_query_and_sees_an_edge_that_is_newer_than_the_model(trained, world, monkeypatch):
     book = first(world.asserted, "written_by").head
     question, database, queries = f"where was the author of [{book}] born", trained.workspace.database, []
-    read = database.read
-    monkeypatch.setattr(
-        database, "read", lambda query, **given: queries.append(query) or read(query, **given)
-    )
+    trained.ask(question)
+    scan = database.scan
+    monkeypatch.setattr(database, "scan", lambda query, *rest: queries.append(query) or scan(query, *rest))
     alone = trained.ask(question)
-    assert len(queries) == 1
+    assert len(queries) == 3  # whether the graph has changed, the statement, and the search's reads
     assert alone == trained.ask_many([question, question])[0]
     trained.load([(book, "written_by", "Newcomer"), ("Newcomer", "born_in", "Newtown")])
     assert "Newtown" in [answer.id for answer in trained.ask(question).answers]
@@ -104,7 +101,7 @@ def test_status_and_schema_describe_the_home(trained, world, cli):
     (report,) = cli("status", "--json").lines
     assert (report["edges"], report["model"]) == (len(world.asserted), trained.models()[0].id)
     assert f"FAISS index {report['index']}, trained on {report['device']}" in cli("status").out
-    assert "born_in, published_by, written_by" in cli("schema").out
+    assert all(name in cli("schema").out for name in ("born_in", "published_by", "written_by"))
 
 
 def test_predict_gives_tails_or_heads(trained, world, cli):
@@ -168,7 +165,12 @@ def test_a_file_given_again_replaces_its_questions(trained, cli, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("command", "advice"), [(["ask", "who wrote it"], "reasoner train"), (["train"], "reasoner load")]
+    ("command", "advice"),
+    [
+        (["ask", "who wrote it"], "reasoner load"),
+        (["predict", "a", "r"], "reasoner train"),
+        (["train"], "reasoner load"),
+    ],
 )
 def test_an_empty_home_says_what_to_do_first(cli, command, advice):
     done = cli(*command, "--json")

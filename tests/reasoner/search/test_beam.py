@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 from kgstore.graph import Entity, Step, Triple
 from kgstore.snapshot import Snapshot
-from reasoner.reading.decode.routes import Walk
 from reasoner.search import beam
 from reasoner.search.beam import search
+from reasoner.search.paths import Walk
 
 NAMES = "abcdef"
 triples = st.builds(Triple, st.sampled_from(NAMES), st.sampled_from("rs"), st.sampled_from(NAMES))
@@ -23,10 +23,10 @@ walks = st.builds(
 seeded = settings(max_examples=150, derandomize=True, deadline=None)
 
 
-def run(asserted, predicted, walk, **options):
-    def predict(ids, step):
+def run(asserted, predicted, walk, ceiling=1.0, **options):
+    def predict(graph, ids, step):
         return {
-            s: [(t, predicted[step.triple(s, t)]) for t in NAMES if step.triple(s, t) in predicted]
+            s: [(t, predicted[step.triple(s, t)], ceiling) for t in NAMES if step.triple(s, t) in predicted]
             for s in ids
         }
 
@@ -70,10 +70,11 @@ def test_a_wide_beam_agrees_with_brute_force(asserted, predicted, walk):
         assert math.prod(scores[edge] for edge in crossed) == pytest.approx(hit.best)
 
 
-@seeded
-@given(graphs, guesses, walks)
-def test_rejected_edges_are_never_used(asserted, predicted, walk):
-    assert run(asserted, predicted, walk, rejected=set(predicted)).hits == run(asserted, {}, walk).hits
+def test_guesses_that_nothing_backs_add_up_to_no_more_than_their_shared_doubt():
+    asserted, guessed = {Triple(x, "s", "f") for x in "bcde"}, {Triple("a", "r", x): 0.2 for x in "bcde"}
+    walk = Walk("a", (Step("r"), Step("s")))
+    assert run(asserted, guessed, walk).hits["f"].probability == pytest.approx(1 - 0.8**4)
+    assert run(asserted, guessed, walk, ceiling=0.25).hits["f"].probability == 0.25
 
 
 def test_chains_behind_one_guess_are_no_likelier_than_the_guess():

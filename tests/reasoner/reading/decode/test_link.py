@@ -4,15 +4,14 @@ import pytest
 from rapidfuzz.distance import OSA
 
 from kgstore.files.questions import Question
-from kgstore.graph import Entity, Triple, value_entity
+from kgstore.graph import Entity, Step, Triple, value_entity
 from kgstore.snapshot import Snapshot
 from reasoner.graph.entity_types import EntityTypes
 from reasoner.reading.decode.language import Language, Revisits
 from reasoner.reading.decode.link import Linker
-from reasoner.reading.decode.paths import Reader
+from reasoner.reading.decode.paths import Decoder
 from reasoner.reading.decode.routes import Route
 from reasoner.reading.decode.unread import unread_words
-from reasoner.reading.decode.unsupported import unsupported
 from reasoner.reading.decode.wording import bracketed, mask
 
 NAMES = [
@@ -129,30 +128,6 @@ def test_a_bracketed_name_may_hold_brackets():
     assert (name, mask(text, topic, [other])) == ("[REC] 2", "who wrote [topic] with [other]")
 
 
-@pytest.mark.parametrize(
-    ("wording", "kind"),
-    [
-        ("how many films did [topic] direct", "count"),
-        ("does [topic] have as many actors as [other]", "count"),
-        ("films with 4 actors by [topic]", "filter"),
-        ("the 2nd film of [topic]", "filter"),
-        ("the oldest actor in [topic]", "superlative"),
-        ("is [topic] longer than [other]", "comparison"),
-        ("films that [topic] didn t direct", "negation"),
-        ("films of [topic] after 1990", "filter"),
-        ("films of [topic] from the 90s", "filter"),
-    ],
-)
-def test_a_constraint_beyond_paths_is_named(wording, kind):
-    assert kind in unsupported(wording, ())
-
-
-def test_a_cue_that_is_part_of_a_relation_is_no_constraint():
-    assert unsupported("the first name of [topic]", {"first"}) is None
-    assert unsupported("which forest is west of [topic]", ()) is None
-    assert unsupported("what are the 3 languages of [topic]", ()) is None
-
-
 def test_a_code_that_one_node_has_names_that_node_or_itself_as_the_path_requires():
     airports = {"a1": ("ATL", "Atlanta"), "a2": ("THE", "Teresina"), "a3": ("PDK", "Atlanta")}
     facts = [
@@ -165,6 +140,27 @@ def test_a_code_that_one_node_has_names_that_node_or_itself_as_the_path_requires
     )
     known = {"which city is [topic] in": Route((0,)), "what has the code [topic]": Route((3,))}
     language = Language("", 1, [], {}, [], known, Revisits(False, frozenset()), 0.3)
-    reader = Reader(graph, EntityTypes(graph, graph.triples), language, lambda wordings: [])
+    reader = Decoder(graph, EntityTypes(graph, graph.triples), language, lambda wordings: [])
     readings = reader.read(graph, [Question("which city is THE in"), Question("what has the code [THE]")])
     assert [reading.query.walks[0].start for reading in readings] == ["a2", "value:THE"]
+
+
+def decoder_of(facts, known, parsed=()):
+    graph = Snapshot.of([], [Triple(*fact.split()) for fact in facts])
+    language = Language("", 1, ["boss"], {}, [], known, Revisits(False, frozenset()), 0.01)
+    return graph, Decoder(
+        graph, EntityTypes(graph, graph.triples), language, lambda ws: [list(parsed)] * len(ws)
+    )
+
+
+def test_a_wording_from_training_does_not_hide_a_second_entity():
+    known = {"who plays for [topic] and comes from spain": Route((3,))}
+    graph, decoder = decoder_of(["Ana plays Rovers", "Ana from Spain", "Bo plays Rovers"], known)
+    (decoded,) = decoder.settled(graph, [Question("who plays for Rovers and comes from Spain")])
+    assert decoded.query is None
+
+
+def test_a_relation_is_not_turned_round_because_nobody_answers_to_it():
+    graph, decoder = decoder_of(["Bo boss Ana", "Cy boss Bo"], {}, [(Route((0,)), 0.8), (Route((1,)), 0.2)])
+    (decoded,) = decoder.read(graph, [Question("who is the boss of [Ana]")])
+    assert decoded.query.walks[0].path == (Step("boss"),)

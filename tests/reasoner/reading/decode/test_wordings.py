@@ -15,7 +15,6 @@ from reasoner.reading.decode.generate import Generator
 from reasoner.reading.decode.lexicon import Lexicon
 from reasoner.reading.decode.reword import Rewording
 from reasoner.reading.decode.routes import Route
-from reasoner.reading.decode.unsupported import cues
 from reasoner.training.labels import label_wordings
 from reasoner.training.parsing import clear
 from reasoner.training.wordings import Asked, Wording
@@ -37,7 +36,12 @@ def test_variants_keep_the_entities_and_name_no_other_relation(generator):
     assert len(variants) > 100
     for variant in variants:
         assert [word for word in variant.split() if word[0] == "["] == ["[topic]", "[other]"]
-        assert {"published", "born"}.isdisjoint(variant.split()) and not cues(variant)
+        assert {"published", "born"}.isdisjoint(variant.split()) and not {
+            "most",
+            "not",
+            "before",
+            "longest",
+        } & {*variant.split()}
 
 
 def test_an_extended_wording_ends_in_the_labelled_path_and_fits_the_graph(generator):

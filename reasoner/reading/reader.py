@@ -1,0 +1,116 @@
+"""Whose reading of a question stands: the owner's, a settled wording's, the composer's or the decoder's."""
+
+from collections.abc import Collection, Sequence
+from typing import TYPE_CHECKING
+
+from kgstore.errors import InputError
+from kgstore.files.questions import Question
+from kgstore.graph import VALUE_PREFIX, Graph
+from kgstore.query.check import check
+from kgstore.schema import Schema
+from kgstore.values import Values
+from reasoner.reading.composer import Composer
+from reasoner.reading.corrections import Corrections
+from reasoner.reading.reading import Reading
+from reasoner.results import Link
+from reasoner.search.paths import as_paths, as_query
+
+if TYPE_CHECKING:
+    from reasoner.reading.decode.paths import Decoded, Decoder
+
+MAX_QUESTION = 1000  # characters
+TRUSTED = 0.5  # the decoder's confidence from which it may read what the composer declines
+OVERRULING = 0.9  # and from which its path wins over another path of the composer's
+CACHED_WORDINGS = 10_000
+
+
+class Reader:
+    """Safe to share between threads."""
+
+    def __init__(self, schema: Schema, graph: Graph, values: Values, composer: Composer) -> None:
+        self.schema, self.graph, self.values, self.composer = schema, graph, values, composer
+        self._operators: dict[str, list[tuple[str, str]]] = {}
+
+    def read(
+        self,
+        questions: Sequence[Question],
+        corrections: Corrections,
+        decoder: "Decoder | None" = None,
+        hidden: Collection[str] = (),
+    ) -> list[Reading]:
+        """`hidden` holds the entities that the decoder knows and that are excluded today."""
+        readings = [_refused(question.text) or corrections.read(question) for question in questions]
+        if decoder:
+            open_ = {i: questions[i] for i, reading in enumerate(readings) if reading is None}
+            for i, decoded in zip(open_, decoder.settled(self.graph, list(open_.values())), strict=True):
+                readings[i] = self._gated(open_[i], decoded, decoder.plain, hidden)
+        composed = {
+            i: self.composer.read(questions[i].text, topic=questions[i].topic)
+            for i, reading in enumerate(readings)
+            if reading is None
+        }
+        if decoder:
+            open_ = {i: questions[i] for i, reading in composed.items() if self._is_open(reading)}
+            for i, decoded in zip(open_, decoder.read(self.graph, list(open_.values())), strict=True):
+                if decoded.confidence >= (OVERRULING if composed[i].query else TRUSTED):
+                    composed[i] = self._gated(open_[i], decoded, decoder.plain, hidden) or composed[i]
+        return [reading or composed[i] for i, reading in enumerate(readings)]
+
+    def _is_open(self, composed: Reading) -> bool:
+        """Whether the decoder may know better. It knows only paths."""
+        return composed.query is None or as_paths(composed.query, self.schema) is not None
+
+    def _gated(
+        self, question: Question, decoded: "Decoded", plain: frozenset[str], hidden: Collection[str]
+    ) -> Reading | None:
+        """The decoder accounts for wording by its confidence, but may skip no operator and bend no name.
+
+        `plain` holds the words that look like operators, and that labelled questions have shown to be none.
+        """
+        if decoded.query is None or any(
+            link.id in hidden or not self._may_mean(link) for link in decoded.linked
+        ):
+            return None
+        if not all(
+            plain.issuperset(words.casefold().split())
+            for _, words in self._operators_of(question, decoded.wording)
+        ):
+            return None
+        if (query := as_query(decoded.query, self.schema)) is None:
+            return None
+        try:
+            check(query, self.schema)
+        except InputError:  # the graph has lost a relation since training, or the configuration hides it
+            return None
+        others = tuple(link for link in decoded.alternatives if link.id not in hidden)
+        bent = (
+            link
+            for link in decoded.linked
+            if link.text.casefold() not in ("", link.id.casefold(), link.name.casefold())
+        )
+        message = " ".join(f"Took {link.text!r} to mean {link.name!r}." for link in bent) or None
+        return Reading("answered", message, query, decoded.confidence, decoded.linked, others)
+
+    def _operators_of(self, question: Question, wording: str) -> list[tuple[str, str]]:
+        if (found := self._operators.get(wording)) is None:
+            if len(self._operators) >= CACHED_WORDINGS:
+                self._operators.clear()
+            found = self._operators[wording] = self.composer.operators(question.text, topic=question.topic)
+        return found
+
+    def _may_mean(self, link: Link) -> bool:
+        """The model's names are as old as the model, and the words may now be the very name of another."""
+        if link.text in ("", link.id) or link.id.startswith(VALUE_PREFIX):
+            return True
+        bearers = {e.id for match in self.values.find([link.text]).get(link.text, ()) for e in match.entities}
+        return link.id in bearers or not bearers
+
+
+def _refused(text: str) -> Reading | None:
+    if len(text) > MAX_QUESTION:
+        return Reading("unsupported", f"A question can have up to {MAX_QUESTION:,} characters.")
+    try:
+        text.encode()
+    except UnicodeError:
+        return Reading("not_understood", "The question is not valid UTF-8. Check the terminal's encoding.")
+    return None
