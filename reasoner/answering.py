@@ -1,5 +1,6 @@
 """reading -> match -> search -> refine -> select -> Result"""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -138,6 +139,8 @@ class Answerer:
 
     def _declined(self, question: str, reading: Reading, live: Mapping[str, Entity]) -> Result:
         names = _names(reading, live)
+        bearers = Counter(names.values())
+        names |= {id_: f"{name} ({id_})" for id_, name in names.items() if bearers[name] > 1}
         choices = tuple(
             Choice(describe(query, self.schema, names), to_json(query)) for query in reading.close
         )
