@@ -16,6 +16,7 @@ from kgstore.errors import InputError, UnavailableError
 from kgstore.files.questions import Question, read_questions
 from kgstore.snapshot import Snapshot
 from reasoner.jobs.models import unregistered
+from reasoner.parts import Map, in_turn
 from reasoner.progress import SILENT, Progress
 from reasoner.workspace import Workspace
 
@@ -72,6 +73,7 @@ def train_model(
     batches: Sequence[Batch] = (),
     forget: bool = False,
     promote: bool = False,
+    map_parts: Map = in_turn,
 ) -> str:
     """Train, save and register a model. `promote` makes it current. A failure or a kill changes nothing."""
     progress.part(0, 0.03, "Reading the graph")
@@ -108,6 +110,7 @@ def train_model(
         seed=seed,
         device=workspace.settings.device,
         progress=progress.part(0.03, 1, "Preparing"),
+        map_parts=map_parts,
     )
     source = {
         "mapping": graph.schema.model_dump(mode="json"),

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from typing import Self
+from typing import ClassVar, Self
 
 from kgstore.snapshot import Array
 from reasoner.progress import Progress
@@ -14,6 +14,10 @@ class Separable(ABC):
     """What all parts share. It crosses to another machine as arrays, since a pickle would run code."""
 
     device: str  # "cpu" or "cuda". Only a worker with the same helps, so that results do not vary.
+    kinds: ClassVar[dict[str, type["Separable"]]] = {}  # by name, which is all that a helper is told
+
+    def __init_subclass__(cls) -> None:
+        cls.kinds[cls.__name__] = cls
 
     @abstractmethod
     def __call__(self, part: Arrays) -> Arrays:

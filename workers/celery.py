@@ -10,6 +10,7 @@ from kombu.exceptions import OperationalError
 
 from kgstore.errors import ReasonerError
 from kgstore.registry.jobs import Kind
+from reasoner.jobs.helping import Helper
 from reasoner.jobs.running import run_job
 from reasoner.process import own_process
 from reasoner.settings import Settings
@@ -26,6 +27,7 @@ workspace = Workspace(Settings())
 stopping = threading.Event()
 # A cancelled job may still be winding down, and two trainings in one process would share random state.
 one_at_a_time = {kind: threading.Lock() for kind in QUEUES}
+helper = Helper(workspace, stopping)
 
 app = Celery("workers")
 app.conf.update(
@@ -51,6 +53,16 @@ def run(kind: Kind, id_: str) -> None:
         run_job(workspace.registry.jobs, workspace.settings, id_, stopping)
 
 
+@app.task(name="reasoner.help")
+def help_with_training() -> None:
+    """A worker that is busy drops the message. One that is idle sends another."""
+    if one_at_a_time["train"].acquire(blocking=False):
+        try:
+            helper.help()
+        finally:
+            one_at_a_time["train"].release()
+
+
 class Poller(bootsteps.StartStopStep):  # type: ignore[misc]
     """Turns waiting rows into messages, so a worker needs no beat and outlives a broker's memory."""
 
@@ -69,6 +81,8 @@ class Poller(bootsteps.StartStopStep):  # type: ignore[misc]
                     log.warning("Job %s is now %s. %s", job.id, job.state, job.error)
                 for job in jobs.announce(kinds):
                     run.apply_async((job.kind, job.id), queue=QUEUES[job.kind], retry=False)
+                if "train" in kinds and not one_at_a_time["train"].locked() and helper.offers():
+                    help_with_training.apply_async(queue=QUEUES["train"], retry=False)
             except Exception as error:  # a worker without this thread would never work again
                 stopping.wait(_complain(error))
 

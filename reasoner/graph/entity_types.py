@@ -24,6 +24,17 @@ class EntityTypes:
         pairs = np.concatenate([directed(triples)[:, :2], np.array(labelled, np.int64).reshape(-1, 2)])
         shape = (count, self.steps + len(self.labels))
         self.degree = sparse.csr_array((np.ones(len(pairs), np.float32), pairs.T), shape=shape)
+        self._summarise()
+
+    @classmethod
+    def counted(cls, degree: sparse.csr_array, labels: list[str]) -> "EntityTypes":
+        """From another instance's `degree` and `labels`."""
+        types = cls.__new__(cls)
+        types.steps, types.labels, types.degree = degree.shape[1] - len(labels), labels, degree
+        types._summarise()
+        return types
+
+    def _summarise(self) -> None:
         self.has = self.degree.sign()  # (entities, types)
         self.size = np.maximum(self.has.sum(axis=0), 1)
         self.shared = (self.has.T @ self.has).toarray()  # (types, types): entities that have both

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from kgstore.neo4j.inferred import count_inferred
@@ -9,6 +10,7 @@ from kgstore.registry.jobs import Job, Outcome
 from reasoner.completion.planning import CAPPED
 from reasoner.completion.runs import complete
 from reasoner.jobs.promotion import compare, withhold
+from reasoner.jobs.sharing import share, withdraw
 from reasoner.learning import train_model
 from reasoner.progress import Progress
 from reasoner.workspace import Workspace
@@ -27,7 +29,7 @@ def perform(workspace: Workspace, job: Job, progress: Progress, check_lease: Cal
         )
 
     if job.kind == "train":
-        result = _train(workspace, job.arguments["seed"], progress, check_lease)
+        result = _train(workspace, job, progress, check_lease)
     else:
         result = _complete(workspace, job.arguments, progress)
     promote = result["model"] if result.get("promoted") else None
@@ -36,13 +38,15 @@ def perform(workspace: Workspace, job: Job, progress: Progress, check_lease: Cal
     return Outcome(result, promote, then_complete)
 
 
-def _train(workspace: Workspace, seed: int, progress: Progress, check: Callable[[], None]) -> dict[str, Any]:
+def _train(workspace: Workspace, job: Job, progress: Progress, check: Callable[[], None]) -> dict[str, Any]:
+    withdraw(workspace.settings.models, job.id)
     model = train_model(
         workspace,
-        seed=seed,
+        seed=job.arguments["seed"],
         progress=progress.part(0, 0.95),
         hold_out=withhold(workspace),
         before_publish=check,
+        map_parts=partial(share, workspace.settings.models, job.id),
     )
     decision = compare(workspace, model, progress.part(0.95, 1, "Comparing with the current model"))
     return {

@@ -24,19 +24,13 @@ from reasoner.training.joint import train_jointly
 from reasoner.training.language import ParserFit
 from reasoner.training.network import fit_network
 from reasoner.training.noise import Noise
-from reasoner.training.ranking import (
-    MAX_SLOTS,
-    fit_ranker,
-    likeliest_slots,
-    plausible_slots,
-    sample_of,
-    score_slots,
-)
+from reasoner.training.ranking import fit_ranker, plausible_slots, sample_of
 from reasoner.training.recipes import LEARNABLE, Validation, fit_assisted_embeddings, fit_embeddings, unjoined
 from reasoner.training.reranking import fit_reranker
 from reasoner.training.rules import mine_rules
 from reasoner.training.shortfall import Made, fit_shortfall
 from reasoner.training.simulation import Barred, World, lookup
+from reasoner.training.slots import MAX_SLOTS, likeliest_slots, score_slots
 from reasoner.training.worlds import Worlds, grow_worlds
 
 ENOUGH_CROSSINGS = 5  # examples that must cross a relation, for what they show to be missing to hold for it
@@ -120,10 +114,10 @@ def fit_edges(
 
     part = progress.part(learned, 0.9 if noise else 1, "Proposing edges")
     sampled = sample_of(plausible, MAX_SLOTS, rng)
-    slots, unscored_odds = likeliest_slots(evidence[-1], ranker, sampled, part.part(0, 0.2))
-    priors = score_slots(evidence[-1], ranker, slots, part.part(0.2, 0.55))
+    slots, unscored_odds = likeliest_slots(evidence[-1], ranker, sampled, shape, part.part(0, 0.2))
+    priors = score_slots(evidence[-1], ranker, slots, shape, part.part(0.2, 0.55))
     if noise:
-        theirs = [score_slots(e, ranker, sampled, part.part(0.55, 1)) for e in evidence[:-1]]
+        theirs = [score_slots(e, ranker, sampled, shape, part.part(0.55, 1)) for e in evidence[:-1]]
         progress.part(0.9, 1, "Rehearsing")
         rehearsal.round([priors] * len(real), theirs)
 

@@ -10,6 +10,7 @@ from torch import Tensor
 from kgstore.snapshot import Array, directed
 from reasoner.device import fast_dtype, send
 from reasoner.edges.complex import Embeddings, product
+from reasoner.parts import Map, in_turn
 
 NEGATIVES = 1024  # sampled once per batch, beside the batch's own targets
 LEARNING_RATE = 0.15
@@ -32,6 +33,7 @@ class Shape:
     steps: int
     device: torch.device
     seed: int
+    map_parts: Map = in_turn
 
 
 class Trainer:

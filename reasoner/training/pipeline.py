@@ -23,6 +23,7 @@ from reasoner.edges.scorer import EdgeScorer
 from reasoner.evaluation import answer_metrics
 from reasoner.graph.entity_types import EntityTypes
 from reasoner.model import Model, pack
+from reasoner.parts import Map, in_turn
 from reasoner.progress import SILENT, Progress
 from reasoner.search.memory import AnswerMemory
 from reasoner.search.stages import Stages
@@ -49,6 +50,7 @@ def train(
     seed: int = 0,
     device: str = "auto",
     progress: Progress = SILENT,
+    map_parts: Map = in_turn,
 ) -> Model:
     if len(snapshot.triples) < 2:
         raise InputError("The graph has too few edges to train on. Load one with `reasoner load FILE`.")
@@ -59,7 +61,7 @@ def train(
     where, rng, clock = choose_device(device), np.random.default_rng(seed), _Clock(progress)
     torch.manual_seed(seed)
     progress, types = Progress(clock), EntityTypes(snapshot, snapshot.triples)
-    shape = Shape(len(snapshot.nodes), len(snapshot.steps), where, seed)
+    shape = Shape(len(snapshot.nodes), len(snapshot.steps), where, seed, map_parts)
     language = 0.3 if len(snapshot.triples) > 20_000 else 0.6
     part = progress.part(0, language, "Learning wordings")
     parsing = learn_wordings(snapshot, types, graph or snapshot, questions, learning, where, rng, part)

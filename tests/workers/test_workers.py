@@ -5,8 +5,10 @@ import shutil
 import signal
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
+from dataclasses import replace
 from threading import Event
 
+import numpy as np
 import pytest
 from celery import Celery
 from databases import empty
@@ -20,7 +22,12 @@ from reasoner import Reasoner
 from reasoner.completion.runs import complete
 from reasoner.completion.writing import undo_all
 from reasoner.jobs import add_schedule, enqueue
+from reasoner.jobs.sharing import WANTED, WORK, share, shared_work
 from reasoner.learning import read_batches
+from reasoner.parts import in_turn
+from reasoner.progress import SILENT, Progress
+from reasoner.training.ranking import plausible_slots
+from reasoner.training.slots import SlotScoring
 
 EVERY_SECOND = "* * * * * *"
 
@@ -248,6 +255,28 @@ def test_a_scheduled_retrain_survives_failures_and_writes_what_the_cli_writes(cl
     survivor.terminate()
     assert survivor.wait() == 0
     assert (jobs.get(id_).state, jobs.get(id_).attempts, len(models.all())) == ("queued", 0, 2)
+
+
+def test_an_idle_worker_shares_a_jobs_scoring_and_may_be_killed_midway(cluster):
+    def let_it_work(*_):
+        """Holds back the job's own worker, which here is this process."""
+        [shared] = shared_work(models)
+        if not shared.has(WORK):
+            until(lambda: shared.has(WANTED))
+        elif helper.poll() is None:
+            until(lambda: len(list(shared.folder.glob("result-*"))) >= 20)
+            helper.kill()
+            helper.wait()
+            assert shared.open
+
+    models, jobs = cluster.workspace.settings.models, cluster.registry.jobs
+    claim = replace(jobs, lease_seconds=3600).claim(enqueue(cluster.workspace, "train"))
+    helper = cluster.worker("training")
+    work = SlotScoring(*cluster.workspace.model()[1].ranking("cpu"), "cpu")
+    parts = [{"slots": slots} for slots in np.array_split(plausible_slots(work.evidence.types), 300)]
+    results = share(models, claim.job.id, work, parts, Progress(let_it_work))
+    np.testing.assert_equal(results, in_turn(work, parts, SILENT))
+    assert f"job={claim.job.id} Helping with SlotScoring" in helper.log and not any(shared_work(models))
 
 
 def test_a_worker_with_nothing_configured_fires_schedules_and_skips_idle_runs(trained, environment, tmp_path):

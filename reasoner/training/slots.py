@@ -1,0 +1,144 @@
+"""Running the ranker over the slots that may lack an edge, in parts that other workers can share."""
+
+import json
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from lightgbm import Booster
+from scipy import sparse
+
+from kgstore.snapshot import Adjacency, Array, distinct_rows, stored
+from reasoner.edges.complex import Embeddings
+from reasoner.edges.features import FEATURES, SHALLOW, Evidence
+from reasoner.edges.network import Weights
+from reasoner.edges.ranker import Ranker, Reranker
+from reasoner.edges.rules import Rules, RuleTable
+from reasoner.graph.entity_types import EntityTypes
+from reasoner.graph.walks import ranks_within
+from reasoner.parts import Arrays, Separable
+from reasoner.progress import Progress
+from reasoner.training.embeddings import Shape
+from reasoner.training.simulation import Priors, lookup
+
+MAX_SLOTS = 300_000  # scored ahead of time; any other is scored when a question reaches it
+MAX_RERANKED = 40_000  # the same, where the path network has to see each
+PART, RERANKED_PART = 8000, 1000  # slots, which take a second or two
+KEPT = 8  # per slot, beside any that is likely
+FLOOR = 0.002
+NO_EDGES = np.zeros((0, 3), np.int64)
+
+
+@dataclass(frozen=True)
+class _SlotWork(Separable):
+    evidence: Evidence
+    ranker: Ranker
+    device: str
+
+    def over(self, slots: Array, size: int, shape: Shape, progress: Progress) -> Arrays:
+        """The results of all parts, joined. The slots of a step stay together, since they share an index."""
+        by_step = slots[np.argsort(slots[:, 1], kind="stable")]
+        parts = [{"slots": part} for part in np.split(by_step, range(size, len(slots), size))]
+        results = shape.map_parts(self, parts, progress)
+        return {name: np.concatenate([result[name] for result in results]) for name in results[0]}
+
+    def pack(self) -> Arrays:
+        evidence, second, degree = self.evidence, self.ranker.reranker, self.evidence.types.degree
+        described = {
+            "labels": evidence.types.labels,
+            "degree": list(map(int, degree.shape)),
+            "constants": evidence.features != FEATURES,
+            "ranker": (self.ranker.booster.model_to_string(), self.ranker.offset),
+            "reranker": second and (second.booster.model_to_string(), second.trust),
+        }
+        tables = {
+            "graph": evidence.graph._asdict(),
+            "degree": {"data": degree.data, "indices": degree.indices, "indptr": degree.indptr},
+            "embeddings": {"entities": evidence.embeddings.entities, "steps": evidence.embeddings.steps},
+            "rules": evidence.rules.table._asdict(),
+            "network": second.network._asdict() if second else {},
+        }
+        arrays = {f"{table}.{name}": array for table in tables for name, array in tables[table].items()}
+        return arrays | {"described": np.frombuffer(json.dumps(described).encode(), np.uint8)}
+
+    @classmethod
+    def unpack(cls, arrays: Arrays, device: str) -> Self:
+        def table(name: str) -> Arrays:
+            return {key.partition(".")[2]: arrays[key] for key in arrays if key.startswith(f"{name}.")}
+
+        described, reranker = json.loads(arrays["described"].tobytes()), None
+        columns = tuple(table("degree")[name] for name in ("data", "indices", "indptr"))
+        types = EntityTypes.counted(
+            sparse.csr_array(columns, tuple(described["degree"])), described["labels"]
+        )
+        evidence = Evidence(
+            Adjacency(**table("graph")),
+            types,
+            Embeddings(**table("embeddings")),
+            Rules(RuleTable(**table("rules"))),
+            device,
+            with_constants=described["constants"],
+        )
+        if described["reranker"]:
+            trees, trust = described["reranker"]
+            reranker = Reranker(Weights(**table("network")), Booster(model_str=trees), trust)
+        trees, offset = described["ranker"]
+        return cls(evidence, Ranker(Booster(model_str=trees), offset, reranker), device)
+
+
+class SlotScreening(_SlotWork):
+    """Each slot's best odds, by the trees alone."""
+
+    def __call__(self, part: Arrays) -> Arrays:
+        slots, best = [NO_EDGES[:, :2]], [np.zeros(0)]
+        for candidates in self.evidence.candidates(part["slots"], SHALLOW // 2):
+            odds = self.ranker.odds(candidates)
+            first = ranks_within(candidates.slots, odds) == 0
+            slots.append(candidates.edges[first, :2])
+            best.append(odds[first])
+        return {"slots": np.concatenate(slots), "odds": np.concatenate(best)}
+
+
+class SlotScoring(_SlotWork):
+    """Each slot's likeliest edges, with their probabilities and best rules."""
+
+    def __call__(self, part: Arrays) -> Arrays:
+        edges, scores, rules = [NO_EDGES], [np.zeros(0)], [np.zeros(0, np.int32)]
+        for candidates in self.evidence.candidates(part["slots"], SHALLOW, network=self.ranker.network):
+            odds = self.ranker.odds(candidates)
+            probability = odds / (1 + odds)
+            ranks = ranks_within(candidates.edges[:, 0], probability)
+            keep = (probability > 0.2) | ((ranks < KEPT) & (probability > FLOOR)) | (ranks == 0)
+            edges.append(candidates.edges[keep])
+            scores.append(probability[keep])
+            rules.append(candidates.rule[keep])
+        return {
+            "edges": np.concatenate(edges),
+            "scores": np.concatenate(scores),
+            "rules": np.concatenate(rules),
+        }
+
+
+def likeliest_slots(
+    evidence: Evidence, model: Ranker, slots: Array, shape: Shape, progress: Progress
+) -> tuple[Array, float]:
+    """Those that are worth the path network's time ahead of a question, and the best odds in any other."""
+    if model.reranker is None or len(slots) <= MAX_RERANKED:
+        return slots, 0.0
+    found = SlotScreening(evidence, model, shape.device.type).over(slots, PART, shape, progress)
+    odds = found["odds"]
+    order = np.argsort(-odds, kind="stable")
+    return found["slots"][order[:MAX_RERANKED]], float(odds[order[MAX_RERANKED:]].max(initial=0))
+
+
+def score_slots(evidence: Evidence, model: Ranker, slots: Array, shape: Shape, progress: Progress) -> Priors:
+    size = RERANKED_PART if model.reranker else PART
+    found = SlotScoring(evidence, model, shape.device.type).over(slots, size, shape, progress)
+    rows, score, rule = found["edges"], found["scores"], found["rules"]
+    triples = distinct_rows(stored(rows))
+    at = lookup(stored(rows), triples, len(evidence.graph.indptr) - 1)
+    sides, best = np.zeros((len(triples), 2), np.float32), np.full(len(triples), -1, np.int32)
+    sides[at, rows[:, 1] & 1] = score
+    rising = np.flatnonzero(rule >= 0)[np.argsort(score[rule >= 0], kind="stable")]
+    best[at[rising]] = rule[rising]  # the last to be written is that of the end which thinks better of it
+    return Priors(triples, sides, best)
