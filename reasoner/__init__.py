@@ -3,12 +3,24 @@
 from typing import TYPE_CHECKING, Any
 
 from kgstore.errors import InputError, ReasonerError, UnavailableError
-from reasoner.results import Answer, Edge, Result
+from reasoner.results import Answer, Choice, Edge, Estimate, Result
 
 if TYPE_CHECKING:
+    from kgstore.query import builder as q
     from reasoner.api import Reasoner
 
-__all__ = ["Answer", "Edge", "InputError", "Reasoner", "ReasonerError", "Result", "UnavailableError"]
+__all__ = [
+    "Answer",
+    "Choice",
+    "Edge",
+    "Estimate",
+    "InputError",
+    "Reasoner",
+    "ReasonerError",
+    "Result",
+    "UnavailableError",
+    "q",
+]
 
 
 def __getattr__(name: str) -> Any:
@@ -17,4 +29,8 @@ def __getattr__(name: str) -> Any:
         from reasoner.api import Reasoner
 
         return Reasoner
+    if name == "q":
+        from kgstore.query import builder
+
+        return builder
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
