@@ -33,7 +33,7 @@ def score(workspace: Workspace, triples: Source) -> list[ScoredEdge]:
     given, edge_scorer = read_triples(triples), scorer(workspace)
     graph, edges = workspace.graph(edge_scorer.model.source["mapping"]), []
     for start in range(0, len(given), BATCH):
-        resolved = _resolved(graph, given[start : start + BATCH])
+        resolved = _resolved(workspace, graph, given[start : start + BATCH])
         scored = iter(edge_scorer.score(graph, [own for own in resolved if isinstance(own, Triple)]))
         edges += [next(scored) if isinstance(own, Triple) else own for own in resolved]
     if not edges:
@@ -46,7 +46,7 @@ def score(workspace: Workspace, triples: Source) -> list[ScoredEdge]:
     return edges
 
 
-def _resolved(graph: LiveGraph, given: Sequence[Triple]) -> list[Triple | ScoredEdge]:
+def _resolved(workspace: Workspace, graph: LiveGraph, given: Sequence[Triple]) -> list[Triple | ScoredEdge]:
     """Each triple by ids, or else why it cannot be scored."""
     from reasoner.edges.explanation import ScoredEdge
 
@@ -59,6 +59,10 @@ def _resolved(graph: LiveGraph, given: Sequence[Triple]) -> list[Triple | Scored
     ids = defaultdict(list, {id_: [id_] for id_ in graph.entities(texts)})
     for entity in graph.named(sorted(texts - ids.keys())):
         ids[entity.name].append(entity.id)
+    if unmatched := sorted(texts - ids.keys()):
+        for text, matches in workspace.catalog.values().find(unmatched).items():
+            recased = (match for match in matches if match.text.casefold() == text.casefold())
+            ids[text] = sorted({entity.id for match in recased for entity in match.entities})
     faults = {name: _unknown_relation(name, relations) for name in {t.relation for t in triples} - relations}
     resolved: list[Triple | ScoredEdge] = []
     for head, relation, tail in triples:

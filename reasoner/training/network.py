@@ -6,12 +6,22 @@ from math import prod
 import numpy as np
 
 from kgstore.snapshot import Array, directed
-from reasoner.edges.neighbourhood import TRAITS, Neighbourhood, Probe, Scratch, Terrain, neighbourhood
+from reasoner.edges.neighbourhood import (
+    MAX_DEGREE,
+    TRAITS,
+    Neighbourhood,
+    Probe,
+    Scratch,
+    Terrain,
+    neighbourhood,
+)
 from reasoner.edges.network import WIDTH, Trace, Weights, forward
 from reasoner.graph.walks import kernel
 from reasoner.progress import Progress
 
-QUERIES = 80_000
+WORK = 4.5e9  # in messages; two to three minutes of one core
+NODE_WORK, SCAN_WORK = 12, 0.1  # of a node in a layer, and of an edge that leaves the neighbourhood
+MAX_EPOCHS = 3
 BATCH = 16
 LEARNING_RATE = 0.008
 MAX_NORM = 3.0 * BATCH  # of a batch's gradient
@@ -34,8 +44,9 @@ def fit_network(
         np.zeros((2, len(numbers)), np.float32),
     )
     workers = [(laid_out(own, weights), Scratch.of(terrain.graph)) for own in gradients]
-    order = np.concatenate([rng.permutation(len(rows)) for _ in range(QUERIES // len(rows) + 1)])[:QUERIES]
-    batches = np.column_stack([rows[order], rng.random(QUERIES) < APART]).reshape(-1, BATCH, 4)
+    count = _affordable(terrain, rng.choice(rows, 256), len(weights.kept), len(rows))
+    order = np.concatenate([rng.permutation(len(rows)) for _ in range(count // len(rows) + 1)])[:count]
+    batches = np.column_stack([rows[order], rng.random(count) < APART]).reshape(-1, BATCH, 4)
     with ThreadPoolExecutor(threads) as pool:
         for done, batch in enumerate(batches):
             shares = zip(np.array_split(batch, threads), workers, strict=True)
@@ -47,6 +58,16 @@ def fit_network(
             if done % 64 == 0:
                 progress(done / len(batches))
     return weights
+
+
+def _affordable(terrain: Terrain, sample: Array, layers: int, rows: int) -> int:
+    """The number of queries, in whole batches. It is counted, not timed, so that a fit can be repeated."""
+    scratch, degrees, work = Scratch.of(terrain.graph), np.diff(terrain.graph.indptr), []
+    for source, step, answer in sample.tolist():
+        near = neighbourhood(terrain, Probe(source, step, answer, False), scratch)
+        scanned = np.minimum(degrees[near.entities], MAX_DEGREE).sum()
+        work.append(layers * (len(near.targets) + NODE_WORK * len(near.entities)) + SCAN_WORK * scanned)
+    return BATCH * max(1, int(min(WORK / np.mean(work), MAX_EPOCHS * rows)) // BATCH)
 
 
 def initial_weights(

@@ -63,9 +63,8 @@ def test_the_written_out_gradients_are_those_of_the_loss():
         assert (losses[0] - losses[1]) / 0.006 == pytest.approx(norm, rel=0.05), name
 
 
-def test_a_path_of_four_steps_is_learned_and_found_among_other_entities(monkeypatch):
+def test_a_path_of_four_steps_is_learned_and_found_among_other_entities():
     """That is longer than any mined rule."""
-    monkeypatch.setattr(network, "QUERIES", 1600)
 
     def chains(count, ends):
         links = [Triple(f"{i}-{k}", "next", f"{i}-{k + 1}") for i in range(count) for k in range(7)]
