@@ -12,7 +12,7 @@ from contextlib import contextmanager
 import typer
 
 from kgstore.errors import ReasonerError
-from reasoner.frontends.cli import asking, graph, jobs, loading, review, schema, scoring, training
+from reasoner.frontends.cli import asking, graph, jobs, loading, review, schema, scoring, serving, training
 from reasoner.frontends.cli.output import note
 from reasoner.process import own_process
 
@@ -23,7 +23,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,  # they can show local variables, passwords among them
     rich_markup_mode=None,
 )
-for module in (loading, schema, graph, training, asking, review, scoring, jobs):
+for module in (loading, schema, graph, training, asking, serving, review, scoring, jobs):
     module.register(app)
 
 
