@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from kgstore.bulk import collector_paused
 from kgstore.files.questions import Question
 from kgstore.graph import Graph, Step
+from kgstore.snapshot import relation_of
 from reasoner.edges.proposals import HIGHEST_SCORE
 from reasoner.edges.scorer import EdgeScorer
 from reasoner.reading.decode.paths import Decoder
@@ -30,7 +31,7 @@ from reasoner.search.shortlist import Candidate, Guesses, Shortlist, Shortlister
 if TYPE_CHECKING:
     from reasoner.runtime import Runtime
 
-SAMPLED_SLOTS = 300  # of one step, to see how much of what is missing the beam finds
+FOUND = 0.01  # the score from which the beam, which tries only a slot's best few, mostly finds a proposal
 
 
 class BiNet:
@@ -166,13 +167,9 @@ class BiNet:
         snapshot, answers = self.model.snapshot, self.model.summary.get("answers")
         if not answers or step not in snapshot.step_index or step.relation in self._scorer.knowledge.closed:
             return 1.0
-        slots = self._scorer.types.plausible(snapshot.step_index[step])
-        sources = [snapshot.ids[i] for i in slots[:: len(slots) // SAMPLED_SLOTS + 1].tolist()]
-        asserted = snapshot.neighbours(sources, step, len(snapshot.nodes))
-        guessed = sum(
-            score for own in self._scorer.step(snapshot, asserted, step).values() for _, score, _ in own
-        )
-        found = 1 + guessed / max(sum(map(len, asserted.values())), 1)
+        relation, proposals = relation_of(snapshot.step_index[step]), self.model.proposals
+        own = proposals.scores[proposals.triples[:, 1] == relation]
+        found = 1 + float(own[own >= FOUND].sum() / (snapshot.triples[:, 1] == relation).sum())
         return min(1.0, found * (1 - answers["missing_share"]))
 
 

@@ -1,5 +1,6 @@
 """Whose reading of a question stands: the owner's, a settled wording's, the composer's or the decoder's."""
 
+import math
 from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING
 
@@ -50,15 +51,18 @@ class Reader:
             if reading is None
         }
         if decoder:
-            open_ = {i: questions[i] for i, reading in composed.items() if self._is_open(reading)}
+            needed = {i: self._needed(reading, decoder) for i, reading in composed.items()}
+            open_ = {i: questions[i] for i in composed if needed[i] <= 1}
             for i, decoded in zip(open_, decoder.read(self.graph, list(open_.values())), strict=True):
-                if decoded.confidence >= (OVERRULING if composed[i].query else TRUSTED):
+                if decoded.confidence >= needed[i]:
                     composed[i] = self._gated(open_[i], decoded, decoder.plain, hidden) or composed[i]
         return [reading or composed[i] for i, reading in enumerate(readings)]
 
-    def _is_open(self, composed: Reading) -> bool:
-        """Whether the decoder may know better. It knows only paths."""
-        return composed.query is None or as_paths(composed.query, self.schema) is not None
+    def _needed(self, composed: Reading, decoder: "Decoder") -> float:
+        """The confidence from which the decoder knows better. It knows paths, and untyped graphs."""
+        if composed.query is None or not decoder.is_typed:
+            return TRUSTED
+        return OVERRULING if as_paths(composed.query, self.schema) else math.inf
 
     def _gated(
         self, question: Question, decoded: "Decoded", plain: frozenset[str], hidden: Collection[str]

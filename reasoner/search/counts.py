@@ -7,7 +7,9 @@ import numpy as np
 from reasoner.results import Estimate
 from reasoner.search.sampling import GRAPHS
 
-RANGE = (0.05, 0.95)  # quantiles
+RANGE = (0.025, 0.975)  # quantiles; wider than nine in ten, since scores and the share missing are estimates
+PRIOR = 0.5  # Jeffreys' for a count, so that a set with no known member may still have some
+EVENNESS = 1  # the shape of a gamma: labelled answers fill some slots entirely, and leave others as they were
 CHUNK = 1000  # candidates unpacked at once
 
 
@@ -23,10 +25,11 @@ def estimate(memberships: Sequence[int]) -> Estimate:
         )
     counts, thinned = totals.reshape(2, GRAPHS)
     # The true graph is taken to stand to the sampled ones as they stand to their thinned copies.
-    seen = (thinned.mean() + 0.5) / (counts.mean() + 0.5)
+    seen = (thinned.mean() + PRIOR) / (counts.mean() + PRIOR)
     rng = np.random.default_rng(0)
     if seen < 1:
-        counts = counts + rng.negative_binomial(counts + 0.5, seen)
+        unseen = rng.gamma(counts + PRIOR) * (1 / seen - 1) * rng.gamma(EVENNESS, 1 / EVENNESS, GRAPHS)
+        counts = counts + rng.poisson(unseen)
     elif seen > 1:
         counts = rng.binomial(counts, 1 / seen)
     low, high = np.quantile(counts, RANGE, method="nearest")

@@ -65,8 +65,8 @@ class Decoder:
             *language.labelled_steps,
             *(s for route in language.known.values() for s in route.steps),
         }
-        self._is_typed = is_typed(snapshot)
-        self.is_trained = bool(self._labelled or not self._is_typed)
+        self.is_typed = is_typed(snapshot)
+        self.is_trained = bool(self._labelled or not self.is_typed)
         self.plain = frozenset(word for phrase in language.plain for word in phrase.split())
         # Squared, as a wrong route leads nowhere more often still. The floor leaves the words the last say.
         self._emptiness = max(language.empty_rate**2, 0.02)
@@ -286,7 +286,7 @@ class Decoder:
         if self._labelled.issuperset(option.route.steps):
             return True
         rest = (word for word in words(text) if not any(word.span.overlaps(span) for span in spans))
-        return not self._is_typed and not any(map(self.linker.strange, rest))
+        return not self.is_typed and not any(map(self.linker.strange, rest))
 
     def _rivals(self, options: list[_Option]) -> list[_Option]:
         """Namesakes that suit as well. A part of a name means its best known bearer, if one stands out."""
