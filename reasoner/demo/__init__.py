@@ -39,7 +39,10 @@ SHOWN = (
     "What is the capital of Peru?",
     "What currencies do the neighbours of Switzerland use?",
     "which countries border urugay",
-    "How many countries are in Africa?",
+    "How many countries border Germany?",
+    "Which three currencies are used by the most countries?",
+    "Which countries that border Germany do not use the euro?",
+    "Which landlocked countries border Peru?",
 )
 
 
