@@ -79,6 +79,20 @@ services:
     <<: *reasoner
     command: [celery, -A, workers, beat]
 
+  # It starts with --profile serve, and needs SERVE_TOKEN in deploy/.env.
+  serve:
+    <<: *reasoner
+    profiles: [serve]
+    command: [reasoner, serve, --host, 0.0.0.0]
+    environment:
+      <<: *environment
+      REASONER_SERVE_TOKEN: ${SERVE_TOKEN:-}
+    ports: ["127.0.0.1:8000:8000"]
+    healthcheck:
+      test: [CMD, python, -c, "import urllib.request as r; r.urlopen('http://127.0.0.1:8000/health')"]
+      interval: 30s
+      start_period: 2m
+
 volumes:
   home:
   neo4j:
