@@ -58,6 +58,8 @@ def load(
     else:
         names = [_name(source) for source in (*sources, entities) if source is not None]
         changes, id_ = _write(workspace, dataset, names, force, progress.part(0.15, 1, "Writing"))
+    if len(renamed := changes.renamed()):  # two tables that each count from 1 would look just like this
+        log.warning("This load renames %d entities, such as %s from %r to %r.", len(renamed), *renamed.row(0))
     counts = len(dataset.ids), len(dataset.edges), changes.new_nodes, changes.new_edges, changes.updated
     return Loaded(*counts, id_, dataset.tables, dataset.examples())
 

@@ -24,7 +24,7 @@ _CODE_NAME = re.compile(
     r"(^|[\W_])(id|key|code|zip|zipcode|postcode|postal|plz|fips|phone|telephone|tel|mobile|fax"
     r"|isbn\d*|issn|ean|upc|gtin|sku|ssn|ip|version)$"
 )
-_DATE_NAME = re.compile(r"(^|[\W_])(date|dob|birthday|birthdate)($|[\W_])")
+_DATE_NAME = re.compile(r"(^|(?<!to)[\W_])(date|dob|birthday|birthdate)($|[\W_])")
 _SERIAL_DAYS = (10_000, 80_000)  # how a spreadsheet numbers the days of 1927 to 2119
 _RECENT_SERIAL_DAYS = (36_526, 49_310)  # and those of 2000 to 2034
 _SHORT_YEAR = r"^\d\d?/\d\d?/\d\d$"
@@ -73,7 +73,8 @@ def _readings(table: Table, column: Column) -> _Readings:
     if column.native is not None:
         cells = cells.filter(pl.Series([type(value) is str for value in column.native], dtype=pl.Boolean))
     if heading.is_list:
-        cells = cells.with_columns(split_list(pl.col("text"))).explode("text")
+        items = pl.col("text").str.extract_all(r"[^;|]+").list.eval(pl.element().str.strip_chars())
+        cells = cells.with_columns(items).explode("text")
     cells = cells.filter(pl.col("text") != "")
     text = _Readings(column, heading, cells["row"], cells["text"])
     present = cells.filter(~pl.col("text").str.contains(_MISSING))
@@ -98,12 +99,6 @@ def _readings(table: Table, column: Column) -> _Readings:
     return text
 
 
-def split_list(cells: pl.Expr) -> pl.Expr:
-    return (
-        cells.str.replace_all("|", ";", literal=True).str.split(";").list.eval(pl.element().str.strip_chars())
-    )
-
-
 def _stays_text(table: Table, heading: Heading, row: int, reason: str) -> None:
     log.warning("%s: %s, so the column %s stays text.", table.where(row), reason, heading.name)
 
@@ -120,7 +115,7 @@ def _families(column: Column, heading: Heading) -> list[str]:
 def _parse(family: str, texts: pl.Series, column: Column, heading: Heading) -> dict[str, pl.Series]:
     if family == "number":
         if heading.type and not (plain := spellings.numbers(texts, ".", codes=True)).null_count():
-            return {".": plain}
+            return {"": plain}
         return {mark: spellings.numbers(texts, mark) for mark in ".,"}
     if family == "date":
         if not (iso := spellings.moments(texts, None)).null_count() or (column.literal and not heading.type):
@@ -151,11 +146,17 @@ def _values(reading: _Readings, parsed: pl.Series | None, table: Table) -> list[
     values: list[Any] = [None] * len(column.cells)
     if column.native is not None:
         values = [None if type(value) is str else value_of(value) for value in column.native]
-    coded = not heading.type and _CODE_NAME.search(_words(heading.name))
-    if column.native is not None and not column.literal and (coded or (parsed is None and len(reading.rows))):
-        if not coded and 2 * len(reading.rows) < len(column.filled):
-            _stays_text(table, heading, reading.rows[0], f"{reading.texts[0][:60]!r} is not like the rest")
-        return [tidy(text) or None for text in column.cells]  # a workbook made a number of some of the codes
+    if (
+        column.native is not None and not column.literal and not heading.is_list
+    ):  # a workbook typed some cells
+        if not _families(column, heading):
+            return _texts(column)
+        if parsed is None and len(reading.rows):
+            if 2 * len(reading.rows) < len(column.filled):
+                _stays_text(
+                    table, heading, reading.rows[0], f"{reading.texts[0][:60]!r} is not like the rest"
+                )
+            return _texts(column)
     for row, value in zip(reading.rows.to_list(), _natives(reading, parsed), strict=True):
         if heading.is_list:
             values[row] = values[row] or []
@@ -168,6 +169,10 @@ def _values(reading: _Readings, parsed: pl.Series | None, table: Table) -> list[
     if not heading.type and not column.literal:
         _check_serials(values, heading, table)
     return values
+
+
+def _texts(column: Column) -> list[Value | None]:
+    return [tidy(text) or None for text in column.cells]
 
 
 def _natives(reading: _Readings, parsed: pl.Series | None) -> list[Any]:

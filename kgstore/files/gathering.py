@@ -11,14 +11,14 @@ from kgstore.errors import InputError
 from kgstore.files.dataset import TRIPLE, Builder, Properties, check_token
 from kgstore.files.datatypes import kind_of_column, typed_columns
 from kgstore.files.documents import literal
-from kgstore.files.header import NAMES, Header
+from kgstore.files.header import NAMES
 from kgstore.files.headings import Heading
 from kgstore.files.options import FileOptions
 from kgstore.files.roles import Layout
 from kgstore.files.streams import tidy
 from kgstore.files.summary import ColumnSummary, TableSummary
 from kgstore.files.table import Column, Table
-from kgstore.files.values import Value, encode, spell
+from kgstore.files.values import Value, encode, spell, value_of
 from kgstore.schema import ALIASES
 
 SLICE = 250_000  # rows that are worked on at one time
@@ -46,19 +46,16 @@ def gather(layout: Layout, options: FileOptions, into: Builder) -> None:
         _add_nodes(layout, fields, into)
     else:
         _add_edges(layout, fields, options.relation, into)
-    kinds = map(kind_of_column, values)
-    summaries = (
-        ColumnSummary(
-            c.name,
-            role,
-            next(kinds) if role == "property" else "text",
-            c.filled.head(1).str.join()[0][:EXAMPLE],
-        )
-        for c, role in zip(table.columns, layout.roles, strict=True)
-    )
-    into.tables.append(
-        TableSummary(table.source, "nodes" if holds_nodes else "edges", len(table), (*summaries,))
-    )
+    summary = _summary(layout, fields)
+    into.tables.append(TableSummary(table.source, "nodes" if holds_nodes else "edges", len(table), summary))
+
+
+def _summary(layout: Layout, fields: Fields) -> tuple[ColumnSummary, ...]:
+    kinds, summaries = (kind_of_column(values) for _, values in fields), []
+    for column, role in zip(layout.table.columns, layout.roles, strict=True):
+        kind = next(kinds) if role == "property" else "text"
+        summaries.append(ColumnSummary(column.name, role, kind, "".join(column.filled.head(1))[:EXAMPLE]))
+    return tuple(summaries)
 
 
 def _add_edges(layout: Layout, fields: Fields, relation: str | None, into: Builder) -> None:
@@ -87,7 +84,7 @@ def _encoded(fields: Fields, rows: slice) -> list[str | None]:
 def _add_nodes(layout: Layout, fields: Fields, into: Builder) -> None:
     table, (id_column,) = layout.table, layout.columns("id")
     ids, names = _ids(id_column, slice(None), into).to_list(), _names(layout)
-    _refuse_clash(layout, ids, names, into)
+    _check_clash(layout, ids, names, into)
     nodes = [
         into.nodes.get(id_) or into.node(id_, f"{table.place} {n}")
         for id_, n in zip(ids, table.numbers, strict=True)
@@ -140,14 +137,12 @@ def _labels(cell: str, where: str) -> list[str]:
 
 def _items(cell: str, separators: str) -> list[str]:
     items = listed if isinstance(listed := literal(cell), list) else re.split(separators, cell)
-    return [text for item in items if (text := tidy(spell(item).strip()))]
+    return [text for item in items if (text := tidy(spell(value_of(item)).strip()))]
 
 
 def _ids(column: Column, rows: slice, into: Builder) -> pl.Series:
-    ids = column.cells[rows]
-    if space := Heading.of(column.name).space:
-        ids = pl.select(pl.when(ids != "").then(space + ids).otherwise(ids)).to_series()
-    ids, changed = _tidied(ids)
+    space = Heading.of(column.name).space
+    ids, changed = _tidied(space + column.cells[rows] if space else column.cells[rows])
     into.other_ids.update({tidied: raw for raw, tidied in changed.items()})
     return ids
 
@@ -216,19 +211,15 @@ def _refuse_totals(table: Table) -> None:
         )
 
 
-def _refuse_clash(layout: Layout, ids: Sequence[str], names: Sequence[str], into: Builder) -> None:
-    """Tables from a relational database each count their rows from 1."""
-    header = layout.table.names
-    if len(header) == 2 and not Header(header, FileOptions()).keys:
-        return  # further names for known ids
-    for earlier in into.tables:
-        if earlier.holds == "nodes" and [column.name for column in earlier.columns] == header:
-            return  # the same table in parts, or in several languages
+def _check_clash(layout: Layout, ids: Sequence[str], names: Sequence[str], into: Builder) -> None:
+    """Tables from a relational database each count from 1. But one table may also come in two languages."""
+    table = layout.table
     for row, (id_, name) in enumerate(zip(ids, names, strict=True)):
         if id_.isdecimal() and name and (node := into.nodes.get(id_)) and node.name not in {None, name}:
-            column = Heading.of(layout.columns("id")[0].name).name
-            raise InputError(
-                f"{layout.table.where(row)}: the id {id_} is {name!r} here, and {node.name!r} in another "
-                f"table. Keep them apart by headers such as {column}:ID(Film), and :START_ID(Film) in "
-                "edge tables. If they are one node, put its other name in a column named aliases."
-            )
+            clash = f"{table.where(row)}: the id {id_} is {name!r} here, and {node.name!r} in another table."
+            fix = "Keep two nodes apart by headers such as id:ID(Film), with :START_ID(Film) in edge tables."
+            alike = any([column.name for column in other.columns] == table.names for other in into.tables)
+            if "label" in layout.roles or not (alike or table.names[0].isdecimal()):
+                raise InputError(f"{clash} {fix} If they are one, put its other name under aliases.")
+            log.warning("%s They are loaded as one node. %s", clash, fix)
+            return

@@ -50,6 +50,12 @@ class Changes:
     def __bool__(self) -> bool:
         return bool(self.new_nodes or self.new_edges or self.updated)
 
+    def renamed(self) -> pl.DataFrame:
+        """The id, and the name before and after, of each node that had a name and gets another."""
+        updated = self.nodes.filter(pl.col("before").is_not_null())
+        names = updated.select("id", pl.col("before", "after").str.json_path_match("$.name"))
+        return names.filter(pl.col("before") != pl.col("id"))
+
     def relies_on(self, earlier: "Changes") -> str | None:
         """The id of a node at which this load found something that the earlier one may have written."""
         is_new = pl.col("place").is_null()

@@ -102,6 +102,8 @@ def test_an_ambiguous_number_is_refused_until_something_settles_it(column):
     with pytest.raises(InputError, match=r"'1.234' in the column value may be 1.234 or 1234\. .* --decimal"):
         column(["1.234"])
     assert column(["1.234"], decimal=",") == column(["1.234"], beside=["0,5"]) == [1234]
+    with pytest.raises(InputError, match="--decimal"):
+        column(["5"], "n:int", beside=["1.234"])
     assert column(["1.234"], separator=",") == [1.234]
 
 

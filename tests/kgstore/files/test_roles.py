@@ -179,7 +179,9 @@ def test_admin_headers_give_labels_lists_and_id_spaces(file):
     }
 
 
-def test_two_tables_that_each_count_from_one_are_not_merged(file):
+def test_two_tables_that_each_count_from_one_are_not_merged_in_silence(file, caplog):
+    read(file(table("id,name / 1,Rome"), "en"), file(table("id,name / 1,Roma"), "it"))
+    assert "'Roma' here, and 'Rome' in another table. They are loaded as one node" in caplog.text
     with pytest.raises(InputError, match="the id 1 is 'Big' here, and 'Ann' in another"):
         read(file(table("person_id,name / 1,Ann"), "p"), file(table("film_id,title / 1,Big"), "f"))
 

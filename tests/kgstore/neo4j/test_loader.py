@@ -150,6 +150,12 @@ def test_a_graph_from_version_0_1_gains_types_and_nothing_twice(reasoner, databa
     assert reasoner.load(*paths).id is None
 
 
+def test_a_replaced_name_is_reported(reasoner, caplog):
+    reasoner.load(entities=[("1", "Ann"), "2"])
+    reasoner.load(entities=[("1", "Big"), ("2", "Jaws")], dry_run=True)
+    assert "renames 1 entities, such as 1 from 'Ann' to 'Big'" in caplog.text
+
+
 def test_a_name_made_from_an_iri_replaces_no_name(reasoner, database, tmp_path):
     (tmp_path / "a.nt").write_text('<http://e/Q84> <http://e/name> "London" .')
     (tmp_path / "b.nt").write_text("<http://e/Q42> <http://e/in> <http://e/Q84> .")
