@@ -123,13 +123,13 @@ class Value:
 
     __eq__, __ne__, __lt__, __le__, __gt__, __ge__ = map(_compares, ("=", "!=", "<", "<=", ">", ">="))
     contains, startswith, endswith = map(_compares, ("contains", "starts_with", "ends_with"))
-    (__add__, __radd__), (__sub__, __rsub__), (__mul__, __rmul__), (__truediv__, __rtruediv__) = map(
-        _computes, "+-*/"
-    )
+    __add__, __radd__ = _computes("+")
+    __sub__, __rsub__ = _computes("-")
+    __mul__, __rmul__ = _computes("*")
+    __truediv__, __rtruediv__ = _computes("/")
     __mod__, __rmod__ = _computes("%")
-    year, month, day, weekday, length, __abs__ = map(
-        _applies, ("year", "month", "day", "weekday", "length", "abs")
-    )
+    year, month, day, weekday = map(_applies, ("year", "month", "day", "weekday"))
+    length, __abs__ = map(_applies, ("length", "abs"))
     count, sum, mean, min, max, collect = map(_measures, ("count", "sum", "avg", "min", "max", "list"))
 
     def isin(self, values: Iterable[Any] | Rows) -> Condition:

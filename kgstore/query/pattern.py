@@ -39,6 +39,10 @@ class Pattern:
             if group
         ]
 
+    def with_node(self, node: str) -> "Pattern":
+        """The same, with a node that was bound now to be matched as well."""
+        return Pattern([node, *self.nodes], self.follows, self.filters)
+
     def remove(self, other: "Pattern") -> None:
         self.nodes = [node for node in self.nodes if node not in other.nodes]
         self.follows = [follow for follow in self.follows if follow not in other.follows]

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 from functools import cached_property
 
-from kgstore.query.constants import Type, read_constant, type_of_constant
+from kgstore.query.constants import Kind, Type, read_constant, type_of_constant
 from kgstore.query.errors import QueryError, listed, unknown
 from kgstore.query.resolve import resolve
 from kgstore.query.scope import walk
@@ -23,7 +23,7 @@ from kgstore.query.tree import (
 from kgstore.schema import Ends, Field, Relation, Schema
 
 NUMBER, TEXT, BOOLEAN = Type("number"), Type("text"), Type("boolean")
-_FUNCTIONS = {  # the kind that each takes, and the type that it gives
+_FUNCTIONS: dict[str, tuple[Kind, Type]] = {  # the kind that each takes, and the type that it gives
     **dict.fromkeys(("year", "month", "day", "weekday"), ("date", NUMBER)),
     "length": ("text", NUMBER),
     "abs": ("number", NUMBER),
@@ -63,7 +63,7 @@ class Typed:
             case Function(name, of):
                 given, (taken, result) = self.of(of), _FUNCTIONS[name]
                 if not (name == "length" if given.is_list else given.kind == taken):
-                    raise QueryError(f"The function `{name}` takes {Type(taken)}, and not {self.told(of)}.")  # type: ignore[arg-type]
+                    raise QueryError(f"The function `{name}` takes {Type(taken)}, and not {self.told(of)}.")
                 return result
             case Aggregate(name, of):
                 if (given := self.of(of)).kind not in _AGGREGATED[name]:

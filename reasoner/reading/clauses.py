@@ -50,9 +50,8 @@ class Clauses:
         """All of a pattern, from one of its nodes."""
         phrase = self._nodes(pattern, node, determiner)
         while pattern.nodes:
-            phrase = Phrase(
-                f"{phrase.closed}, where there is {self._nodes(pattern, pattern.nodes[0], 'a').text}", True
-            )
+            apart = self._nodes(pattern, pattern.nodes[0], "a")
+            phrase = Phrase(f"{phrase.closed}, where there is {apart.text}", True)
         return phrase
 
     def clause(self, test: Condition, node: str, many: bool, negated: bool = False) -> Phrase:
@@ -62,15 +61,14 @@ class Clauses:
             case IsA(label, of):
                 noun = singular(words(label))
                 if of != node:
-                    return Phrase(
-                        f"where {self.mentions.reference(of)} {be(False, negated)} {indefinite(noun)}"
-                    )
+                    subject = self.mentions.reference(of)
+                    return Phrase(f"where {subject} {be(False, negated)} {indefinite(noun)}")
                 return Phrase(f"that {be(many, negated)} {plural(noun) if many else indefinite(noun)}")
             case Missing(of):
                 return Phrase(f"{self._subject(of, node)} {be(False, negated)} missing")
             case Compare():
                 return self._comparison(test, node, many, negated)
-            case Follow() if test.start == node and not any(_starts_elsewhere(flatten(test), test)):
+            case Follow() if test.start == node and _is_one_tree(test):
                 return self._follow(flatten(test), test, node, many, negated)
             case AnyOf(options):
                 clauses, word = [self.clause(option, node, many) for option in options], "or"
@@ -81,22 +79,16 @@ class Clauses:
         said = chained(clauses, word)
         if negated:
             return Phrase(f"that {be(many, True)} among those ({said.text})")
-        return (
-            Phrase(said.text, said.open or len(clauses) > 1)
-            if word == "and"
-            else said._replace(text=f"({said.text})", open=False)
-        )
+        return Phrase(f"({said.text})") if word == "or" else Phrase(said.text, said.open or len(clauses) > 1)
 
     def _nodes(self, pattern: Pattern, node: str, determiner: str) -> Phrase:
         """The determiner is "a", "no", a quantity such as "more than 2", or nothing for a bare plural."""
         mentions, entities = self.mentions, self.typed.nodes[node].entities
         pattern.nodes.remove(node)
-        noun, many = mentions.nouns[node], not (determiner in ("a", "no") or determiner.endswith(" 1"))
+        noun, many = mentions.nouns[node], _takes_plural(determiner)
         if entities is not None and determiner in ("", "a"):
-            head, many = (
-                mentions.constants(entities, "node", "or" if determiner else "and"),
-                len(entities) > 1,
-            )
+            head = mentions.constants(entities, "node", "or" if determiner else "and")
+            many = len(entities) > 1
             head += f" ({noun}{mentions.letter(node)})" * bool(mentions.letter(node))
         else:
             head = indefinite(noun) if determiner == "a" else f"{determiner} {plural(noun) if many else noun}"
@@ -112,17 +104,12 @@ class Clauses:
 
     def _chosen(self, pattern: Pattern, node: str) -> Query | None:
         """A sub-query that can stand for the node: "the largest state", not "a state that is" that."""
+        if self.typed.nodes[node].entities is not None or self.mentions.letter(node):
+            return None
         for test in pattern.filters:
             match test:
-                case Compare(Variable(name), "=", Query(limit=1) as query) if name == node and not free(
-                    query
-                ):
-                    is_alike = self.typed.of(query).owners == self.typed.labels(node)
-                    if (
-                        is_alike
-                        and self.typed.nodes[node].entities is None
-                        and not self.mentions.letter(node)
-                    ):
+                case Compare(Variable(name), "=", Query(limit=1) as query) if name == node:
+                    if not free(query) and self.typed.of(query).owners == self.typed.labels(node):
                         return query
         return None
 
@@ -170,9 +157,7 @@ class Clauses:
         if (near == follow.start) == (follow.direction != "in"):
             said = predicate.of_head(other, many, negated, counted=quantity != "a")
         else:
-            said = predicate.of_tail(
-                other, many, negated, quantity not in ("a", "no") and quantity[-2:] != " 1"
-            )
+            said = predicate.of_tail(other, many, negated, many_heads=_takes_plural(quantity))
         return Phrase(f"{said.text} ({note})") if note else said
 
     def _comparison(self, test: Compare, node: str, many: bool, negated: bool) -> Phrase:
@@ -187,13 +172,9 @@ class Clauses:
             other = self._any_value(right, "all of" if op == "!=" else "one of")
         match left:
             case Aggregate("count", Variable(counted), Follow() as over, _, ()) if type(right) is int:
-                pattern = flatten(over)
-                if (counted, node, negated) == (over.to.var, over.start, False) and not any(
-                    _starts_elsewhere(pattern, over)
-                ):
-                    return self._follow(
-                        pattern, over, node, many, quantity=f"{relation or 'exactly'} {right}"
-                    )
+                if (counted, node) == (over.to.var, over.start) and _is_one_tree(over) and not negated:
+                    quantity = f"{relation or 'exactly'} {right}"
+                    return self._follow(flatten(over), over, node, many, quantity=quantity)
             case Variable(name) if name == node and not isinstance(right, Query | Aggregate):
                 return other.after(f"that {be(many, negated != (op == '!='))}")
             case Variable(name) if name == node:
@@ -209,8 +190,9 @@ class Clauses:
             verb = f"{'does not have' if negated else 'has'} only values other than"
         else:
             verb = f"{'has no' if negated else 'has a'} value {relation}"
-        subject = Phrase(self.mentions.constants((left,), type_.kind)) if isinstance(left, Constant) else None
-        return other.after(f"{f'where {subject.text}' if subject else self._subject(left, node)} {verb}")
+        if isinstance(left, Constant):
+            return other.after(f"where {self.mentions.constants((left,), type_.kind)} {verb}")
+        return other.after(f"{self._subject(left, node)} {verb}")
 
     def _subject(self, expression: Expression, node: str) -> str:
         attribute = self.mentions.attribute(expression, node)
@@ -230,5 +212,11 @@ def _size(part: Condition) -> int:
     return len(list(walk(part)))
 
 
-def _starts_elsewhere(pattern: Pattern, top: Follow) -> list[Follow]:
-    return [follow for follow in pattern.follows if follow is not top and follow.start not in pattern.nodes]
+def _takes_plural(determiner: str) -> bool:
+    return determiner not in ("a", "no") and not determiner.endswith(" 1")
+
+
+def _is_one_tree(top: Follow) -> bool:
+    """Whether every follow below this one starts from a node that is below it too."""
+    pattern = flatten(top)
+    return all(follow is top or follow.start in pattern.nodes for follow in pattern.follows)

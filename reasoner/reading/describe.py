@@ -4,7 +4,7 @@ A clause belongs to the nearest noun before it. A phrase that has clauses of its
 stands in brackets.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 from kgstore.query.columns import column_names
 from kgstore.query.pattern import flatten
@@ -72,14 +72,8 @@ class _Writer:
         noun, limit = self.mentions.nouns[node], query.limit
         distinct = query.distinct and not is_itself
         own = all(free(order.by) <= {node} for order in query.order_by) and not self.mentions.is_named(node)
-        if (
-            limit
-            and query.order_by
-            and own
-            and not distinct
-            and not is_grouped(query)
-            and (limit == 1 or not query.skip)
-        ):
+        is_top = bool(query.order_by) and (limit == 1 or not query.skip) and not is_grouped(query)
+        if limit and is_top and own and not distinct:
             few = noun if limit == 1 else f"{limit:,} {plural(noun)}"
             text = f"the {few}{self.mentions.letter(node)} with {self._extremes(query, node)}"
             is_all = nodes.text == plural(noun) + self.mentions.letter(node)
@@ -96,36 +90,23 @@ class _Writer:
         keys = group_keys(query) if is_grouped(query) else []
         alone = node if len(flatten(query.match).nodes) == 1 and not free(query) else ""
 
-        def bare(expression: Expression) -> str:
-            return self.mentions.attribute(expression, alone) or self.value(expression).closed.removeprefix(
-                "the "
-            )
-
         measured = [column for column in query.select if column not in keys]
-        each = f"each {joined(list(map(bare, keys)))}"
+        bare = (self.mentions.attribute(key, alone) or self.value(key).closed for key in keys)
+        each = f"each {joined([key.removeprefix('the ') for key in bare])}"
         if keys and not measured and set(keys) == set(query.select):
             text = each
         else:
             shown = measured if set(keys) <= set(query.select) else query.select
-            text = self._columns(shown) + f" for {each}" * bool(keys)
+            text = joined([self.value(column).closed for column in shown]) + f" for {each}" * bool(keys)
         is_told = any(node in free(part) for part in outputs(query)) and (measured or not keys or not alone)
         if sentence := self._sentence(node, nodes):
             text += f", where {sentence}"
-        elif (
-            nodes.open
-            or self.typed.nodes[node].entities is not None
-            or not is_told
-            or self.mentions.letter(node)
-        ):
+        elif not is_told or nodes.text != plural(self.mentions.nouns[node]):
             text += f", among {nodes.text}"
         if query.having:
             tests = [self.clauses.clause(test, "", many=True) for test in query.having]
             text += f", keeping those {chained(tests).text}"
         return Phrase(text + ", without repeats" * query.distinct + self._ranking(query, alone), True)
-
-    def _columns(self, columns: Sequence[Expression]) -> str:
-        values = [self.value(column) for column in columns]
-        return values[0].closed if len(values) == 1 else joined([value.closed for value in values])
 
     def _ranking(self, query: Query, node: str) -> str:
         if not query.order_by:
@@ -196,10 +177,8 @@ class _Writer:
         is_moot = name in ("min", "max") or not (attribute or aggregate.per)
         different = "different " * (aggregate.distinct and not is_moot)
         if name in ("count", "list"):
-            head, values = (
-                "number" if name == "count" else "list",
-                f"{attribute} values".removeprefix("value "),
-            )
+            head = "number" if name == "count" else "list"
+            values = f"{attribute} values".removeprefix("value ")
             return f"{head} of {different}{values}" if attribute else f"{different}{head}"
         least, most = _EXTREMES.get(self.typed.of(aggregate.of).kind, ("lowest", "highest"))
         word = {"sum": "total", "avg": "average", "min": least, "max": most}[name]

@@ -6,10 +6,10 @@ from typing import NamedTuple
 from kgstore.neo4j.compiler import expressions, patterns, tables
 from kgstore.neo4j.compiler.context import Context, all_of, any_of
 from kgstore.neo4j.compiler.rows import Rows
-from kgstore.neo4j.cypher import literal, quote
+from kgstore.neo4j.cypher import quote
 from kgstore.neo4j.printed import readings
 from kgstore.neo4j.typed import null_texts
-from kgstore.query.constants import Clock, Kind, Type, read_constant
+from kgstore.query.constants import Clock, Kind, read_constant
 from kgstore.query.pattern import flatten
 from kgstore.query.tree import (
     AllOf,
@@ -26,9 +26,17 @@ from kgstore.query.tree import (
     Query,
     Variable,
 )
+from kgstore.schema import Field
 
 TEXT_OPERATORS = {"contains": "CONTAINS", "starts_with": "STARTS WITH", "ends_with": "ENDS WITH"}
 MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
+SLACK = "duration('P3D')"  # more than the rest of a day and the gap between any two zones
+
+
+class Stored(NamedTuple):
+    raw: str
+    field: Field
+    indexed: bool
 
 
 class Side(NamedTuple):
@@ -69,8 +77,8 @@ def _side(rows: Rows, expression: Expression) -> Side:
     return Side(expressions.value(rows, expression), type_.is_list, type_.clock)
 
 
-def _constant(context: Context, given: Constant | tuple[Constant, ...], kind: Kind) -> Side:
-    read = [read_constant(each, kind) for each in (given if isinstance(given, tuple) else (given,))]
+def _constants(context: Context, given: tuple[Constant, ...], kind: Kind) -> Side:
+    read = [read_constant(each, kind) for each in given]
     values, clock = [value for value, _ in read], read[0][1]
     several = len(values) > 1
     text = context.bind(values if several else values[0])
@@ -81,35 +89,50 @@ def _constant(context: Context, given: Constant | tuple[Constant, ...], kind: Ki
 
 
 def _compare(rows: Rows, comparison: Compare) -> str:
-    context, known = rows.context, rows.known
     left, op, right = comparison.left, comparison.op, comparison.right
-    if right == ():
+    if isinstance(right, Constant | tuple):
+        return _with_constants(rows, left, op, right if isinstance(right, tuple) else (right,))
+    if not isinstance(left, Constant):
+        return _sides(rows.context, _side(rows, left), op, _side(rows, right))
+    if op in TEXT_OPERATORS:
+        return _sides(rows.context, _constants(rows.context, (left,), "text"), op, _side(rows, right))
+    return _with_constants(rows, right, MIRRORED.get(op, op), (left,))
+
+
+def _with_constants(rows: Rows, subject: Expression, op: str, given: tuple[Constant, ...]) -> str:
+    if not given:
         return "false"
-    flipped = isinstance(left, Constant) and not isinstance(right, Constant | tuple)
-    subject, other = (right, left) if flipped and not isinstance(right, tuple) else (left, right)
-    type_, side = expressions.type_of(rows, subject), _side(rows, subject)
-    if not isinstance(other, Constant | tuple):
-        return _sides(context, side, op, _side(rows, other))
-    given = other if isinstance(other, tuple) else (other,)
+    context, type_, side = rows.context, expressions.type_of(rows, subject), _side(rows, subject)
     if type_.kind == "node":
-        ids, fixed = tuple(map(str, given)), not isinstance(subject, Variable)
-        if not fixed:
-            test = context.is_entity(side.text, ids)
-            return test if op == "=" else f"NOT coalesce({test}, false)"
-        return _passes(context, side, op, lambda node: context.is_entity(node, ids, fixed=fixed), bind=True)
-    if op == "=" and not known and (seek := _stored_text(context, subject, type_, given)):
+        return _among_entities(context, side, op, tuple(map(str, given)), isinstance(subject, Variable))
+    stored = None if rows.known else _stored(context, subject)
+    if stored and op == "=" and (seek := _stored_text(context, stored, given)):
         return seek
-    narrowed = [] if known else _around(context, subject, MIRRORED.get(op, op) if flipped else op, given)
-    if op == "between":
-        least, most = (_constant(context, each, type_.kind) for each in given)
+    narrowed = _around(context, stored, op, given) if stored else []
+    if op != "between":
+        return all_of([*narrowed, _sides(context, side, op, _constants(context, given, type_.kind))])
+    least, most = (_constants(context, (each,), type_.kind) for each in given)
 
-        def between(value: str) -> str:
-            one = side._replace(text=value, several=False)
-            return f"{_test(one, '>=', least)} AND {_test(one, '<=', most)}"
+    def between(value: str) -> str:
+        one = Side(value, clock=side.clock)
+        return f"{_test(one, '>=', least)} AND {_test(one, '<=', most)}"
 
-        return all_of([*narrowed, _passes(context, side, op, between, bind=" " in side.text)])
-    constant = _constant(context, other, type_.kind)
-    return all_of([*narrowed, _sides(context, *((constant, op, side) if flipped else (side, op, constant)))])
+    if not side.several and " " in side.text:
+        return all_of([*narrowed, context.named(side.text, between)])
+    return all_of([*narrowed, _passes(context, side, op, between)])
+
+
+def _among_entities(context: Context, side: Side, op: str, ids: tuple[str, ...], is_variable: bool) -> str:
+    if is_variable:
+        test = context.is_entity(side.text, ids)
+        return test if op == "=" else f"NOT coalesce({test}, false)"
+    nodes = side.text if side.several else f"[node IN [{side.text}] WHERE node IS NOT NULL]"
+    return _passes(
+        context,
+        Side(nodes, True),
+        op,
+        lambda node: f"coalesce({context.is_entity(node, ids, fixed=True)}, false)",
+    )
 
 
 def _sides(context: Context, left: Side, op: str, right: Side) -> str:
@@ -126,30 +149,23 @@ def _sides(context: Context, left: Side, op: str, right: Side) -> str:
         item = context.fresh("item")
         return f"any({item} IN {others} WHERE {_test(one, positive, Side(item, False, right.clock))})"
 
+    def passes(others: str) -> str:
+        return _passes(context, left, op, lambda value: against(value, others))
+
     if op == "!=" and right.several and not right.constant:
-        return context.named(
-            right.text,
-            lambda others: (
-                f"size({others}) > 0 AND {_passes(context, left, op, lambda v: against(v, others))}"
-            ),
-        )
-    return _passes(context, left, op, lambda value: against(value, right.text))
+        return context.named(right.text, lambda others: f"size({others}) > 0 AND {passes(others)}")
+    return passes(right.text)
 
 
-def _passes(context: Context, side: Side, op: str, test: Callable[[str], str], bind: bool = False) -> str:
+def _passes(context: Context, side: Side, op: str, test: Callable[[str], str]) -> str:
     """Whether some value passes the test. For `!=`, whether there is a value and none passes."""
     if not side.several:
-        passes = context.named(side.text, test) if bind else test(side.text)
-        if op != "!=":
-            return passes
-        return f"{side.text} IS NOT NULL AND NOT coalesce({passes}, false)" if bind else f"NOT {passes}"
+        return "NOT " * (op == "!=") + test(side.text)
     item = context.fresh("item")
-    passes = f"coalesce({test(item)}, false)" if bind else test(item)
+    passes = test(item)
     if op != "!=":
         return f"any({item} IN {side.text} WHERE {passes})"
-    return context.named(
-        side.text, lambda items: f"size({items}) > 0 AND none({item} IN {items} WHERE {passes})"
-    )
+    return context.named(side.text, lambda own: f"size({own}) > 0 AND none({item} IN {own} WHERE {passes})")
 
 
 def _test(left: Side, op: str, right: Side) -> str:
@@ -163,36 +179,36 @@ def _test(left: Side, op: str, right: Side) -> str:
     return f"{a} {'<>' if op == '!=' else op} {b}"
 
 
-def _stored_text(context: Context, read: Expression, type_: Type, given: tuple[Constant, ...]) -> str | None:
-    """Equality with a text as it is stored, since no index serves a converted property."""
-    if not isinstance(read, Property) or type_ != Type("text") or not (label := _own_label(context, read)):
+def _stored(context: Context, read: Expression) -> Stored | None:
+    """The expression as a property with one value, of a node whose label is known."""
+    if not isinstance(read, Property) or read.of not in context.typed.nodes:
         return None
-    field = context.schema.labels[label].fields[read.property]
-    if field.clean or field.form:
+    fields = context.typed.fields(read)
+    label, field = next(iter(fields.items()))
+    if field.is_list or context.typed.labels(read.of) != (label,):
+        return None
+    indexed = any(read.property in kind.indexed for kind in context.schema.kinds_under([label]))
+    return Stored(f"{read.of}.{quote(read.property)}", field, indexed)
+
+
+def _stored_text(context: Context, stored: Stored, given: tuple[Constant, ...]) -> str | None:
+    """Equality with a text as it is stored, since no index serves a converted property."""
+    raw, field, _ = stored
+    if field.type != "text" or field.clean or field.form:
         return None
     texts = [text for each in given if (text := str(read_constant(each, "text")[0])) not in null_texts(field)]
-    stored = [value for text in texts for value in readings(text)]
-    raw = f"{read.of}.{quote(read.property)}"
-    exact = [f"toStringOrNull({raw}) IN {context.bind(texts)}"] if stored != texts else []
-    return all_of([f"{raw} IN {context.bind(stored)}", *exact])
+    values = [value for text in texts for value in readings(text)]
+    exact = [f"toStringOrNull({raw}) IN {context.bind(texts)}"] if values != texts else []
+    return all_of([f"{raw} IN {context.bind(values)}", *exact])
 
 
-def _around(context: Context, read: Expression, op: str, given: tuple[Constant, ...]) -> list[str]:
+def _around(context: Context, stored: Stored, op: str, given: tuple[Constant, ...]) -> list[str]:
     """A wider range on a stored moment, which an index can serve where the exact test cannot."""
-    if not isinstance(read, Property) or op == "!=" or not (label := _own_label(context, read)):
-        return []
-    field = context.schema.labels[label].fields[read.property]
-    indexed = any(read.property in kind.indexed for kind in context.schema.kinds_under([label]))
-    if not (field.clock and field.clean and indexed) or field.is_list:
+    raw, field, indexed = stored
+    if not (field.clock and field.clean and indexed) or op == "!=":
         return []
     days = sorted(str(read_constant(each, "date")[0]).partition("T")[0] for each in given)
-    raw, make = f"{read.of}.{quote(read.property)}", expressions.TEMPORALS[field.clock]
-    slack = f"duration({literal('P3D')})"  # more than the rest of the day and the gap between any two zones
-    after = [f"{raw} > {make}({context.bind(days[0])}) - {slack}"] if op not in ("<", "<=") else []
-    return after + ([f"{raw} < {make}({context.bind(days[-1])}) + {slack}"] if op not in (">", ">=") else [])
-
-
-def _own_label(context: Context, read: Property) -> str | None:
-    """The one label that the property is read by, if its node surely has that label."""
-    labels = context.typed.labels(read.of) if read.of in context.typed.nodes else None
-    return labels[0] if labels and list(labels) == list(context.typed.fields(read)) == [labels[0]] else None
+    make = expressions.TEMPORALS[field.clock]
+    after = [] if op in ("<", "<=") else [f"{raw} > {make}({context.bind(days[0])}) - {SLACK}"]
+    before = [] if op in (">", ">=") else [f"{raw} < {make}({context.bind(days[-1])}) + {SLACK}"]
+    return after + before

@@ -13,18 +13,40 @@ from kgstore.query.tree import Aggregate, Expression, Variable
 
 @dataclass
 class Measure:
-    """An aggregate, as a call of one of Cypher's aggregating functions."""
+    """An aggregate on some rows."""
 
     aggregate: Aggregate
-    call: str
-    collected: bool = False  # the call only gathers the items, and `finished` measures them
+    value: str
+    items: set[str]  # the variables that tell its items apart
+    is_list: bool
+    repeats: bool  # an item may be in several rows of a group
+
+    @property
+    def ignores_repeats(self) -> bool:
+        return self.aggregate.distinct or self.aggregate.aggregate in ("min", "max") or self._is_its_own_item
+
+    @property
+    def call(self) -> str:
+        """One of Cypher's aggregating functions, whose result goes to `finished`."""
+        if self._is_collected:
+            return f"collect(DISTINCT [{', '.join([*sorted(self.items), self.value])}])"
+        return _call(self.aggregate, self.value, distinct=self.repeats and self._is_its_own_item)
 
     def finished(self, rows: Rows, result: str) -> str:
-        if not self.collected:
+        if not self._is_collected:
             return result
         item, value = rows.context.fresh("item"), rows.context.fresh("value")
         unwound = f"UNWIND {result} AS {item} UNWIND {item}[-1] AS {value}"
         return rows.subquery(f"COLLECT {{ {unwound} RETURN {_call(self.aggregate, value)} }}") + "[0]"
+
+    @property
+    def _is_its_own_item(self) -> bool:
+        return isinstance(self.aggregate.of, Variable) and self.items <= {self.aggregate.of.var}
+
+    @property
+    def _is_collected(self) -> bool:
+        """Whether the items must be gathered first, which is slower."""
+        return self.is_list or (self.repeats and not self.ignores_repeats)
 
 
 def of_neighbours(outer: Rows, aggregate: Aggregate) -> str:
@@ -54,46 +76,30 @@ def prepare(
     rows: Rows, keys: Sequence[Expression], aggregates: Sequence[Aggregate]
 ) -> tuple[list[tuple[str, str]], list[Measure]]:
     """Add the clauses that come before the grouping. This gives each key with its name, and the measures."""
-    context = rows.context
     named_keys = [_key(rows, key) for key in keys]
     fixed = {key.var for key in keys if isinstance(key, Variable)}
-    grains = [variables(aggregate) & rows.own for aggregate in aggregates]
-    is_list = [context.typed.of(aggregate.of).is_list for aggregate in aggregates]
-    values = [expressions.value(rows, aggregate.of) for aggregate in aggregates]
-    exact = [
-        _ignores_repeats(aggregate, grain) or rows.told_apart_by(grain | fixed)
-        for aggregate, grain in zip(aggregates, grains, strict=True)
-    ]
-    unique = [rows.told_apart_by(grain | fixed) for grain in grains]
-    everything = set[str]().union(*grains)
+    measures = [_measure(rows, aggregate, fixed) for aggregate in aggregates]
+    items = {name for measure in measures for name in measure.items}
+    spoilt = [measure for measure in measures if measure.repeats and not measure.ignores_repeats]
     # If all that repeats would spoil take the same items, one DISTINCT serves them all.
-    shared = not all(exact) and all(
-        ok or everything <= grain | fixed for ok, grain in zip(exact, grains, strict=True)
-    )
-    read_twice = any(
-        a.aggregate == "avg" and "{" in value for a, value in zip(aggregates, values, strict=True)
-    )
-    if shared or read_twice:
-        names = [
-            v if v in rows.own else context.name_for(a.of) for a, v in zip(aggregates, values, strict=True)
-        ]
-        items = [
-            *named_keys,
-            *((name, name) for name in sorted(everything)),
-            *zip(values, names, strict=True),
-        ]
-        rows.clauses.append(f"WITH {'DISTINCT ' * shared}{aliased(items)}")
-        named_keys, values = [(name, name) for _, name in named_keys], names
-    measures = []
-    for at, (aggregate, value, grain) in enumerate(zip(aggregates, values, grains, strict=True)):
-        if is_list[at] or not (exact[at] or shared):
-            measures.append(
-                Measure(aggregate, f"collect(DISTINCT [{', '.join([*sorted(grain), value])}])", True)
-            )
-        else:
-            once = _is_its_own_item(aggregate, grain) and not unique[at]
-            measures.append(Measure(aggregate, _call(aggregate, value, once)))
-    return named_keys, measures
+    distinct = bool(spoilt) and all(items <= measure.items | fixed for measure in spoilt)
+    # An average names its value twice, and would run a sub-query in it twice.
+    if not distinct and not any(each.aggregate.aggregate == "avg" and "{" in each.value for each in measures):
+        return named_keys, measures
+    projected = [*named_keys, *((name, name) for name in sorted(items))]
+    for measure in (measure for measure in measures if measure.value not in rows.own):
+        projected.append((measure.value, name := rows.context.name_for(measure.aggregate.of)))
+        measure.value = name
+    rows.clauses.append(f"WITH {'DISTINCT ' * distinct}{aliased(projected)}")
+    for measure in spoilt:
+        measure.repeats = not distinct
+    return [(name, name) for _, name in named_keys], measures
+
+
+def _measure(rows: Rows, aggregate: Aggregate, fixed: set[str]) -> Measure:
+    items, is_list = variables(aggregate) & rows.own, rows.context.typed.of(aggregate.of).is_list
+    value = expressions.value(rows, aggregate.of)
+    return Measure(aggregate, value, items, is_list, repeats=not rows.told_apart_by(items | fixed))
 
 
 def _key(rows: Rows, key: Expression) -> tuple[str, str]:
@@ -105,14 +111,6 @@ def _key(rows: Rows, key: Expression) -> tuple[str, str]:
     rows.clauses.append(f"UNWIND coalesce(nullIf({text}, []), [null]) AS {name}")
     rows.key.add(name)  # a list may hold a value twice
     return name, name
-
-
-def _is_its_own_item(aggregate: Aggregate, grain: set[str]) -> bool:
-    return isinstance(aggregate.of, Variable) and grain <= {aggregate.of.var}
-
-
-def _ignores_repeats(aggregate: Aggregate, grain: set[str]) -> bool:
-    return aggregate.distinct or aggregate.aggregate in ("min", "max") or _is_its_own_item(aggregate, grain)
 
 
 def _call(aggregate: Aggregate, value: str, distinct: bool = False) -> str:

@@ -27,8 +27,7 @@ def exists(rows: Rows, branch: Pattern | Condition) -> str:
     pattern = branch if isinstance(branch, Pattern) else flatten(branch)
     outer = pattern.mentioned - pattern.unbound
     if len(outer) == 1 and _better_from_afar(context, pattern, node := min(outer), rows):
-        whole = Pattern([node, *pattern.nodes], pattern.follows, pattern.filters)
-        reached = _Match(context, whole, outer, goal=node).run()
+        reached = _Match(context, pattern.with_node(node), outer, goal=node).run()
         found = context.hoist(f"COLLECT {{ {reached} RETURN DISTINCT {node} }}")
         return f"{node} IN {found}"
     return rows.subquery(f"EXISTS {{ {match(context, pattern, ())} }}")
@@ -44,11 +43,8 @@ def _better_from_afar(context: Context, pattern: Pattern, node: str, rows: Rows)
         return False
     if not any(follow.start == node or follow.to.var == node for follow in follows):
         return False
-    times = (
-        rows.size
-        if node in rows.own
-        else estimates.population(typed, node) * estimates.share(typed, node, ())
-    )
+    possible = estimates.population(typed, node) * estimates.share(typed, node, ())
+    times = rows.size if node in rows.own else possible
     if times > 1 and any(estimates.named_ids(typed, each, filters) is not None for each in pattern.nodes):
         return True
     at_once = min(estimates.start_cost(typed, each, follows, filters) for each in pattern.nodes)
@@ -88,10 +84,8 @@ class _Match:
         return min(steps, key=lambda step: self._growth(*step), default=None)
 
     def _growth(self, follow: Follow, near: str) -> float:
-        far = far_end(follow, near)
-        return estimates.fan_out(self.typed, follow, near) * estimates.share(
-            self.typed, far, self.rest.filters
-        )
+        passing = estimates.share(self.typed, far_end(follow, near), self.rest.filters)
+        return estimates.fan_out(self.typed, follow, near) * passing
 
     def _start(self) -> None:
         typed, rest = self.typed, self.rest
@@ -121,14 +115,13 @@ class _Match:
                     return min(other.limit or few, few) if isinstance(other, Query) else 0
             case AnyOf(options) if options and free(test) & self.rest.unbound == {node}:
                 if all(any(isinstance(p, Node) and p.entities for p in walk(option)) for option in options):
-                    return sum(
-                        min(
-                            estimates.start_cost(self.typed, n, p.follows, p.filters)
-                            for n in (node, *p.nodes)
-                        )
-                        for p in map(flatten, options)
-                    )
+                    return sum(self._cheapest(flatten(option).with_node(node)) for option in options)
         return None
+
+    def _cheapest(self, pattern: Pattern) -> float:
+        return min(
+            estimates.start_cost(self.typed, n, pattern.follows, pattern.filters) for n in pattern.nodes
+        )
 
     def _source(self, node: str, test: Condition) -> str:
         context = self.context
@@ -138,9 +131,7 @@ class _Match:
             case Compare(right=Query() as query):
                 return f"UNWIND {tables.values(self.rows, query)} AS {node}"
         assert isinstance(test, AnyOf)
-        wholes = (
-            Pattern([node, *each.nodes], each.follows, each.filters) for each in map(flatten, test.any_of)
-        )
+        wholes = (flatten(option).with_node(node) for option in test.any_of)
         options = (f"{match(context, whole, [node])} RETURN DISTINCT {node}" for whole in wholes)
         return context.call(" UNION ".join(options), free(test) - {node})
 
@@ -159,10 +150,8 @@ class _Match:
             edge = str(follow.var)
             found = edges.edges_of(self.typed.relations(follow).values(), follow, edge)
             is_used = found.conditions or edge in self.needed | self.rest.mentioned
-            self.pattern += edges.arrow(
-                edge * bool(is_used) + found.types, found.direction, near != follow.start
-            )
-            self.pattern += self._node(far)
+            inside = edge * bool(is_used) + found.types
+            self.pattern += edges.arrow(inside, found.direction, near != follow.start) + self._node(far)
             self.tests += found.conditions
             self.bound |= {edge} if is_used else set()
         self.rows.cross(follow, far)
@@ -178,9 +167,8 @@ class _Match:
         ):
             tests += [f"all({name} IN {items}({path}) WHERE {all_of(own)})"] if own else []
         arrow = edges.arrow(f"{found.types}*1..{follow.hops}", found.direction, near != follow.start)
-        return (
-            f"CALL ({near}) {{ MATCH {path} = ({near}){arrow}({far}){where(tests)} RETURN DISTINCT {far} }}"
-        )
+        search = f"MATCH {path} = ({near}){arrow}({far}){where(tests)} RETURN DISTINCT {far}"
+        return f"CALL ({near}) {{ {search} }}"
 
     def _node(self, name: str) -> str:
         """Bind a node: its part of the pattern, with its conditions noted."""

@@ -17,11 +17,8 @@ def rank(rows: Rows, query: Query, cells: list[str], by: list[str], most: int | 
         f"{name} IS NULL, " * (not is_cut) + f"{name} DESC" if order.descending else name
         for name, order in zip(by, query.order_by, strict=True)
     )
-    sorted_rows, fresh, keys = (
-        f"WITH {', '.join(columns)} {sort}",
-        rows.context.fresh,
-        list(dict.fromkeys(by)),
-    )
+    sorted_rows = f"WITH {', '.join(columns)} {sort}"
+    fresh, keys = rows.context.fresh, list(dict.fromkeys(by))
     if is_cut:
         rows.where(f"{name} IS NOT NULL" for name in keys)
     if query.distinct and (hidden := [name for name in columns if name not in cells]):

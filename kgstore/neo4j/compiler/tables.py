@@ -58,11 +58,9 @@ def values(outer: Rows, query: Query) -> str:
     rows, text = cells.rows, cells.texts[0]
     if text not in rows.own:
         name = outer.context.name_for(query.select[0])
-        rows.clauses += (
-            [f"UNWIND {text} AS {name}", f"WITH {name}"]
-            if cells.types[0].is_list
-            else [f"WITH {text} AS {name}"]
-        )
+        if cells.types[0].is_list:
+            rows.clauses.append(f"UNWIND {text} AS {name}")
+        rows.clauses.append(f"WITH {name}" if cells.types[0].is_list else f"WITH {text} AS {name}")
         rows.where([f"{name} IS NOT NULL"])
         text = name
     return outer.subquery(f"COLLECT {{ {rows} RETURN DISTINCT {text} }}", bool(free(query)))
@@ -74,9 +72,7 @@ def only_value(outer: Rows, query: Query) -> str:
         return outer.subquery(has_rows(context, query), correlated)
     (column,) = query.select
     if not has_one_value(context, query):
-        return context.named(
-            values(outer, query), lambda found: f"CASE size({found}) WHEN 1 THEN {found}[0] END"
-        )
+        return context.named(values(outer, query), "CASE size({0}) WHEN 1 THEN {0}[0] END".format)
     if isinstance(column, Aggregate) and measures(column) and outputs(query) == (column,):
         rows = patterns.match(context, flatten(query.match), groups.variables(column))
         return groups.of_all(outer, rows, column, correlated)
@@ -91,9 +87,7 @@ def _grouped(context: Context, query: Query, outermost: bool) -> Rows:
     rows = patterns.match(context, flatten(query.match), used)
     named_keys, calls = groups.prepare(rows, keys, aggregates)
     names = [context.fresh(aggregate.aggregate.replace("list", "items")) for aggregate in aggregates]
-    items = aliased(
-        [*named_keys, *((measure.call, name) for measure, name in zip(calls, names, strict=True))]
-    )
+    items = aliased([*named_keys, *zip((measure.call for measure in calls), names, strict=True)])
     if not items:
         rows.clauses = [f"WITH 1 AS {context.fresh('one')}"]
     elif keys or outermost:
