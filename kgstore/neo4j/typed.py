@@ -55,12 +55,16 @@ def _converted(field: Field, raw: str) -> str:
     text = f"toStringOrNull({raw})"
     if field.type == "text":
         text = untagged(text) if field.form == "tagged" else text
-        return f"[_t IN [{text}] WHERE NOT _t IN {literal(null_texts(field))}][0]"
+        return _without(null_texts(field), text)
     read = {"number": _number, "date": _date, "boolean": _boolean}[field.type](field, raw, text)
     # Other words for none are missing already, since they cannot be read.
     if readable := [null for null in field.nulls if re.search(r"\d|true|false", null, re.IGNORECASE)]:
-        return f"CASE WHEN NOT {text} IN {literal(readable)} THEN {read} END"
+        return f"CASE WHEN {_without(readable, text)} IS NOT NULL THEN {read} END"
     return read
+
+
+def _without(nulls: list[str], text: str) -> str:
+    return f"[_t IN [{text}] WHERE {' AND '.join(f'_t <> {literal(null)}' for null in nulls)}][0]"
 
 
 def _number(field: Field, raw: str, text: str) -> str:

@@ -6,6 +6,7 @@ from kgstore.query.constants import read_constant
 from kgstore.query.errors import SHOWN_CHARACTERS, QueryError, listed, shown
 from kgstore.query.form import check_form
 from kgstore.query.scope import Part, children, declared, group_keys, is_grouped, measures, outputs, walk
+from kgstore.query.shape import Shape
 from kgstore.query.tree import (
     Aggregate,
     Compare,
@@ -16,6 +17,7 @@ from kgstore.query.tree import (
     Missing,
     Node,
     Query,
+    Variable,
 )
 from kgstore.query.types import Typed
 from kgstore.schema import Schema
@@ -25,6 +27,10 @@ TEXT_OPERATORS = ("contains", "starts_with", "ends_with")
 
 def check(query: Query, schema: Schema) -> None:
     """Raise `QueryError` unless the query is valid and each of its follows could cross some edge."""
+    Shape(query, schema).once("check", lambda: _check(query, schema))
+
+
+def _check(query: Query, schema: Schema) -> None:
     checked = typed(query, schema)
     for part in walk(checked.query):
         if isinstance(part, Follow):
@@ -146,6 +152,8 @@ def _check_comparison(checked: Typed, comparison: Compare) -> None:
         if checked.of(right).kind != kind:
             raise QueryError(f"One cannot compare {checked.told(left)}, with {checked.told(right)}.")
         return
+    if kind == "node" and not isinstance(left, Variable):
+        raise QueryError("Only a variable can be compared with ids. Put them in `entities` of its node.")
     try:
         clocks = {read_constant(each, kind)[1] for each in (right if isinstance(right, tuple) else (right,))}
     except QueryError as error:

@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from kgstore.query.columns import column_names
 from kgstore.query.pattern import flatten
 from kgstore.query.scope import free, group_keys, is_grouped, outputs
+from kgstore.query.shape import Shape
 from kgstore.query.tree import Aggregate, Arithmetic, Expression, Function, Order, Property, Query, Variable
 from kgstore.query.types import Typed
 from kgstore.schema import Schema
@@ -20,11 +21,23 @@ __all__ = ["column_names", "describe"]
 
 _EXTREMES = {"date": ("earliest", "latest"), "text": ("alphabetically first", "alphabetically last")}
 _COMPUTED = {"+": "plus", "-": "minus", "*": "times", "/": "divided by", "%": "modulo"}
+_GAP = "\ud800"  # around the place of a name. It is half a character, which no valid query holds
 _PLACES = ("", "second ", "third ", "fourth ", "fifth ")
 
 
 def describe(query: Query, schema: Schema, names: Mapping[str, str]) -> str:
     """A noun phrase, or one that begins with "whether". `names` has the name of each entity's id."""
+    shape = Shape(query, schema)
+    if any(len(ids) != 1 for ids in shape.lists):
+        return _describe(query, schema, names)
+    ids = [id_ for (id_,) in shape.lists]
+    gaps = {id_: f"{_GAP}{number}{_GAP}" for number, id_ in enumerate(ids)}
+    pieces = shape.once("describe", lambda: _describe(query, schema, gaps).split(_GAP)).copy()
+    pieces[1::2] = [names.get(ids[int(number)], ids[int(number)]) for number in pieces[1::2]]
+    return "".join(pieces)
+
+
+def _describe(query: Query, schema: Schema, names: Mapping[str, str]) -> str:
     typed = Typed(query, schema)
     writer = _Writer(Mentions(typed, names))
     writer.table(typed.query)  # a noun gets a letter when something refers to it, which may be later

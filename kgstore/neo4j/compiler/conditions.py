@@ -24,7 +24,6 @@ from kgstore.query.tree import (
     Not,
     Property,
     Query,
-    Variable,
 )
 from kgstore.schema import Field
 
@@ -104,7 +103,8 @@ def _with_constants(rows: Rows, subject: Expression, op: str, given: tuple[Const
         return "false"
     context, type_, side = rows.context, expressions.type_of(rows, subject), _side(rows, subject)
     if type_.kind == "node":
-        return _among_entities(context, side, op, tuple(map(str, given)), isinstance(subject, Variable))
+        test = context.is_entity(side.text, tuple(map(str, given)))
+        return test if op == "=" else f"NOT coalesce({test}, false)"
     stored = None if rows.known else _stored(context, subject)
     if stored and op == "=" and (seek := _stored_text(context, stored, given)):
         return seek
@@ -120,19 +120,6 @@ def _with_constants(rows: Rows, subject: Expression, op: str, given: tuple[Const
     if not side.several and " " in side.text:
         return all_of([*narrowed, context.named(side.text, between)])
     return all_of([*narrowed, _passes(context, side, op, between)])
-
-
-def _among_entities(context: Context, side: Side, op: str, ids: tuple[str, ...], is_variable: bool) -> str:
-    if is_variable:
-        test = context.is_entity(side.text, ids)
-        return test if op == "=" else f"NOT coalesce({test}, false)"
-    nodes = side.text if side.several else f"[node IN [{side.text}] WHERE node IS NOT NULL]"
-    return _passes(
-        context,
-        Side(nodes, True),
-        op,
-        lambda node: f"coalesce({context.is_entity(node, ids, fixed=True)}, false)",
-    )
 
 
 def _sides(context: Context, left: Side, op: str, right: Side) -> str:

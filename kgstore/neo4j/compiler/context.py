@@ -63,12 +63,10 @@ class Context:
         name = self.fresh("item")
         return f"[{name} IN [{value}] | {use(name)}][0]"
 
-    def is_entity(self, node: str, ids: tuple[str, ...], fixed: bool = False) -> str:
-        """Unless the ids are `fixed`, the statement also serves others of the same kinds."""
-        kinds, labels = count(), self.typed.labels(node) if node in self.typed.nodes else None
-        found = find_nodes(
-            self.schema, node, ids, lambda keys: self.bind(keys if fixed else Keys(ids, next(kinds)))
-        )
+    def is_entity(self, node: str, ids: tuple[str, ...]) -> str:
+        """The statement also serves other ids of the same kinds."""
+        kinds, labels = count(), self.typed.labels(node)
+        found = find_nodes(self.schema, node, ids, lambda _: self.bind(Keys(ids, next(kinds))))
         return any_of(test if labels == (own,) else f"{node}:{quote(own)} AND {test}" for own, test in found)
 
 

@@ -1,10 +1,9 @@
 """A query as one read-only statement. Queries that differ only in their entities share one compilation."""
 
 import re
-import weakref
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 from kgstore.neo4j.compiler import tables
 from kgstore.neo4j.compiler.context import ITEM, MARK, Context, Keys, aliased
@@ -13,12 +12,10 @@ from kgstore.neo4j.matching import id_of, keys_by_kind, name_of
 from kgstore.query.check import typed
 from kgstore.query.columns import column_names, unused
 from kgstore.query.constants import Type
-from kgstore.query.form import check_form
 from kgstore.query.scope import has_one_row
-from kgstore.query.tree import Compare, Node, Query, Variable
+from kgstore.query.shape import Shape
+from kgstore.query.tree import Query
 from kgstore.schema import Schema
-
-SHAPES = 2_048  # compilations that are kept for one schema
 
 
 class Template:
@@ -40,6 +37,17 @@ class Template:
         return self.filled(lambda number: f"$p{number}") + self.limit
 
     @cached_property
+    def guarded(self) -> set[int]:
+        """The lists that are not safe as bare literals.
+
+        Neo4j 5.26 merges the lists of `x IN [1] AND ... AND NOT x IN [2]`, and then gives wrong rows.
+        """
+        whole = "".join(self.pieces[::2])
+        before = zip(self.pieces[::2], self.pieces[1::2], strict=False)
+        tests = ((re.search(r"[^ (]+ IN $", text), number) for text, number in before)
+        return {int(number) for test, number in tests if test and whole.count(test[0]) > 1}
+
+    @cached_property
     def batch_text(self) -> str:
         """For each list of parameters in `$batch`, a record that holds all its rows."""
         one = self.filled(lambda number: f"{ITEM}[{number}]", batch=True) + self.limit
@@ -53,7 +61,11 @@ class Statement(NamedTuple):
 
     def written_out(self) -> str:
         """With its parameters as literals, and without the one row more that shows a cut."""
-        return self.template.filled(lambda n: literal(self.parameters[n])) + self.template.shown_limit
+        template, values = self
+        return (
+            template.filled(lambda n: literal(values[n]) + " + []" * (n in template.guarded))
+            + template.shown_limit
+        )
 
 
 class _Slot(NamedTuple):
@@ -63,57 +75,17 @@ class _Slot(NamedTuple):
     kind: int
 
 
-_Compiled: TypeAlias = tuple[Template, list[Any]]
-_shapes: dict[int, dict[Any, _Compiled]] = {}  # by the `id` of a schema, for as long as that lives
-
-
 def compile_query(schema: Schema, query: Query, limit: int) -> Statement:
     """The statement returns up to one row more than `limit`."""
-    lists: dict[tuple[str, ...], int] = {}
-    try:
-        form = _form(query, lists)
-    except (AttributeError, RecursionError, TypeError, UnicodeError):
-        check_form(query)  # it says what is wrong
-        raise
-    keys = [keys_by_kind(schema, ids) for ids in lists]
-    sizes = [len(ids).bit_length() for ids in lists]
-    shape = (limit, form, *sizes, *(tuple(kind.prefix for kind, _ in own) for own in keys))
-    if id(schema) not in _shapes:
-        weakref.finalize(schema, _shapes.pop, id(schema), None)
-    known = _shapes.setdefault(id(schema), {})
-    if not (compiled := known.get(shape)):
-        if len(known) >= SHAPES:
-            known.clear()
-        compiled = known[shape] = _compile(schema, query, limit, lists)
-    template, parameters = compiled
+    shape = Shape(query, schema)
+    template, parameters = shape.once(("compile", limit), lambda: _compile(schema, query, limit, shape.lists))
+    keys = [keys_by_kind(schema, ids) for ids in shape.lists]
     return Statement(template, [keys[p.ids][p.kind][1] if type(p) is _Slot else p for p in parameters])
 
 
-def _form(part: Any, lists: dict[tuple[str, ...], int]) -> Any:
-    """The tree as nested tuples, with a number in place of each list of ids."""
-    kind = type(part)
-    if kind is str or part is None:
-        return part
-    if kind is tuple:
-        return tuple([_form(item, lists) for item in part])
-    if kind in (bool, int, float):
-        return kind, part  # Python takes 1, 1.0 and True to be equal
-    if kind is Node and type(part.entities) is tuple:
-        return kind, _numbered(part.entities, lists), _form((part.label, part.where, part.var), lists)
-    if kind is Compare and type(part.left) is Variable and type(part.right) in (str, tuple):
-        ids = part.right if type(part.right) is tuple else (part.right,)
-        return kind, _form((part.left, part.op), lists), _numbered(ids, lists)
-    if kind is Compare and type(part.right) is Variable and type(part.left) is str:
-        return kind, _numbered((part.left,), lists), _form((part.op, part.right), lists)
-    return kind, *[_form(getattr(part, name), lists) for name in kind.__slots__]
-
-
-def _numbered(ids: tuple[str, ...], lists: dict[tuple[str, ...], int]) -> int:
-    "".join(ids).encode()  # fails unless all are texts that Neo4j can take
-    return lists.setdefault(ids, len(lists))
-
-
-def _compile(schema: Schema, given: Query, limit: int, lists: dict[tuple[str, ...], int]) -> _Compiled:
+def _compile(
+    schema: Schema, given: Query, limit: int, lists: dict[tuple[str, ...], int]
+) -> tuple[Template, list[Any]]:
     context = Context(typed(given, schema))
     query = context.typed.query
     if query.exists:

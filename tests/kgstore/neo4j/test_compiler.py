@@ -3,7 +3,7 @@
 from itertools import islice
 
 import pytest
-from agreement import WAYS, as_if_large, bag
+from agreement import WAYS, as_if_large, as_shown, bag
 from databases import empty
 from oracle import read_oracle
 from quirks import make_quirky_graph
@@ -62,6 +62,10 @@ def test_only_the_last_rows_are_cut(graph):
     assert not run(database, oracle.schema, oldest.query, limit=len(ages)).truncated
     assert run(database, oracle.schema, PEOPLE.count().query, limit=1).rows == [(13,)]
     assert len(run(database, oracle.schema, PEOPLE.limit(2).query).rows) == 2
+
+
+def test_the_shown_statement_is_right_with_two_lists_for_one_node(graph):
+    as_shown(*graph, q.entity("Firm:1", "Firm:2").where(q.this != "Firm:2").query)
 
 
 def test_an_entity_answer_has_a_column_of_ids(graph):

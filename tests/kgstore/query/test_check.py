@@ -56,6 +56,12 @@ def test_an_invalid_query_is_refused_with_the_remedy(rows, said):
     assert said in str(refused.value)
 
 
+def test_a_query_that_passed_vouches_for_no_entity_of_another_kind():
+    check(q.entity("Person:Tom").select("age").query, SCHEMA)
+    with pytest.raises(QueryError, match="No node of Movie has the property 'age'"):
+        check(q.entity("Movie:Big").select("age").query, SCHEMA)
+
+
 def test_a_follow_cannot_start_where_it_leads():
     circle = (Follow("FOLLOWS", Node(var="a"), start="b"), Follow("FOLLOWS", Node(var="b"), start="a"))
     with pytest.raises(QueryError, match="cannot start from a node that it leads to"):

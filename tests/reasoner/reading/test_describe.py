@@ -57,6 +57,19 @@ def test_a_query_reads_as_english(rows, english):
     assert describe(rows.query, SCHEMA, NAMES) == english
 
 
+def test_queries_of_one_shape_keep_their_own_names():
+    def both(first, second):
+        rows = PEOPLE.where(follow("ACTED_IN", q.entity(first)), ~follow("DIRECTED", q.entity(second)))
+        return describe(rows.query, SCHEMA, NAMES)
+
+    assert both("Movie:Big", "Movie:Big") == "people that have not directed Big and that acted in Big"
+    assert both("Movie:Big", "Movie:Splash") == "people that have not directed Splash and that acted in Big"
+    assert (
+        both("Movie:Splash", "Movie:Gone")
+        == "people that have not directed Movie:Gone and that acted in Splash"
+    )
+
+
 CHANGES = {
     "direction": ["out", "in", "both"],
     "hops": [1, 2],
