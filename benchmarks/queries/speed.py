@@ -1,5 +1,6 @@
 """Queries beside the Cypher that a person would write, in turns on one connection."""
 
+import tempfile
 import time
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -10,9 +11,9 @@ from databases import empty
 
 from benchmarks.queries.coverage import load
 from kgstore.neo4j.connection import Database
-from kgstore.neo4j.discovery import discover
 from kgstore.neo4j.runner import run
 from kgstore.query import builder as q
+from reasoner import Reasoner
 
 this, follow, back = q.this, q.follow, q.follow_back
 PEOPLE, MOVIES, ORDERS = map(q.nodes, ("Person", "Movie", "Order"))
@@ -73,7 +74,7 @@ LARGE = [
         "MATCH (o:Order) WITH o ORDER BY o.amount DESC LIMIT 3 RETURN o.id",
     ),
 ]
-SMALL_ROUNDS, LARGE_ROUNDS = 300, 5
+SMALL_ROUNDS, LARGE_ROUNDS = 200, 3
 CUSTOMERS, BATCH = 10_000, 50_000
 
 
@@ -101,13 +102,21 @@ def large(database: Database, orders: int = 2_000_000) -> None:
 
 
 def _compare(database: Database, cases: Sequence[tuple[str, q.Rows, str]], rounds: int) -> None:
-    schema = discover(database)
-    print("| query | `run`, ms | Cypher, ms | ratio |\n|---|---|---|---|")
-    for name, rows, cypher in cases:
-        ours, theirs = _medians(
-            rounds, partial(run, database, schema, rows.query), partial(database.read, cypher)
-        )
-        print(f"| {name} | {ours:,.2f} | {theirs:,.2f} | {ours / theirs:.2f} |", flush=True)
+    """`run` is the statement alone. `Reasoner.query` adds names, evidence and the reading."""
+    with tempfile.TemporaryDirectory() as home, Reasoner(home, driver=database.driver) as reasoner:
+        schema = reasoner.workspace.catalog.current().schema
+        print("| query | Cypher, ms | `run` | `Reasoner.query` |\n|---|---|---|---|")
+        for name, rows, cypher in cases:
+            theirs, *ours = _medians(
+                rounds,
+                partial(database.read, cypher),
+                partial(run, database, schema, rows.query),
+                partial(reasoner.query, rows, known_only=True),
+            )
+            print(
+                f"| {name} | {theirs:,.2f} | {' | '.join(f'{each / theirs:.2f}x' for each in ours)} |",
+                flush=True,
+            )
 
 
 def _medians(rounds: int, *works: Callable[[], object]) -> list[float]:

@@ -26,8 +26,8 @@ from typing import Literal, TypeAlias
 THIS = "this"
 
 Constant: TypeAlias = bool | int | float | str
-"""A date is ISO 8601 text. A constant is read as the type of what it is compared with, and beside a variable as
-an entity's id."""
+"""A date is ISO 8601 text. A constant is read as the type of what it is compared with, and beside a
+variable as an entity's id."""
 
 
 @dataclass(frozen=True, slots=True)
