@@ -183,7 +183,7 @@ class Catalog:
         )
         keys = {k.label: Kind(label=k.label, key=k.key, more_keys=k.more_keys) for k in schema.kinds}
         kinds = (*keys.values(), *(kind for kind in memory.kinds if kind.label not in keys))
-        matched = {*memory.matched, *map(str, mentions(self._overrides) if census.labels else ())}
+        matched = {*memory.matched, *map(str, mentions(self._overrides) if census.nodes else ())}
         self._cache.save(finding, Memory(kinds=kinds, matched=tuple(sorted(matched))))
         return finding
 

@@ -7,7 +7,7 @@ from functools import partial
 
 from kgstore.bulk import collector_paused
 from kgstore.columns import NULLS, Column, field_of, is_ambiguous_date
-from kgstore.configured import What, check_names
+from kgstore.configured import What, check_names, mentions
 from kgstore.errors import InputError
 from kgstore.graph import Step
 from kgstore.neo4j import naming
@@ -71,7 +71,7 @@ class _Discovery:
         counts = {label: sum(group.count for group in own) for label, own in by_label.items()}
         relations = Relations(self.database, self.overrides, self.frame, counts, self.nulls, self._fields)
         relations.read(self._wanted_types())
-        if self.labels:
+        if any(STATE_LABEL not in group.names for group in groups):
             self._check(groups, relations, matched)
         kinds = Kinds(self.database, self.overrides, self.frame, by_label, indexes, precedent)
         kinds.choose()
@@ -123,20 +123,7 @@ class _Discovery:
         return sorted(wanted - set(odd))
 
     def _check(self, groups: list[Group], relations: Relations, matched: Collection[str]) -> None:
-        owned = [
-            (name, key)
-            for group in (*groups, *relations.groups)
-            for name in group.names
-            for key in group.keys
-        ]
-        generic = {group.names[0]: group.keys for group in relations.groups}
-        owned += [
-            (name, key) for name, found in relations.found.items() for key in generic.get(found.type, ())
-        ]
-        keys = [row[0] for row in self.database.read("CALL db.propertyKeys()")]
-        unread = self.types - generic.keys()  # whose properties are not known
-        owned += [(type_, key) for type_ in unread & self._configured_owners() for key in keys]
-        properties = {*keys, *(f"{owner}.{key}" for owner, key in owned)}
+        properties = self._property_names(groups, relations)
         types = {INFERRED, *self.types, *relations.found, *relations.excluded}
         present: dict[What, set[str]] = {
             "label": self.labels,
@@ -152,10 +139,19 @@ class _Discovery:
                     "Choose another property, or list it in graph.allow_secrets."
                 )
 
-    def _configured_owners(self) -> set[str]:
-        given = self.overrides
-        names = (*given.exclude_properties, *given.allow_secrets, *(given.include_properties or ()))
-        return {*given.relations, *(name.rpartition(".")[0] for name in names)}
+    def _property_names(self, nodes: list[Group], relations: Relations) -> set[str]:
+        """Each way in which the configuration may name a property: as `key`, and as `Owner.key`."""
+        keys = {row[0] for row in self.database.read("CALL db.propertyKeys()")}
+        owned = defaultdict(set)
+        for group in (*nodes, *relations.groups):
+            for name in group.names:
+                owned[name] |= group.keys
+        for name, relation in relations.found.items():
+            owned[name] |= owned[relation.type]
+        named = {name.rpartition(".")[0] for _, what, name in mentions(self.overrides) if what == "property"}
+        for type_ in named & (self.types - {group.names[0] for group in relations.groups}):
+            owned[type_] |= keys  # its edges were not read, so any key may be right
+        return keys | {f"{owner}.{key}" for owner, own in owned.items() for key in own}
 
     def _label(self, label: str, groups: list[Group], kinds: Kinds, relations: Relations) -> Label:
         owners = {owner for group in groups for owner in kinds.owners.get(group.names, ())}
@@ -167,7 +163,7 @@ class _Discovery:
         name = next((name for name in names if name and set(name) <= columns.keys()), ())
 
         wanted: TypeOverrides = {key: "text" for key in name if "STRING" in columns[key].types}
-        also = Counter({other: 0 for group in groups for other in group.names})
+        also = Counter[str]()
         for group in groups:
             also.update(dict.fromkeys(group.names, group.count))
         count = also.pop(label)
@@ -216,11 +212,11 @@ class _Discovery:
 
     def _note_unread(self, nodes: list[Group], edges: list[Group]) -> None:
         groups = [*filter(self._is_shown, nodes), *edges]
-        if secrets := _qualified(groups, "secrets"):
+        if secrets := _qualified((group, group.secrets) for group in groups):
             self.notes.append(
                 f"Secrets are left out: {secrets}. To read one, list it in graph.allow_secrets."
             )
-        if unreadable := _qualified(groups, "unreadable"):
+        if unreadable := _qualified((group, group.unreadable) for group in groups):
             self.notes.append(f"Vectors, points and bytes are left out: {unreadable}.")
         if bare := sum(group.count for group in nodes if not group.names and not self.frame.included):
             self.notes.append(f"{bare:,} nodes have no label, and are left out. Give them one.")
@@ -234,9 +230,9 @@ class _Discovery:
         return {term: tuple(filter(None, names)) for term, names in self.database.scan(query, {}, list)}
 
 
-def _qualified(groups: Iterable[Group], which: str) -> str:
+def _qualified(found: Iterable[tuple[Group, set[str]]]) -> str:
     """Each property under the first of its labels."""
-    return ", ".join(sorted({f"{group.names[0]}.{key}" for group in groups for key in getattr(group, which)}))
+    return ", ".join(sorted({f"{group.names[0]}.{key}" for group, keys in found for key in keys}))
 
 
 def _untagged(field: Field, column: Column) -> Field:

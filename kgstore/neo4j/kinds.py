@@ -82,23 +82,15 @@ class Kinds:
             shared = tuple(sorted({*shared, NAN}))
         kind = self._described(label, groups, columns, key).model_copy(update={"shared": shared})
         self.keyed.append(kind)
+        for group in (group for group in self.groups[label] if group.names not in self._have_id):
+            self.owners.setdefault(group.names, []).append(label)  # an earlier kind's namesakes may come here
         for group in groups:
-            self.owners.setdefault(group.names, []).append(label)
             stored = [c.count + c.nulls.total() if (c := group.columns.get(part)) else 0 for part in key]
             if kind.loaded or min(stored) == group.count:
                 self._have_key.add(group.names)
                 self._have_id.update([] if shared else [group.names])
         if key not in self.indexes.unique.get(label, ()) and (label, key[0]) not in self.indexes.indexed:
-            required = ", ".join(f"n.{quote(part)}" for part in key)
-            self.notes.append(
-                f"{label}.{' + '.join(key)} is the key but has no index, so each lookup scans the label. "
-                f"To add one: CREATE {'INDEX' if shared else 'CONSTRAINT'} FOR (n:{quote(label)}) "
-                + (
-                    f"ON ({required})"
-                    if shared
-                    else f"REQUIRE {f'({required})' if key[1:] else required} IS UNIQUE"
-                )
-            )
+            self.notes.append(_advise_index(kind))
 
     def _key(self, kind: Kind, groups: list[Group], columns: Mapping[str, Column]) -> tuple[Key, Key] | None:
         """The key, and those of its values that several nodes share."""
@@ -257,6 +249,16 @@ def _names(
     elif name and columns[name[0]].count < nodes:  # the rest may be named in another way
         aliases += [option[0] for option in options if len(option) == 1 and option != name] + readable
     return name, aliases
+
+
+def _advise_index(kind: Kind) -> str:
+    """A constraint cannot be made while nodes share a key."""
+    nodes, keys = f"FOR (n:{quote(kind.label)})", ", ".join(f"n.{quote(key)}" for key in kind.keys)
+    unique = f"CONSTRAINT {nodes} REQUIRE {f'({keys})' if kind.more_keys else keys} IS UNIQUE"
+    return (
+        f"{kind.label}.{' + '.join(kind.keys)} is the key but has no index, so each lookup scans the label. "
+        f"To add one: CREATE {f'INDEX {nodes} ON ({keys})' if kind.shared else unique}"
+    )
 
 
 def _mostly_distinct(column: Column, shared: Key) -> bool:

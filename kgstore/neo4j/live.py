@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 from kgstore.graph import VALUE_PREFIX, Entity, Graph, Path, Step, value_entity
 from kgstore.neo4j.changes import counts
-from kgstore.neo4j.compiler import retrace
 from kgstore.neo4j.connection import Database, QueryTimeoutError
 from kgstore.neo4j.cypher import literal, quote
 from kgstore.neo4j.entities import FEW_KINDS, entity_fields, entity_of
@@ -101,9 +100,6 @@ class LiveGraph:
         except QueryTimeoutError:
             return set()
         return {tuple(Step(*step) for step in row[0]) for row in rows}
-
-    def retrace(self, conditions: Sequence[tuple[str, Path, bool]], label: str | None = None) -> str:
-        return retrace(self.schema, conditions, label)
 
     def counts(self) -> tuple[int, int]:
         return counts(self.database)

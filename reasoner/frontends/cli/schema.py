@@ -1,11 +1,17 @@
 """The command that shows how the database is read."""
 
 from collections.abc import Iterator, Mapping
+from functools import partial
+from typing import TYPE_CHECKING
 
 import typer
 
+from kgstore.errors import UnavailableError
 from kgstore.schema import Field, Label, Relation, Schema
-from reasoner.frontends.cli.output import Json, open_reasoner, print_json, print_table, say, say_lines
+from reasoner.frontends.cli.output import Json, note, open_workspace, print_json, print_table, say, say_lines
+
+if TYPE_CHECKING:
+    from reasoner.workspace import Workspace
 
 ENDS = 4  # pairs of labels that are shown for one relation
 
@@ -15,11 +21,33 @@ def register(app: typer.Typer) -> None:
 
 
 def schema(as_json: Json = False) -> None:
-    """Show how the database is read: labels, relations, types, guesses, and what is left out."""
-    with open_reasoner() as reasoner:
-        found = reasoner.schema()
-    if as_json:
-        return print_json(found.model_dump(mode="json"))
+    """Show how the database is read: labels, relations, types, guesses, and example questions."""
+    with open_workspace() as workspace:
+        found = workspace.discover()
+        if as_json:
+            return print_json(found.model_dump(mode="json"))
+        _print_schema(found)
+        return _print_examples(workspace) if found.labels else None
+
+
+def _print_examples(workspace: "Workspace") -> None:
+    """Last, since they take longest, and the schema is of use without them."""
+    from kgstore.neo4j.runner import run
+    from reasoner.reading.examples import example_questions
+
+    known = workspace.catalog.current()
+    try:
+        questions = example_questions(
+            known.schema, known.values, partial(run, workspace.database, known.schema)
+        )
+    except UnavailableError as error:
+        return note(f"There are no example questions: {error}")
+    if questions:
+        say("Try `reasoner ask` with:", "bold")
+    return say_lines((f"  {question}", "") for question in questions)
+
+
+def _print_schema(found: Schema) -> None:
     if found.labels:
         labels = (_label_row(name, label) for name, label in found.labels.items())
         print_table(("label", "nodes", "key", "name", "properties"), labels)
@@ -31,7 +59,7 @@ def schema(as_json: Json = False) -> None:
     if found.guesses:
         say("Guessed, and can be changed under [graph] in reasoner.toml:", "bold")
         say_lines((f"  {line}", "") for line in found.guesses)
-    return say_lines((line, "yellow") for line in found.notes)
+    say_lines((line, "yellow") for line in found.notes)
 
 
 def _label_row(name: str, label: Label) -> tuple[str, ...]:

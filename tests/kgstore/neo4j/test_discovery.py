@@ -87,13 +87,6 @@ def test_every_step_agrees_with_the_snapshot(graph):
     assert graph.shortest_paths(*ends) == snapshot.shortest_paths(*ends) != set()
 
 
-@pytest.mark.parametrize("topic", ["Order:10248", "Day:1996-07-04"])
-def test_a_key_that_is_not_text_can_be_retraced(graph, topic):
-    steps = (Step("ON", reverse=True),) * topic.startswith("Day") + (Step("ORDERS"),)
-    rows = graph.database.read(graph.retrace([(topic, steps, False)], "Product"))
-    assert sorted(row["id"] for row in rows) == ["Product:1", "Product:2"]
-
-
 def test_the_configuration_overrides_what_is_found(shop):
     overrides = Overrides(
         labels={"Supplier": {"key": "companyName", "aliases": ["contactName"]}},

@@ -108,19 +108,3 @@ def test_shortest_paths_cross_neither_inferred_edges_nor_values(graph):
     assert graph.shortest_paths("splash", "penny", 5, 3) == {path(f"starred,~starred,{ODD}")}
     assert graph.shortest_paths("splash", "penny", 5, 2) == set()
     assert graph.shortest_paths("splash", "nobody", 5, 3) == set()
-
-
-@pytest.mark.parametrize(
-    ("conditions", "expected"),
-    [
-        ([("big", "starred,~starred", False)], {"splash"}),
-        ([("big", "starred,~starred", True)], {"big", "splash"}),
-        ([("it's \\u0027", f"{ODD},~{ODD},year", False)], {"value:1988"}),
-        ([("splash", "genre,~genre", False)], {"big"}),
-        ([("tom", "~starred", False), ("value:1984", "~year", False)], {"splash"}),
-        ([("big", "year,starred", False)], set()),
-    ],
-)
-def test_the_retracing_query_finds_what_the_path_reaches(live, conditions, expected):
-    query = live.retrace([(entity, path(steps), revisit) for entity, steps, revisit in conditions], None)
-    assert {row["id"] for row in live.database.read(query)} == expected
