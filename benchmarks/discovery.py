@@ -46,14 +46,14 @@ def people(nodes: int) -> tuple[str, ...]:
 
 class Case(NamedTuple):
     statements: tuple[str, ...]
-    label: str
+    newcomer: str  # a node to add
     question: str
 
 
 CASES = {
-    "wide": Case(WIDE, "Kind0", "what is the colour of Item 77"),
-    "small": Case(people(1_000), "Person", "where does Item 77 work"),
-    "large": Case(people(2_000_000), "Person", "where does Item 77 work"),
+    "wide": Case(WIDE, "Kind0 {name: 'New McComer', code: -1}", "what is the colour of Item 77"),
+    "small": Case(people(1_000), "Person {name: 'New McComer'}", "where does Item 77 work"),
+    "large": Case(people(2_000_000), "Person {name: 'New McComer'}", "where does Item 77 work"),
 }
 
 
@@ -84,9 +84,7 @@ def run(case: Case, home: Path) -> None:
     with Reasoner(home) as reasoner:
         database, catalog = reasoner.workspace.database, reasoner.workspace.catalog
         timed("first lookup with the files of the home", lambda: catalog.values().find(["item 77"]))
-        database.execute(
-            f"CREATE (:{case.label} {{name: 'New McComer'{', code: -1' * (case is CASES['wide'])}}})"
-        )
+        database.execute(f"CREATE (:{case.newcomer})")
         timed("lookup of a node that was just added", lambda: catalog.values().find(["new mccomer"]))
         timed("the next lookup", lambda: catalog.values().find(["item 77"]))
     rmtree(home / "catalog")

@@ -142,7 +142,7 @@ class _Discovery:
     def _property_names(self, nodes: list[Group], relations: Relations) -> set[str]:
         """Each way in which the configuration may name a property: as `key`, and as `Owner.key`."""
         keys = {row[0] for row in self.database.read("CALL db.propertyKeys()")}
-        owned = defaultdict(set)
+        owned: dict[str, set[str]] = defaultdict(set)
         for group in (*nodes, *relations.groups):
             for name in group.names:
                 owned[name] |= group.keys

@@ -52,7 +52,8 @@ class Texts:
             self._read_edges(of_edges, add, wanted)
 
     def _read_nodes(self, parts: Sequence[Part], add: Add, wanted: Collection[str] | None) -> None:
-        named, keys = {part.owner for part in parts if part.what == "names"}, defaultdict(list)
+        named = {part.owner for part in parts if part.what == "names"}
+        keys: dict[str, list[str]] = defaultdict(list)
         for part in parts:
             keys[part.owner] += [part.key] * (part.what == "field")
         kinds = [kind for kind in self.schema.all_kinds if kind.prefix in keys]
