@@ -46,7 +46,7 @@ def _result_lines(result: Result, graph: Graph) -> Iterator[Line]:
     elif result.candidates:
         guesses = (f"{a.name} ({a.score:.2f})" for a in result.candidates[:GUESSES])
         yield f"Best guesses: {', '.join(guesses)}", ""
-    if result.estimate and result.estimate.low != result.estimate.high:
+    if result.estimate and {result.estimate.low, result.estimate.high} != {result.rows[0][0]}:
         yield (
             "With the missing edges: about {}, and likely from {} to {}.".format(*result.estimate),
             "magenta",

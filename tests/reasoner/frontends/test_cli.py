@@ -200,10 +200,10 @@ def test_an_owners_database_is_trained_on_and_asked_with_reads_alone(database, s
     assert (modes, dump(database)) == ({READ_ACCESS}, before)
 
 
-def test_the_demo_answers_across_a_missing_edge_and_writes_true_facts(cli, home, reasoner):
+def test_the_demo_answers_declines_and_writes_true_facts(cli, home, reasoner):
     done = cli("demo", "--home", home)
     assert done.code == 0, done.err
-    assert all(text in done.out for text in ("Lima", "(inferred", "Unsupported"))
+    assert all(text in done.out for text in ("Lima", "With the missing edges", "Czechia", "'landlocked'"))
     written, missing = {edge.triple for edge in reasoner.inferred()}, demo.split()[1]
     assert len(written) > len(missing) / 2
     assert len(written & missing) >= 0.99 * len(written)
