@@ -12,6 +12,7 @@ from benchmarks import ablation, rows
 from benchmarks.inputs import Data
 from benchmarks.subjects import FromFiles, served
 from reasoner.config import Learning
+from reasoner.process import own_process
 
 ROWS = rows.ROWS | ablation.ROWS
 
@@ -25,6 +26,7 @@ def main() -> None:
     parser.add_argument("--encoder", default=Learning().encoder, help="with --from-files: a local copy of it")
     parser.add_argument("--home", type=Path, help="keep the home of a single row here, for benchmarks.speed")
     arguments = parser.parse_args()
+    own_process()
     chosen = [name for pattern in arguments.rows for name in ROWS if fnmatch(name, pattern)]
     if not chosen:
         parser.error("no such row")

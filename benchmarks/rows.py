@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.inputs import HOPS, Data, own_questions, share_of, typed_plainly
-from benchmarks.subjects import Served, Subject
+from benchmarks.subjects import Subject
 from kgstore.files.graphs import read_graph
 from kgstore.files.questions import Question, read_questions
 from kgstore.graph import Triple
@@ -152,32 +152,6 @@ def links(subject: Subject, data: Data, *, name: str) -> Measures:
     ranks = subject.rank(test if data.split == "test" else valid, [valid, test])
     yield "MRR", f"{ranks.mrr:.3f}"
     yield "Hits@1 / Hits@10", f"{ranks.hits_at_1:.3f} / {ranks.hits_at_10:.3f}"
-    if isinstance(subject, Served) and name == "wn18rr":
-        yield from _audit(subject, everything.triples)
-
-
-def _audit(subject: Served, truth: set[Triple]) -> Measures:
-    """Audit the most promising rules, with the whole data set as the reviewer."""
-    reasoner, given = subject.reasoner, 0
-    for standing in [s for s in reasoner.rules() if s.conclusions >= 600][:2]:
-        for size in (299, 473, 628):
-            pending = reasoner.audit(rule=standing.rule, size=size).pending
-            if given + len(pending) > 1000 or reasoner.audit(rule=standing.rule).passed:
-                break
-            true, false = (
-                [e for e in pending if (e.triple in truth) == verdict] for verdict in (True, False)
-            )
-            reasoner.judge(accepted=true, rejected=false)
-            given += len(pending)
-            if len(false) > 2 or reasoner.audit(rule=standing.rule).passed:
-                break
-    yield "written", f"{_share(subject.complete(), truth)}, from {given} verdicts"
-
-
-def air_routes(subject: Subject, data: Data) -> Measures:
-    subject.load(*(data.folder / f"user-files/air-routes-{part}.csv.gz" for part in ("nodes", "edges")))
-    subject.train([])
-    yield "written", f"{len(subject.complete())}"
 
 
 ROWS: dict[str, Row] = {
@@ -202,5 +176,4 @@ ROWS: dict[str, Row] = {
     "webqsp": webqsp,
     "webqsp-half": partial(webqsp, share=0.5),
     **{name: partial(links, name=name) for name in ("fb15k-237", "wn18rr", "codex-s", "umls")},
-    "air-routes": air_routes,
 }
