@@ -16,6 +16,7 @@ from benchmarks.subjects import served
 from kgstore.files.graphs import read_graph
 from kgstore.files.questions import Question, read_questions
 from reasoner import Reasoner, demo
+from reasoner.process import own_process
 
 INTERFACES = ("Python", "CLI", "worker")
 
@@ -134,6 +135,7 @@ def main() -> None:
     parser.add_argument("--data", type=Path, default=Path("../shared/data"))
     parser.add_argument("--only", choices=INTERFACES, action="append", help="time this interface; repeatable")
     arguments = parser.parse_args()
+    own_process()
     if unknown := set(arguments.sizes) - set(SIZES):
         parser.error(f"no such size: {min(unknown)}")
     columns = [(size, interface) for size in arguments.sizes for interface in arguments.only or INTERFACES]

@@ -25,6 +25,7 @@ from reasoner.edges.complex import Embeddings
 from reasoner.edges.index import approximate_index, recall
 from reasoner.evaluation import answer_metrics
 from reasoner.model import Model
+from reasoner.process import own_process
 from reasoner.search.beam import MAX_ANSWERS
 
 # Sizes at a share of 1.
@@ -237,6 +238,7 @@ def main() -> None:
     parser.add_argument("--from-files", action="store_true", help="use no server")
     parser.add_argument("--encoder", default=Learning().encoder, help="with --from-files: its name or folder")
     arguments = parser.parse_args()
+    own_process()
     if arguments.share < 0.001:
         parser.error("the least share is 0.001")
     alone = FromFiles(Learning(encoder=arguments.encoder))

@@ -48,9 +48,18 @@ class Answerer:
     def __init__(self, schema: Schema, graph: Graph, match: Match, trained: Trained | None = None) -> None:
         self.schema, self.graph, self.match, self.trained = schema, graph, match, trained
 
-    def results(self, questions: Sequence[str], readings: Sequence[Reading]) -> list[Result]:
+    def results(
+        self, questions: Sequence[str], readings: Sequence[Reading], *, searched: bool = True
+    ) -> list[Result]:
+        """Unless `searched`, each query's statement is all that runs, and only a single edge is evidence."""
         queries = list(dict.fromkeys(reading.query for reading in readings if reading.query))
-        graph, found = self._search(queries, self.match(queries))
+        tables = zip(queries, self.match(queries), strict=True)
+        graph, found = (
+            self.graph,
+            {q: _Found(table, as_paths(q, self.schema), Ranking()) for q, table in tables},
+        )
+        if searched:
+            graph, found = self._search(found)
         # Names come from the live graph, which also drops whatever was deleted since training.
         wanted = {id_ for reading in readings for id_ in _unnamed(reading, found)}
         live = (graph.entities(wanted) if wanted else {}) | YES_OR_NO
@@ -61,21 +70,23 @@ class Answerer:
             for question, reading in zip(questions, readings, strict=True)
         ]
 
-    def _search(self, queries: Sequence[Query], tables: Sequence[Table]) -> tuple[Graph, dict[Query, _Found]]:
+    def _search(self, matched: Mapping[Query, _Found]) -> tuple[Graph, dict[Query, _Found]]:
         """A path takes BiNet's beam, with those of the other queries. Any other query is walked as a tree."""
-        graph, paths = self.graph, [as_paths(query, self.schema) for query in queries]
-        walks = [path.walks[0] if path and self._is_for_the_beam(path) else None for path in paths]
-        distinct = list(dict.fromkeys(filter(None, walks)))
+        walks = {
+            q: f.paths.walks[0] for q, f in matched.items() if f.paths and self._is_for_the_beam(f.paths)
+        }
+        graph, distinct = self.graph, list(dict.fromkeys(walks.values()))
         if self.trained:
             graph, rankings = self.trained.binet.rank(graph, self.trained.scorer, distinct)
         else:
             distinct = [walk for walk in distinct if len(walk.path) > 1]  # one edge is its own evidence
             rankings = asserted_chains(graph, distinct)
         ranked = dict(zip(distinct, rankings, strict=True))
-        return graph, {
-            query: _Found(table, path, ranked.get(walk, Ranking()) if walk else self._walk_tree(query, table))
-            for query, table, path, walk in zip(queries, tables, paths, walks, strict=True)
-        }
+
+        def ranking(query: Query, table: Table) -> Ranking:
+            return ranked.get(walks[query], Ranking()) if query in walks else self._walk_tree(query, table)
+
+        return graph, {q: found._replace(ranking=ranking(q, found.table)) for q, found in matched.items()}
 
     def _is_for_the_beam(self, paths: PathQuery) -> bool:
         one_walk = len(paths.walks) == 1 and follows_stored_edges(paths, self.schema)

@@ -9,10 +9,12 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from kgstore.bulk import collector_paused
 from kgstore.errors import InputError
 from kgstore.files.questions import Question
+from kgstore.graph import Entity
 from kgstore.neo4j.connection import QueryTimeoutError
 from kgstore.neo4j.runner import run_many
 from kgstore.query.builder import Rows
 from kgstore.query.check import check
+from kgstore.query.form import check_form
 from kgstore.query.scope import entity_ids
 from kgstore.query.serial import from_json
 from kgstore.query.table import Table
@@ -35,6 +37,7 @@ T = TypeVar("T")
 QueryLike = Query | Rows | dict[str, Any] | str
 
 CHUNK = 10_000  # questions searched together
+CACHED_ENTITIES = 100_000
 TOO_SLOW = "The query takes longer than the time limit. Narrow the question."
 
 _tables: ContextVar[dict[Query, Table]] = ContextVar("tables")  # what reading these questions has run
@@ -67,7 +70,8 @@ class Asker:
         known = self.workspace.catalog.current()
         query, linked = self.checked(given, known)
         reading = Reading(query=query, confidence=1.0, linked=linked)
-        return self._answerer(known, None if known_only else self.trained(known)).results([""], [reading])[0]
+        answerer = self._answerer(known, None if known_only else self.trained(known))
+        return answerer.results([""], [reading], searched=not known_only)[0]
 
     def warm_up(self) -> None:
         self.reader(known := self.workspace.catalog.current())
@@ -78,10 +82,15 @@ class Asker:
         """A query that fits the schema, with an id for each entity that it gave by name."""
         given = given.query if isinstance(given, Rows) else given
         query = given if isinstance(given, Query) else from_json(given)
-        check(query, known.schema)
-        entities = resolve_entities(known, entity_ids(query))
+        check_form(query)
+        texts, seen = entity_ids(query), self._keep("entities", (known,), dict[str, Entity])
+        entities = {text: seen[text] for text in texts if text in seen}
+        entities |= resolve_entities(known, [text for text in texts if text not in entities])
+        if len(seen) < CACHED_ENTITIES:
+            seen.update((entity.id, entity) for entity in entities.values())
         if any(text != entity.id for text, entity in entities.items()):
             query = substituted(query, {text: entity.id for text, entity in entities.items()})
+        check(query, known.schema)  # only now, since an id tells the label of its entity
         return query, tuple(Link(text, entity.id, entity.name) for text, entity in entities.items())
 
     def trained(self, known: "Known") -> Trained | None:

@@ -8,6 +8,7 @@ from benchmarks.speed.asking import ask_many, ask_new, ask_seen, cold, threads
 from benchmarks.speed.embeddings import complex_, ranks
 from benchmarks.speed.timing import Lines, Options
 from benchmarks.speed.writing import load, write_back
+from reasoner.process import own_process
 
 ROWS: dict[str, Callable[[Options], Lines]] = {
     "complex": complex_, "ask-new": ask_new, "ask-seen": ask_seen, "ask-many": ask_many, "cold": cold,
@@ -23,6 +24,7 @@ def main() -> None:
     parser.add_argument("--sample", type=int, help="fewer questions, or for load fewer triples")
     parser.add_argument("--seconds", type=float, default=300, help="how long the threads ask")
     options = parser.parse_args()
+    own_process()
     if unknown := set(options.rows) - set(ROWS):
         parser.error(f"no such row: {min(unknown)}")
     if not options.home and set(options.rows) - {"complex", "load"}:

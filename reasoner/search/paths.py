@@ -148,7 +148,7 @@ def follows_stored_edges(paths: PathQuery, schema: Schema) -> bool:
 
 def is_stored(name: str, schema: Schema) -> bool:
     if relation := schema.relations.get(name):
-        return not relation.symmetric
+        return not (relation.symmetric or relation.ended_by)
     key = schema.properties.get(name)
     fields = (nodes.fields[key] for nodes in schema.labels.values() if key in nodes.fields)
     return key is not None and not any(field.stored_as_text for field in fields)

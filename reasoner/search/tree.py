@@ -126,6 +126,11 @@ class TreeSearch:
             # A predicted edge has no properties, so it is current and passes no test of them.
             guessing = self.predict and not conditions and follow.when != "ended"
             predicted = self.predict(self.graph, asserted, step) if self.predict and guessing else {}
+            if relation.ended_by and predicted:  # an edge that has ended is not missing
+                over = self._matched(predicted, Follow(name, Node(var=FAR), way, when="ended"))
+                predicted = {
+                    s: [g for g in guesses if g[0] not in over[s]] for s, guesses in predicted.items()
+                }
             kept = self.coverage(step)
             for source, targets in asserted.items():
                 for target, score, ceiling in (*((t, 1.0, 1.0) for t in targets), *predicted.get(source, ())):

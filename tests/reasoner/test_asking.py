@@ -81,6 +81,8 @@ def test_a_bad_query_is_refused_with_its_line_and_what_exists(films, cli, tmp_pa
     assert "line 3" in done.err and "Movie" in done.err
     with pytest.raises(InputError, match="Ann Ames"):
         films.query({"match": {"entities": ["Ann Amez"]}})
+    with pytest.raises(InputError, match="direction"):
+        films.query({"match": {"entities": ["Film Red 0"], "where": [{"follow": "DIRECTED"}]}})
     assert "match" in cli("query", "--schema").out
 
 

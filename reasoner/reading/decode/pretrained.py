@@ -57,7 +57,6 @@ def with_transformers(name: str, device: torch.device, revision: str | None = No
             f"Cannot load the encoder {name!r}: {reason} Check the name and the network, "
             "or set [model] encoder to a folder that holds it."
         )
-    commit = None if Path(name).is_dir() else getattr(model.config, "_commit_hash", None)
     model = (model.get_encoder() if model.config.is_encoder_decoder else model).to(device).eval()
 
     def run(ids: Tensor, mask: Tensor) -> Tensor:
@@ -70,7 +69,9 @@ def with_transformers(name: str, device: torch.device, revision: str | None = No
     except (AttributeError, NotImplementedError, RuntimeError, TypeError, ValueError) as error:
         raise InputError(f"{name!r} is no text encoder ({error}). Set [model] encoder to another.") from None
     # ALBERT and ELECTRA keep narrower vectors for a token alone than for one in context.
-    return Pretrained(tokenizer, functional.pad(vectors, (0, width - vectors.shape[1])), run, commit)
+    return Pretrained(
+        tokenizer, functional.pad(vectors, (0, width - vectors.shape[1])), run, _commit(name, revision)
+    )
 
 
 def plain_bert(name: str, device: torch.device, revision: str | None = None) -> Pretrained | None:
@@ -122,5 +123,11 @@ def plain_bert(name: str, device: torch.device, revision: str | None = None) -> 
         Tokenizer.from_file(paths[1]),
         vectors,
         run,
-        None if Path(name).is_dir() else Path(paths[0]).parent.name,
+        _commit(name, revision),
     )
+
+
+def _commit(name: str, revision: str | None) -> str | None:
+    """The hub's cache keeps each revision's files in a folder that is named for its commit."""
+    found = None if Path(name).is_dir() else try_to_load_from_cache(name, FILES[0], revision=revision)
+    return Path(found).parent.name if isinstance(found, str) else None

@@ -153,3 +153,14 @@ def test_an_intersection_starts_from_its_small_side_and_a_cut_is_reported(monkey
     both = search(Query(Node(where=(large, small))), asserted, predicted)
     assert ([(c.id, c.score) for c in both.candidates], both.truncated) == ([("e", 0.75)], False)
     assert search(Query(Node(where=(large,))), asserted, predicted).truncated
+
+
+def test_an_edge_that_has_ended_is_not_predicted_as_missing():
+    ending = SCHEMA.relations["r"].model_copy(
+        update={"ended_by": "until", "fields": {"until": Field(type="date")}}
+    )
+    schema = SCHEMA.model_copy(update={"relations": {"r": ending}})
+    run = Oracle(schema, NODES, [PlainEdge("a", "r", "b", {"until": "2001-01-01"})]).run
+    graph, query = Snapshot.of([Entity(n, n) for n in NAMES], []), Query(Node(where=(led_to_from("a"),)))
+    walker = TreeSearch(schema, graph, run, lambda *_: {"a": [("b", 0.9, 1.0), ("c", 0.9, 1.0)]})
+    assert [candidate.id for candidate in likely(query, run(query), walker).candidates] == ["c"]
