@@ -10,7 +10,7 @@ import numpy as np
 from kgstore.graph import Path, Step, Triple
 from kgstore.snapshot import Snapshot
 from reasoner.edges.reads import Reads, back
-from reasoner.edges.rules import consequences, parse_rule
+from reasoner.edges.rules import consequences, parse_rule, rule_text
 from reasoner.graph.walks import degrees, rows_of
 
 Pair = tuple[str, str]
@@ -32,7 +32,7 @@ class Rule:
         return self.step.relation
 
     def __str__(self) -> str:
-        return f"{self.step} <- {', '.join(map(str, self.body))}"
+        return rule_text(self.step, self.body)
 
     def along(self, step: Step) -> "Rule":
         """The same rule, read from the end at which this step of its relation starts."""

@@ -68,18 +68,19 @@ def explain(
 ) -> list[ScoredEdge]:
     model = learned.model
     answers = _answers(model.proposals, np.array([finding.row for _, finding in findings], np.int64))
-    mined = {n: model.rules.text(n, model.snapshot) for n in {f.rule for _, f in findings} if n >= 0}
-    rules = [f.claim.rule if f.claim else mined.get(f.rule) for _, f in findings]
+    mined = {n: Rule(*model.rules.named(n, model.snapshot)) for n in {f.rule for _, f in findings} if n >= 0}
+    texts = {number: str(rule) for number, rule in mined.items()}
+    rules = [f.claim.rule if f.claim else texts.get(f.rule) for _, f in findings]
 
     # Where labelled answers speak for an edge, they are its evidence, and no path is sought.
-    resting = defaultdict(list)
+    resting: dict[str | int, list[Triple]] = defaultdict(list)  # by a claim's rule, or a mined one's number
     for (triple, finding), rule, (_, agree, _, _) in zip(findings, rules, answers, strict=True):
         if rule and (finding.claim or not agree):
-            resting[rule].append(triple)
+            resting[rule if finding.claim else finding.rule].append(triple)
     paths: dict[Triple, tuple[Triple, ...]] = {}
-    for rule, triples in resting.items():
-        relation = triples[0].relation
-        found = Rule.parse(rule).along(Step(relation)).paths(read, [(t.head, t.tail) for t in triples])
+    for key, triples in resting.items():
+        relation, followed = triples[0].relation, Rule.parse(key) if isinstance(key, str) else mined[key]
+        found = followed.along(Step(relation)).paths(read, [(t.head, t.tail) for t in triples])
         paths |= {Triple(head, relation, tail): path for (head, tail), path in found.items()}
     rivals = {triple: _rivals(read, triple, finding.full) for triple, finding in findings if finding.full}
     shown = {id_ for edges in (*paths.values(), *rivals.values()) for edge in edges for id_ in edge[::2]}

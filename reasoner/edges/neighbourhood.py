@@ -6,7 +6,7 @@ import numpy as np
 
 from kgstore.snapshot import Adjacency, Array
 from reasoner.graph.entity_types import EntityTypes
-from reasoner.graph.walks import NOBODY, kernel
+from reasoner.graph.walks import NOBODY, cast_index, kernel
 
 NEAREST = 256  # entities, by personalised PageRank from the source
 POPULAR = 32  # of the step's commonest targets, which need not be near
@@ -105,7 +105,7 @@ def _page_rank(graph: Adjacency, probe: Probe, left_out: int, scratch: Scratch) 
         share, residues[entity] = residues[entity] * ONWARD / max(degree, 1), 0
         for at in range(indptr[entity], indptr[entity + 1]):
             target = targets[at]
-            if is_end and _is_left_out(probe, entity, graph.steps[at], target):
+            if is_end and _is_left_out(probe, cast_index(entity), graph.steps[at], target):
                 continue
             if ranks[target] == 0:
                 reached.append(target)

@@ -9,7 +9,7 @@ import numpy as np
 
 from kgstore.snapshot import Array
 from reasoner.edges.neighbourhood import SIZE, Neighbourhood, Probe, Scratch, Terrain, neighbourhood
-from reasoner.graph.walks import NOBODY, entry, kernel
+from reasoner.graph.walks import NOBODY, cast_index, entry, kernel
 
 WIDTH = 32
 UNLIKELY = -15.0  # the least log chance that is reported, and that of an entity outside the neighbourhood
@@ -92,7 +92,7 @@ def forward(weights: Weights, terrain: Terrain, probe: Probe, near: Neighbourhoo
                 value = mixed[node, j] + own[node, j] + inputs[node, j] + bias[j]
                 norm[node, j], total, squares = value, total + value, squares + value * value
             mean = total / np.float32(WIDTH)
-            inverse = np.float32(1 / np.sqrt(max(squares / WIDTH - mean * mean, 0) + 1e-4))
+            inverse = np.float32(1 / np.sqrt(abs(squares / WIDTH - mean * mean) + 1e-4))
             inverse_spread[layer, node] = inverse
             for j in range(width):
                 norm[node, j] = (norm[node, j] - mean) * inverse
@@ -157,7 +157,7 @@ def search_paths(
     log_shares = np.full((len(sources), SIZE), UNLIKELY, np.float32)
     elsewhere = np.empty(len(sources), np.float32)
     for i, source in enumerate(sources):
-        probe = Probe(np.int64(source), step, NOBODY, False)
+        probe = Probe(cast_index(source), step, NOBODY, False)
         near = neighbourhood(terrain, probe, scratch)
         found = forward(weights, terrain, probe, near).log_shares
         likely = np.flatnonzero(found[:-1] > UNLIKELY)

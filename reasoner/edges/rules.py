@@ -36,13 +36,21 @@ class Rules:
     def __len__(self) -> int:
         return len(self.confidence)
 
-    def text(self, rule: int, snapshot: Snapshot) -> str:
-        """The rule for its relation's stored direction, such as `grandparent <- parent, parent`."""
+    def named(self, rule: int, snapshot: Snapshot) -> tuple[Step, Path]:
+        """The rule for its relation's stored direction."""
         step, body = int(self.table.steps[rule]), unpadded(self.table.bodies[rule])
         if step & 1:
             body = tuple(s ^ 1 for s in reversed(body))
         steps = [*snapshot.steps, SAME_NAME, SAME_NAME]
-        return f"{snapshot.relations[step >> 1]} <- {', '.join(str(steps[s]) for s in body)}"
+        return Step(snapshot.relations[step >> 1]), tuple(steps[s] for s in body)
+
+    def text(self, rule: int, snapshot: Snapshot) -> str:
+        return rule_text(*self.named(rule, snapshot))
+
+
+def rule_text(step: Step, body: Path) -> str:
+    """Such as `grandparent <- parent, parent`."""
+    return f"{step} <- {', '.join(map(str, body))}"
 
 
 def measured_share(graph: Adjacency, starts: Array, step: int, body: Array) -> float:

@@ -65,7 +65,7 @@ def _contradicted(snapshot: Snapshot, table: RuleTable) -> Iterator[Suspect]:
     for i in listed[np.lexsort((-margin[listed], scores[listed]))].tolist():
         (source, number, target), (rival, rule) = edges[i].tolist(), rivals[i].tolist()
         step, ids = snapshot.steps[number], snapshot.ids
-        triple = step.triple(ids[source], ids[target])
+        triple: Triple = step.triple(ids[source], ids[target])
         if rival == NOBODY:
             others = [
                 t
@@ -77,11 +77,11 @@ def _contradicted(snapshot: Snapshot, table: RuleTable) -> Iterator[Suspect]:
             )
             yield Suspect(*triple, float(scores[i]), reason)
             continue
-        likelier, text = step.triple(ids[source], ids[rival]), rules.text(rule, snapshot)
-        path = Rule.parse(text).paths(read, [likelier[::2]])[likelier[::2]]
+        likelier, reasoning = step.triple(ids[source], ids[rival]), Rule(*rules.named(rule, snapshot))
+        path = reasoning.paths(read, [likelier[::2]])[likelier[::2]]
         reason = (
             f"More likely {_in_words(snapshot, [likelier])}, because {_in_words(snapshot, path)}. Such a "
-            f"path gives the asserted value {wording.percent(against[i])} of the time (rule {text})."
+            f"path gives the asserted value {wording.percent(against[i])} of the time (rule {reasoning})."
         )
         support = tuple(edge for edge in path if edge.relation != SAME_NAME.relation)
         yield Suspect(*triple, float(scores[i]), reason, likelier, support)

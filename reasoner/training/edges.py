@@ -133,7 +133,7 @@ def fit_edges(
     ]
 
     record, offset = rehearsal.record(), rehearsal.gap.offset
-    summary = {
+    summary: dict[str, Any] = {
         "embeddings": {**vars(recipe), "held_out_mrr": mrr},
         "paths": paths and {"held_out_mrr": paths, "kept": ranker.reranker is not None},
         "rehearsal": record,

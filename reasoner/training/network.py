@@ -37,7 +37,7 @@ def fit_network(
     terrain: Terrain, triples: Array, types: int, threads: int, seed: int, progress: Progress
 ) -> Weights:
     rng, rows = np.random.default_rng(seed), directed(triples)
-    is_sparse = len(rows) < SPARSE * np.count_nonzero(np.diff(terrain.graph.indptr))
+    is_sparse = len(rows) < SPARSE * int(np.count_nonzero(np.diff(terrain.graph.indptr)))
     numbers, weights = initial_weights(len(terrain.popular), types, is_sparse, rng)
     gradients, moments = (
         np.zeros((threads, len(numbers)), np.float32),

@@ -39,6 +39,12 @@ def test_a_second_leader_and_an_end_of_the_wrong_kind_are_listed():
     )
 
 
+def test_a_relation_may_have_a_comma_in_its_name():
+    spoilt = SOUND.with_mistakes("IN_DEPARTMENT", 1, seed=0).asserted
+    found = suspects({triple._replace(relation=triple.relation.replace("_", ", ")) for triple in spoilt})
+    assert any(suspect.relation == "IN, DEPARTMENT" and suspect.support for suspect in found)
+
+
 def test_a_declared_rule_speaks_where_too_few_edges_would():
     edges = [f"a{i} in t{i}, t{i} of d{i}, a{i} at d{0 if i == 1 else i}" for i in range(3)]
     graph = replace(SOUND, entities=[], asserted={Triple(*e.split()) for e in ",".join(edges).split(",")})
