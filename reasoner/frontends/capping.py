@@ -6,7 +6,7 @@ from typing import Any
 from pydantic_core import to_json
 
 MAX_CHARACTERS = 20_000  # about 6,000 tokens
-FIELD_CHARACTERS = 2_500  # of each field but the rows and the answers
+FIELDS_CHARACTERS = 8_000  # of all the fields but the rows and the answers
 CELL_CHARACTERS = 2_000
 NOTE_CHARACTERS = 600
 ROWS_SHARE = 0.7  # of the room, if the answers need the rest
@@ -32,8 +32,9 @@ def capped(result: dict[str, Any]) -> dict[str, Any]:
     fields = {
         name: value for name, value in result.items() if name not in unneeded and _says_something(value)
     }
-    too_long = [name for name, value in fields.items() if _size(value) > FIELD_CHARACTERS]
-    brief = {name: value for name, value in fields.items() if name not in too_long}
+    fitting = dict(_first(sorted(fields.items(), key=_size), FIELDS_CHARACTERS))
+    too_long = [name for name in fields if name not in fitting]
+    brief = {name: value for name, value in fields.items() if name in fitting}
     room = MAX_CHARACTERS - NOTE_CHARACTERS - _size(brief)
 
     ranked = sorted(range(len(answers)), key=lambda i: answers[i]["known"]) if rows else range(len(answers))

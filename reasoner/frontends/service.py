@@ -81,6 +81,7 @@ class Service:
 
         def work() -> tuple[str, T]:
             deadline.set(start + self.seconds + GRACE_SECONDS)
+            self._check_settings()
             record = tool.run(self.reasoner, arguments)
             return record.get("status", "answered"), present(record)
 
@@ -100,6 +101,7 @@ class Service:
         """Raises unless both Neo4j and the registry answer."""
 
         def probe() -> dict[str, Any]:
+            self._check_settings()
             self.reasoner.workspace.database.identity()
             return {"status": "ok", "model": self.reasoner.workspace.registry.models.current()}
 
@@ -111,6 +113,13 @@ class Service:
     def close(self) -> None:
         self._pool.close()
         self._health_pool.close()
+
+    def _check_settings(self) -> None:
+        """A wrong password or a broken configuration file is no mistake of the client's."""
+        try:
+            _ = self.reasoner.workspace.catalog
+        except InputError as error:
+            raise UnavailableError(str(error)) from None
 
     async def _explained(self, pool: Pool, work: Callable[[], T]) -> T:
         try:

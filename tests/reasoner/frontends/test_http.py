@@ -111,7 +111,7 @@ def test_a_new_exclusion_holds_with_no_restart(graph, client):
         path.write_text(CONFIG.replace('"Informant"', '"Informant", "Ticket"'))
         refused(client.post("/query", json=query), 400, "invalid")
         path.write_text("[graph")
-        assert "reasoner.toml" in client.post("/query", json=query).json()["message"]
+        assert "reasoner.toml" in refused(client.post("/query", json=query), 503, "unavailable")
     finally:
         path.write_text(CONFIG)
 
@@ -239,19 +239,21 @@ def test_a_full_queue_refuses_at_once_and_recovers(graph, monkeypatch):
 
 
 @pytest.mark.parametrize(("error", "code"), [(RuntimeError, 500), (UnavailableError, 503)])
-def test_no_secret_is_in_an_error_or_its_log(tmp_path, monkeypatch, caplog, error, code):
-    secrets = [word + "-secret" for word in ("neo4j", "registry", "a-rather-long-token")]
+def test_no_secret_is_in_an_error_or_its_log(tmp_path, server, monkeypatch, caplog, error, code):
+    secrets = (server.password, "the-registrys-password", TOKEN)
 
     def fail(*_, **__):
         raise error("{} at postgresql://me:{}@db, {}".format(*secrets))
 
-    with Reasoner(tmp_path, neo4j_password=secrets[0], serve_token=secrets[2]) as reasoner:
+    with Reasoner(
+        tmp_path, neo4j_uri=server.uri, neo4j_password=server.password, serve_token=TOKEN
+    ) as reasoner:
         monkeypatch.setattr(reasoner, "ask", fail)
         with caplog.at_level(logging.WARNING), served(reasoner) as client:
             response = client.post("/ask", json=ASK)
     assert response.status_code == code
     assert "@db" in caplog.text
-    assert "-secret" not in response.text + caplog.text
+    assert [secret for secret in secrets if secret in response.text + caplog.text] == []
 
 
 def test_health_fails_while_neo4j_refuses(tmp_path, server):
