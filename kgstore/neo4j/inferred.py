@@ -13,21 +13,17 @@ from kgstore.provenance import InferredEdge, triple_key
 from kgstore.schema import Schema
 
 BATCH = 5000
-_OURS = "MATCH ()-[r:INFERRED {owner: $owner}]->() WHERE ($run IS NULL OR r.run = $run)"
+OURS = "MATCH ()-[r:INFERRED {owner: $owner}]->() WHERE ($run IS NULL OR r.run = $run)"
 
 
 class Batch(NamedTuple):
     """Triples of one relation between two kinds of node, which one query can handle."""
 
-    lookup: str  # binds `row`, and `pairs` of nodes that its two keys find
+    match: str  # binds `row`, `h` and `t` for each of `$rows` whose two keys find one node each
+    shared: str | None  # binds `row` for each with a key that finds several, where that can happen
     relation: str
     edge: str  # a pattern for an asserted edge `r` of it from `h` to `t`
     rows: list[tuple[int, Any, Any]]  # the triple's position in the input, and the keys of its two ends
-
-    @property
-    def match(self) -> str:
-        """Binds `row`, `h` and `t`. A key that has come to be shared names neither of its nodes."""
-        return f"{self.lookup} WITH * WHERE size(pairs) = 1 WITH row, pairs[0][0] AS h, pairs[0][1] AS t"
 
 
 def batches(schema: Schema, triples: Iterable[Triple]) -> Iterator[Batch]:
@@ -49,10 +45,16 @@ def batches(schema: Schema, triples: Iterable[Triple]) -> Iterator[Batch]:
             groups[first[0], relation, second[0]].append((at, first[1], second[1]))
     for (head_label, relation, tail_label), rows in groups.items():
         heads, tails = find(head_label, "h", "row[1]"), find(tail_label, "t", "row[2]")
-        lookup = f"UNWIND $rows AS row WITH row, COLLECT {{ {heads} {tails} RETURN [h, t] LIMIT 2 }} AS pairs"
+        match, shared = f"UNWIND $rows AS row {heads} {tails} WITH row, h, t", None
+        if not (kinds[head_label].loaded and kinds[tail_label].loaded):  # no constraint keeps the keys unique
+            pairs = (
+                f"UNWIND $rows AS row WITH row, COLLECT {{ {heads} {tails} RETURN [h, t] LIMIT 2 }} AS pairs"
+            )
+            match = f"{pairs} WHERE size(pairs) = 1 WITH row, pairs[0][0] AS h, pairs[0][1] AS t"
+            shared = f"{pairs} WHERE size(pairs) > 1"
         edge = f"(h)-[r:{edge_pattern(schema, relation)}]->(t)"
         for start in range(0, len(rows), BATCH):
-            yield Batch(lookup, relation, edge, rows[start : start + BATCH])
+            yield Batch(match, shared, relation, edge, rows[start : start + BATCH])
 
 
 def presence(database: Database, schema: Schema, triples: Iterable[Triple]) -> dict[Triple, bool]:
@@ -66,11 +68,13 @@ def presence(database: Database, schema: Schema, triples: Iterable[Triple]) -> d
 
 
 def ambiguous(database: Database, schema: Schema, triples: Iterable[Triple]) -> set[Triple]:
-    """The triples with an end whose key several nodes share. A constraint rules that out for loaded nodes."""
+    """The triples with an end whose key several nodes share."""
     listed, found = list(triples), set[Triple]()
     for batch in batches(schema, listed) if not all(kind.loaded for kind in schema.kinds) else ():
-        query = f"{batch.lookup} WITH * WHERE size(pairs) > 1 RETURN row[0]"
-        found.update(listed[at] for (at,) in database.read(query, rows=batch.rows))
+        if batch.shared:
+            found.update(
+                listed[at] for (at,) in database.read(f"{batch.shared} RETURN row[0]", rows=batch.rows)
+            )
     return found
 
 
@@ -95,7 +99,7 @@ def inferred_edges(
 ) -> list[InferredEdge]:
     """This owner's inferred edges, best first."""
     query = f"""
-        {_OURS} AND ($entity IS NULL OR $entity IN [r.head, r.tail]) AND ($keys IS NULL OR r.key IN $keys)
+        {OURS} AND ($entity IS NULL OR $entity IN [r.head, r.tail]) AND ($keys IS NULL OR r.key IN $keys)
         RETURN r.head, r.relation, r.tail, r.score, r.evidence, r.model, r.witness, r.run,
             toString(r.created_at), r.support"""
     keys = None if among is None else [triple_key(triple) for triple in among]
@@ -107,12 +111,8 @@ def inferred_edges(
 @collector_paused()
 def inferred_triples(database: Database, owner: str) -> list[Triple]:
     """Quicker than `inferred_edges`, in no order."""
-    query = f"{_OURS} RETURN r.head, r.relation, r.tail"
+    query = f"{OURS} RETURN r.head, r.relation, r.tail"
     return database.scan(query, {"owner": owner, "run": None}, lambda rows: [Triple(*row) for row in rows])
-
-
-def inferred_keys(database: Database, owner: str, run: str | None = None) -> list[str]:
-    return database.scan(f"{_OURS} RETURN collect(r.key)", {"owner": owner, "run": run}, list)[0][0]
 
 
 def foreign_keys(database: Database, owner: str) -> set[str]:
@@ -122,4 +122,4 @@ def foreign_keys(database: Database, owner: str) -> set[str]:
 
 
 def count_inferred(database: Database, owner: str, run: str | None = None) -> int:
-    return database.read(f"{_OURS} RETURN count(r)", owner=owner, run=run)[0][0]
+    return database.read(f"{OURS} RETURN count(r)", owner=owner, run=run)[0][0]

@@ -8,17 +8,21 @@ Each is a single query, so that a client which stalls is never left holding the 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
+from neo4j import Record
+
 from kgstore.errors import InputError, SupersededError
 from kgstore.graph import Triple
 from kgstore.neo4j.connection import Database
 from kgstore.neo4j.cypher import literal, quote
-from kgstore.neo4j.inferred import BATCH, Batch, batches, inferred_keys
+from kgstore.neo4j.inferred import BATCH, OURS, Batch, batches, count_inferred
 from kgstore.neo4j.migrations import migrate
 from kgstore.provenance import InferredEdge, triple_key
 from kgstore.schema import Schema
 
 _STATE = "(s:ReasonerState {id: 'write-back'})"
 _LOCK = "SET s.locked = true REMOVE s.locked WITH s"
+_FENCED = f"MATCH {_STATE} {_LOCK} WHERE s.owner = $owner AND s.fence = $fence"
+_SCANNED = 200 * BATCH  # edges that one query deletes, well within its time limit
 # The hint matters in a first run, when statistics say that scanning all INFERRED edges is free.
 _BY_KEY = "MATCH ()-[r:INFERRED {key: key}]->() USING INDEX r:INFERRED(key)"
 # A row holds the three columns of a batch, then the triple's key, then the edge's fields.
@@ -75,13 +79,29 @@ class Writer:
 
     def remove(self, triples: Iterable[Triple]) -> None:
         """Delete these inferred edges, where they are ours."""
-        self._remove([triple_key(triple) for triple in triples])
+        keys = [triple_key(triple) for triple in triples]
+        for start in range(0, len(keys), BATCH):
+            query = f"UNWIND $keys AS key {_BY_KEY} WHERE r.owner = $owner DELETE r"
+            self._write(query, keys=keys[start : start + BATCH])
 
     def remove_all(self, run: str | None = None) -> int:
-        """Delete our inferred edges, or those of one run, and return their number."""
-        keys = inferred_keys(self._database.leader, self._owner, run)
-        self._remove(keys)
-        return len(keys)
+        """Delete our inferred edges, or those of one run, and return their number.
+
+        One scan finds them, which is quicker than a lookup for each. Every batch is still fenced.
+        """
+        query = f"""
+            {OURS} WITH r LIMIT {_SCANNED} WITH collect(r) AS edges
+            UNWIND range(0, size(edges) - 1, {BATCH}) AS start WITH edges[start..start + {BATCH}] AS batch
+            CALL (batch) {{
+                {_FENCED} FOREACH (r IN batch | DELETE r) RETURN size(batch) AS removed
+            }} IN TRANSACTIONS OF 1 ROW
+            RETURN sum(removed)"""
+        total = 0
+        while count_inferred(self._database.leader, self._owner, run):
+            if not (removed := self._send(query, run=run)[0][0]):
+                raise SupersededError(_SUPERSEDED)
+            total += removed
+        return total
 
     def accept(self, schema: Schema, edges: Sequence[InferredEdge]) -> None:
         """Make ordinary edges with this provenance, where the graph lacks them."""
@@ -100,20 +120,14 @@ class Writer:
             query = f"{batch.match} MATCH {batch.edge} WHERE r.accepted_by = $owner DELETE r"
             self._write(query, rows=batch.rows)
 
-    def _remove(self, keys: Sequence[str]) -> None:
-        for start in range(0, len(keys), BATCH):
-            query = f"UNWIND $keys AS key {_BY_KEY} WHERE r.owner = $owner DELETE r"
-            self._write(query, keys=keys[start : start + BATCH])
-
     def _write(self, change: str, **parameters: Any) -> None:
+        if not self._send(f"{_FENCED} CALL (s) {{ {change} }} RETURN true", **parameters):
+            raise SupersededError(_SUPERSEDED)
+
+    def _send(self, query: str, **parameters: Any) -> list[Record]:
         self.claim()
         self.check()
-        query = f"""
-            MATCH {_STATE} {_LOCK} WHERE s.owner = $owner AND s.fence = $fence
-            CALL (s) {{ {change} }}
-            RETURN true"""
-        if not self._database.execute(query, owner=self._owner, fence=self._fence, **parameters):
-            raise SupersededError(_SUPERSEDED)
+        return self._database.execute(query, owner=self._owner, fence=self._fence, **parameters)
 
 
 def _rows(batch: Batch, edges: Sequence[InferredEdge]) -> list[tuple[Any, ...]]:

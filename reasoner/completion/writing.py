@@ -155,9 +155,9 @@ def undo(workspace: Workspace, run: str) -> Undone | Unloaded:
 
 def undo_all(workspace: Workspace) -> Undone:
     """Remove every inferred edge that this home wrote, and the state node. Accepted edges stay."""
-    runs, database, owner = workspace.registry.runs, workspace.database, workspace.registry.owner
+    runs, database = workspace.registry.runs, workspace.database
     with writing(workspace) as writer, workspace.catalog.writing_back():
-        removed = writer.remove_all() if count_inferred(database.leader, owner) else 0
+        removed = writer.remove_all()
         writer.release()
         for run in runs.in_force(database.identity()):
             runs.mark(run.id, "undone")

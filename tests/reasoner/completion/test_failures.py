@@ -88,6 +88,8 @@ def test_neo4j_itself_refuses_a_writer_that_was_overtaken(reasoner):
     with pytest.raises(SupersededError):
         list(stalled.add(current_schema(workspace), edges))
     with pytest.raises(SupersededError):
+        stalled.remove_all()
+    with pytest.raises(SupersededError):
         late.remove([A])
     assert written(reasoner) == {A}
 
