@@ -5,14 +5,14 @@ from collections.abc import Collection, Sequence
 from typing import Any
 
 from kgstore.errors import InputError
-from kgstore.graph import VALUE_PREFIX, Graph, Step
+from kgstore.graph import Step
 from kgstore.neo4j.inferred import inferred_edges
 from kgstore.provenance import InferredEdge
 from reasoner.completion.planning import unknown_relation
 from reasoner.completion.writing import current_schema
+from reasoner.entities import resolve_entities
 from reasoner.workspace import Workspace
 
-SUGGESTED = 3
 VALUES_SHOWN = 5  # of those that a slot holds
 
 
@@ -69,31 +69,14 @@ def explain(workspace: Workspace, edges: Sequence[InferredEdge]) -> list[dict[st
 
 
 def resolve(workspace: Workspace, texts: Collection[str]) -> dict[str, str]:
-    """The id of each entity, given by its id or by a name that no other has. An exact name goes first."""
+    """The id that write-back has for each entity, which is given by its id or its name."""
     graph = workspace.graph(current_schema(workspace))
     ids = {id_: id_ for id_ in graph.entities(texts)}
-    names = sorted(set(texts) - ids.keys())
-    namesakes: dict[str, list[str]] = {name: [] for name in names}
-    for entity in graph.named(names):
-        namesakes[entity.name].append(entity.id)
-    for name, exact in namesakes.items():
-        found = exact or _loosely_named(workspace, graph, name)
-        if len(found) > 1:
-            raise InputError(
-                f"{len(found)} entities are named {name!r}. Give an id: {', '.join(sorted(found)[:5])}."
-            )
-        ids[name] = found[0]
+    if names := sorted(set(texts) - ids.keys()):
+        found = resolve_entities(workspace.catalog.current(), names)
+        known = graph.entities({entity.id for entity in found.values()})
+        for text, entity in found.items():
+            if entity.id not in known or known[entity.id].name != entity.name:
+                raise InputError(f"The model reads {text!r} by another key or name. Run `reasoner train`.")
+            ids[text] = entity.id
     return ids
-
-
-def _loosely_named(workspace: Workspace, graph: Graph, text: str) -> list[str]:
-    """By a name in another letter case. One that differs more is only suggested."""
-    values = workspace.catalog.values()
-    matches = values.find([text]).get(text, []) or values.near(text, 4 * SUGGESTED)
-    names = list(dict.fromkeys(entity.name for match in matches for entity in match.entities))
-    if found := graph.named([name for name in names if name.casefold() == text.casefold()]):
-        return [entity.id for entity in found]
-    advice = f"A property value's id starts with {VALUE_PREFIX!r}."
-    if names:
-        advice = f"Did you mean {' or '.join(map(repr, names[:SUGGESTED]))}?"
-    raise InputError(f"No entity has the id or name {text!r}. {advice}")

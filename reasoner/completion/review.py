@@ -5,19 +5,13 @@ from itertools import chain, islice
 from pathlib import Path
 
 from kgstore.errors import InputError
-from kgstore.files.questions import Question
-from kgstore.graph import Step
 from kgstore.neo4j.inferred import inferred_triples
 from kgstore.provenance import InferredEdge, triple_key
 from reasoner.completion import files
 from reasoner.completion.candidates import open_relations, still_open, with_provenance
-from reasoner.completion.listing import explain, resolve
+from reasoner.completion.listing import explain
 from reasoner.completion.planning import unknown_relation
-from reasoner.completion.verdicts import Judged
-from reasoner.completion.verdicts import accept as accept
-from reasoner.completion.verdicts import judge as judge
-from reasoner.completion.verdicts import reapply as reapply
-from reasoner.completion.verdicts import reject as reject
+from reasoner.completion.verdicts import Judged, judge
 from reasoner.completion.writing import current_schema
 from reasoner.scoring import scorer
 from reasoner.workspace import Workspace
@@ -70,27 +64,3 @@ def _is_spent(workspace: Workspace, path: Path) -> bool:
     verdicts = workspace.registry.verdicts
     recorded = verdicts.accepted() >= set(given.accepted) and verdicts.rejected() >= set(given.rejected)
     return recorded and bool(given.accepted or given.rejected)
-
-
-def teach(
-    workspace: Workspace,
-    question: str,
-    answers: Sequence[str] | str,
-    *,
-    topic: str | None = None,
-    path: Sequence[str] = (),
-) -> Question:
-    """Store the whole right answer to a question. The next training prefers it to any other."""
-    taught = Question.of({"question": question, "answers": answers, "topic": topic, "path": path}, "teach")
-    if not taught.answers:
-        raise InputError("Give the question's answers, all of them.")
-    schema = current_schema(workspace)
-    for step in taught.path:
-        if (relation := Step.parse(step).relation) not in (known := [*schema.types, *schema.properties]):
-            raise unknown_relation(relation, known)
-    texts = {*taught.answers, *filter(None, [taught.topic])}
-    if workspace.registry.models.current():  # only a snapshot knows property values by name
-        texts = {text for text in texts if workspace.model()[1].snapshot.resolve(text) is None}
-    resolve(workspace, texts)
-    workspace.registry.questions.teach(taught)
-    return taught

@@ -38,10 +38,7 @@ def plant(reasoner, scores=SCORES, questions=()):
         proposals=proposals,
         rules=Rules(RuleTable(np.array([step]), np.array([[step + 1, -1, -1]]), confidence, confidence)),
         arrays=lambda name: {},
-        ranking=lambda device: (
-            SimpleNamespace(candidates=lambda *_: ()),
-            None,
-        ),  # nothing that is not stored
+        ranking=lambda device: (SimpleNamespace(candidates=lambda *_: ()), None),  # it finds nothing more
         summary={"rehearsal": {"director": {"sure": 400, "true": 399}}, "caution": None},
         source={
             "mapping": graph.schema.model_dump(mode="json"),

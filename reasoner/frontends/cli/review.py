@@ -29,7 +29,7 @@ STRIKE_PROMPT = "[a]ccept, [r]eject, [s]kip, strike the whole rule with [x], or 
 
 def register(app: typer.Typer) -> None:
     completion.register(app)
-    for command in (review, audit, accept, reject, teach):
+    for command in (review, audit, accept, reject):
         app.command()(command)
 
 
@@ -150,24 +150,6 @@ def reject(
 
     with open_workspace() as workspace:
         _show_judged(reject(workspace, head, relation, tail, force=force, reviewer=reviewer), as_json)
-
-
-def teach(
-    question: str,
-    answers: Annotated[list[str], Argument(help="Every right answer, by id or name.")],
-    topic: Annotated[str | None, Option(help="The entity that the question is about.")] = None,
-    path: Annotated[list[str] | None, Option(help="A step of its path; ~ reverses. Repeatable.")] = None,
-    as_json: Json = False,
-) -> None:
-    """Store the right answer to a question, for the next training."""
-    from reasoner.completion.review import teach
-
-    with open_workspace() as workspace:
-        taught = teach(workspace, question, answers, topic=topic, path=path or ())
-    if as_json:
-        print_json({"question": taught.text, "answers": taught.answers})
-    else:
-        say("Stored. It takes effect with the next `reasoner train`.")
 
 
 def _export(workspace: "Workspace", edges: Sequence["InferredEdge"], path: Path, command: str) -> None:

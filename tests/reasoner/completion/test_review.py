@@ -1,4 +1,4 @@
-"""Verdicts, review files and corrected answers."""
+"""Verdicts and review files."""
 
 import csv
 import io
@@ -73,7 +73,7 @@ def test_a_rejected_edge_is_removed_for_good_even_if_once_accepted(reasoner):
         ("Film 0", "head, relation, tail"),
         (A, "both accepted and rejected"),
         (("Film 0", "directer", "Person 5"), "Did you mean director"),
-        (("Film 99", "director", "Person 5"), "No entity has the id or name 'Film 99'"),
+        (("Film 99", "director", "Person 5"), "No entity is called 'Film 99'"),
     ],
 )
 def test_one_bad_verdict_stops_them_all(reasoner, rejected, message):
@@ -171,16 +171,6 @@ def test_a_damaged_review_file_is_refused_by_line(reasoner, tmp_path):
         reasoner.judge_file(path)
 
 
-def test_teach_stores_the_latest_correction_and_refuses_unknown_answers(reasoner):
-    films(reasoner)
-    reasoner.teach("who directed [Film 0]", ["Person 5"])
-    reasoner.teach("who directed [Film 0]", ["Person 4"])
-    with pytest.raises(InputError, match="'Nobody'"):
-        reasoner.teach("who directed [Film 0]", ["Nobody"])
-    ((_, question),) = reasoner.workspace.registry.questions.all()
-    assert (question.answers, question.taught) == (("Person 4",), True)
-
-
 def test_the_prompt_applies_each_verdict_as_it_is_given(film_cli, reasoner, monkeypatch):
     monkeypatch.setattr("sys.stdin", io.StringIO("a\nwhat\nr\ns\n"))
     outcome = film_cli("review")
@@ -203,7 +193,6 @@ def test_the_commands_cover_a_runs_life(film_cli, reasoner, tmp_path):
     assert "Of 2 drawn" in film_cli("review", "--rule", SYMMETRY, "--export", tmp_path / "audit.jsonl").err
     assert film_cli("review", "--file", tmp_path / "audit.jsonl", "--json").lines[0]["accepted"] == 0
     assert film_cli("accept", *A).code == film_cli("reject", *B).code == 0
-    assert film_cli("teach", "who directed [Film 1]", "Person 6").code == 0
     assert [line["state"] for line in film_cli("runs", "--json").lines] == ["done", "dry"]
     assert film_cli("undo").code != 0
     assert film_cli("undo", run["run"], "--json").lines == [{"removed": 1, "restored": 0}]
