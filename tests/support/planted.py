@@ -24,6 +24,11 @@ SCORES = {A: 0.999, B: 0.995, C: 0.99, DOUBTFUL: 0.9}
 SYMMETRY = "spouse <- ~spouse"
 
 
+def _no_odds(evidence, triples):
+    """What was not planted scores nothing, and has no rule."""
+    return np.zeros(len(triples)), np.full(len(triples), -1)
+
+
 def plant(reasoner, scores=SCORES, questions=()):
     """Make current a model of the graph as it is now. Its one rule is SYMMETRY."""
     workspace = reasoner.workspace
@@ -38,7 +43,7 @@ def plant(reasoner, scores=SCORES, questions=()):
         proposals=proposals,
         rules=Rules(RuleTable(np.array([step]), np.array([[step + 1, -1, -1]]), confidence, confidence)),
         arrays=lambda name: {},
-        ranking=lambda device: (SimpleNamespace(candidates=lambda *_: ()), None),  # it finds nothing more
+        ranking=lambda device: (None, SimpleNamespace(from_both_ends=_no_odds)),
         summary={"rehearsal": {"director": {"sure": 400, "true": 399}}, "caution": None},
         source={
             "mapping": graph.schema.model_dump(mode="json"),
