@@ -44,7 +44,7 @@ class Shape:
         result = self._results[key] = work()
         return result
 
-    def _form(self, part: Any) -> Hashable:
+    def _form(self, part: Any) -> object:
         """The tree as nested tuples, with a number in place of each list of ids."""
         kind = type(part)
         if kind is str or part is None:
