@@ -5,6 +5,8 @@ from typing import Any
 
 from pydantic_core import to_json
 
+from kgstore.graph import VALUE_PREFIX
+
 MAX_CHARACTERS = 20_000  # about 6,000 tokens
 FIELDS_CHARACTERS = 8_000  # of all the fields but the rows and the answers
 CELL_CHARACTERS = 2_000
@@ -29,6 +31,8 @@ def capped(result: dict[str, Any]) -> dict[str, Any]:
     """
     rows, answers = result.get("rows", []), result["answers"]
     unneeded = {"rows", "answers", "candidates"} if answers else {"rows", "answers"}
+    if repeats := bool(rows and answers) and all(map(_repeats_a_cell, answers)):
+        answers = []
     fields = {
         name: value for name, value in result.items() if name not in unneeded and _says_something(value)
     }
@@ -46,11 +50,17 @@ def capped(result: dict[str, Any]) -> dict[str, Any]:
     notes = [*_cuts(rows, kept_rows, answers, kept_answers)]
     if "rows" in result:
         brief["rows"] = kept_rows
-    brief["answers"] = kept_answers
+    if not repeats:
+        brief["answers"] = kept_answers
     if notes:
         brief["truncated"] = True
     notes += [f"Too long to show: {', '.join(too_long)}."] * bool(too_long)
     return brief | {"note": " ".join(notes)} if notes else brief
+
+
+def _repeats_a_cell(answer: dict[str, Any]) -> bool:
+    """A known entity still adds its id, and evidence is in no row."""
+    return answer["known"] and answer["id"].startswith(VALUE_PREFIX) and not answer["evidence"]
 
 
 def _cuts(

@@ -23,11 +23,12 @@ Record = dict[str, Any]
 def visible_schema(schema: Schema, about: Sequence[str] = ()) -> Record:
     """What a query can name. The schema itself also names what is excluded or secret, so it stays here."""
     labels, relations = _chosen(schema, about) if about else (schema.labels, schema.relations)
+    repeated = {kind.label for kind in schema.kinds if kind.shared}  # their key does not tell all nodes apart
     return {
         "labels": {
             name: {
                 "count": label.count,
-                "key": label.key,
+                "key": label.key if repeated.isdisjoint(label.kinds) else (),
                 "name": label.name,
                 "also": [other for other in label.also if other in schema.labels],
                 "fields": _fields(label.fields),

@@ -22,6 +22,13 @@ def test_a_small_result_loses_only_its_empty_fields():
     assert "message" not in capped(whole)
 
 
+def test_answers_that_only_repeat_the_rows_are_left_out():
+    count = Answer("value:4", "4", 1.0, True, ())
+    assert "answers" not in capped(Result("?", "answered", answers=(count,), rows=[[4]]).to_dict())
+    both = (count, Answer("value:5", "5", 0.6, False, ()))
+    assert len(capped(Result("?", "answered", answers=both, rows=[[4]]).to_dict())["answers"]) == 2
+
+
 def test_likely_answers_and_rows_outlast_known_answers():
     shown = capped(result(600, 20))
     assert len(shown["rows"]) == 600

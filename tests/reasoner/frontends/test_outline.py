@@ -1,7 +1,7 @@
 import pytest
 
 from kgstore.errors import InputError
-from kgstore.schema import Ends, Field, Label, Relation, Schema
+from kgstore.schema import Ends, Field, Kind, Label, Relation, Schema
 from reasoner.frontends.capping import MAX_CHARACTERS
 from reasoner.frontends.outline import outline, visible_schema
 from reasoner.frontends.tools import SCHEMA, SchemaArguments
@@ -57,6 +57,13 @@ def test_a_part_of_500_labels_is_shown_in_full_with_its_relations():
         assert list(part["labels"]) == ["BusinessObject321"]
         assert list(part["relations"]) == ["LEADS_TO_320", "LEADS_TO_321"]
     assert 'paint_321: text, one of "red"' in shown(chain(500), "paints 321")
+
+
+def test_a_key_that_some_nodes_share_is_not_called_one():
+    kinds = (Kind(label="Sport", key="name", shared=("Golf",)), Kind(label="Team", key="name"))
+    labels = {kind.label: Label(count=3, key=("name",), kinds=(kind.label,)) for kind in kinds}
+    visible = visible_schema(Schema(kinds=kinds, types=(), labels=labels))["labels"]
+    assert [label["key"] for label in visible.values()] == [(), ("name",)]
 
 
 def test_an_unknown_subject_gets_the_names_that_exist():
