@@ -41,7 +41,9 @@ def example(
         Option(
             candidate.features,
             "expect" not in question and suite.is_right(question, candidate.query),
-            bool(candidate.unread) or outcomes.accepted(candidate, 1).status != "answered",
+            bool(candidate.unread)
+            or outcomes.accepted(candidate, 1).status != "answered"
+            or outcomes.is_arbitrary(candidate, gate.outcome(suite.run(candidate.query))),
             gate.outcome(suite.run(candidate.query)),
         )
         for candidate in candidates

@@ -24,14 +24,14 @@ from reasoner.reading import gate, ranking
 from reasoner.reading.gate import Gate
 from reasoner.reading.ranking import Weights
 
-PULL = 0.6  # towards the prior
-PULL_OF_WORDINGS = 1.5  # of the many features that name a word or a pair of roles
+PULL = 2.0  # towards the prior
+PULL_OF_WORDINGS = 4.0  # of the many features that name a word or a pair of roles
 MIN_GRAPHS = 2  # a feature that fewer graphs show keeps its prior
-FOLDS = 4  # the gate must see the ranker on graphs that the ranker was not fitted on
-WRONG = 0.045  # the share of Spider's dev questions that may be answered wrongly, wrong gold included
+FOLDS = 3  # the gate must see the ranker on graphs that the ranker was not fitted on
+WRONG = 0.055  # the share of Spider's dev questions that may be answered wrongly, wrong gold included
 EMPTY_ODDS = 0.25
 TREES = {
-    "num_leaves": 10,
+    "num_leaves": 5,
     "learning_rate": 0.04,
     "min_data_in_leaf": 20,
     "feature_fraction": 0.4,
@@ -67,7 +67,7 @@ def fit_ranker(examples: list[Example]) -> Weights:
         moved = weights - start
         return np.log(total / right).sum() + pull @ moved**2 / 2, gradient + pull * moved
 
-    found = optimize.minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 80}).x
+    found = optimize.minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 50}).x
     return Weights(
         {
             n: round(w, 2)

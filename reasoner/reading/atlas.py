@@ -15,7 +15,7 @@ from typing import Any
 
 from kgstore.schema import Ends, Field, Label, Relation, Schema
 from reasoner.reading.english import lexicon
-from reasoner.reading.english.tables import FALSE, FUNCTION_WORDS, IDENTIFIERS, IDLE, PEOPLE, TRUE
+from reasoner.reading.english.tables import CONNECTING, FALSE, FUNCTION_WORDS, IDENTIFIERS, PEOPLE, TRUE
 from reasoner.reading.roles import induce
 
 YEARS = (1500, 2100)
@@ -148,7 +148,7 @@ class Link:
     @cached_property
     def is_specific(self) -> bool:
         """Its name is a verb that says more than that two things belong together, as `TREATS` does."""
-        return self.is_verb and any(IDLE.isdisjoint(lexicon.lemmas(word)) for word in self.own_words)
+        return self.is_verb and any(CONNECTING.isdisjoint(lexicon.lemmas(word)) for word in self.own_words)
 
     @cached_property
     def head_is_agent(self) -> bool:

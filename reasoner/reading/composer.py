@@ -69,6 +69,8 @@ class Composer:
         ranked = [gate.Scored(candidate.cost, candidate.features) for candidate in candidates]
         found = gate.evidence(ranked, run, sum(lattice.question.content))
         confidence = gate.fitted().confidence(found, run(0).is_empty)
+        if outcomes.is_arbitrary(candidates[0], run(0)):
+            return outcomes.unranked(candidates[0])
         if confidence >= gate.fitted().threshold:
             return outcomes.accepted(candidates[0], confidence)
         return outcomes.doubted(lattice, candidates, confidence)

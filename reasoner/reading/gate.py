@@ -16,6 +16,17 @@ from kgstore.query.table import Table
 RIVALS = 2  # run at most this many other readings, since Neo4j plans each anew
 CLOSE = 0.1  # and only those with this share of the ranker's belief
 NO_RIVAL = 12.0
+GUESSES = frozenset(
+    {
+        "name_is_common_word",
+        "value_is_term",
+        "value_is_ordinary_word",
+        "value:common_part",
+        "guess:any",
+        "tie:vector",
+    }
+)
+"""Where a reading rests on one of these and finds nothing, the reading is the likelier at fault."""
 
 
 class Scored(NamedTuple):
@@ -76,6 +87,8 @@ class Gate(NamedTuple):
     empty_odds: float  # how much less often a right reading finds nothing than a wrong one does
 
     def confidence(self, found: dict[str, float], is_empty: bool) -> float:
+        if is_empty and not GUESSES.isdisjoint(found):
+            return 0.0
         logit = math.log(self.empty_odds) if is_empty else 0.0
         for tree in self.trees:
             while isinstance(tree, list):

@@ -11,7 +11,7 @@ from reasoner.reading.composing.candidates import Candidate
 from reasoner.reading.composing.finishing import is_yes_or_no
 from reasoner.reading.composing.sketch import Sketch, changed
 from reasoner.reading.english import lexicon
-from reasoner.reading.english.tables import IDLE, NEGATIONS
+from reasoner.reading.english.tables import IDLE, LIGHT_VERBS, NEGATIONS
 from reasoner.reading.reading import Reading
 from reasoner.reading.tagging.conditions import comparers
 from reasoner.reading.tagging.lattice import Lattice
@@ -80,6 +80,16 @@ def accepted(best: Candidate, confidence: float) -> Reading:
     return Reading("answered", _corrections(sketch), best.query, confidence, linked, best=best.query)
 
 
+def is_arbitrary(best: Candidate, outcome: gate.Outcome) -> bool:
+    """It would give any five for "the top 5"."""
+    return "limit_of_any:top" in best.features and outcome.rows >= (best.query.limit or 0)
+
+
+def unranked(best: Candidate) -> Reading:
+    message = "'top' does not say by what. Add a measure, such as 'by price' or 'by number of orders'."
+    return Reading("unsupported", message, linked=_linked(best.sketch), best=best.query, unread=("top",))
+
+
 def _corrections(sketch: Sketch) -> str | None:
     notes = []
     for move in sketch.moves():
@@ -126,7 +136,7 @@ def _doubtful(lattice: Lattice, best: Candidate) -> list[int]:
         is_guess = {"tie:vector", "tie:wordnet", "value:common_part", "unlabelled_is_term"} & features.keys()
         if is_guess or (
             move.role == "skip"
-            and IDLE.isdisjoint(lexicon.lemmas(word))
+            and (IDLE | LIGHT_VERBS).isdisjoint(lexicon.lemmas(word))
             and lattice.best_likeness(move.tag.start) < 0.9
         ):
             positions.append(move.tag.start)

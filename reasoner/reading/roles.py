@@ -6,8 +6,9 @@ from itertools import combinations
 from typing import NamedTuple
 
 from reasoner.reading.english import lexicon
-from reasoner.reading.english.tables import FUNCTION_WORDS
+from reasoner.reading.english.tables import FUNCTION_WORDS, KINDS
 
+CUES = 2  # typical relations, before a sort is called by a noun that the graph does not have
 SHARED = 0.15  # of the rarer end's nodes. Below this, an overlap is a few things that happen to share a name
 
 
@@ -36,7 +37,12 @@ def induce(signatures: Sequence[tuple[Sequence[str], int]]) -> list[Role]:
 
 
 def _noun(steps: frozenset[str]) -> tuple[str, ...]:
-    """The tails of `has_genre` are genres, if they are nothing else."""
+    """The tails of `has_genre` are genres. What has a capital and borders is a country."""
+    own = [word for step in steps if not step.startswith("~") for word in lexicon.split_name(step)]
+    lemmas = {lemma for word in own for lemma in lexicon.lemmas(word)}
+    kind = max(KINDS, key=lambda noun: len(KINDS[noun] & lemmas))
+    if len(KINDS[kind] & lemmas) >= CUES:
+        return (kind,)
     if len(steps) > 1 or not min(steps).startswith("~"):
         return ()
     words = lexicon.split_name(min(steps))

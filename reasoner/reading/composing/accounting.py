@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from reasoner.reading.atlas import Attribute, Step
+from reasoner.reading.atlas import Attribute, Sort, Step
 from reasoner.reading.composing.sketch import Move, Sketch
 from reasoner.reading.english import lexicon
 from reasoner.reading.english.likeness import SURE
@@ -14,18 +14,30 @@ from reasoner.reading.english.tables import (
     FUNCTION_WORDS,
     HAVE,
     IDLE,
+    LIGHT_VERBS,
     NUMBERS,
     PREPOSITIONS,
     REQUESTS,
     UNITS,
 )
+from reasoner.reading.question import SENTENCE_ENDS, Question
 from reasoner.reading.tagging.lattice import Lattice
 from reasoner.reading.tagging.operators import OPERATOR_WORDS
 from reasoner.reading.tagging.tags import Features
 from reasoner.reading.tagging.terms import FLOOR, Target
 
 HARMLESS = frozenset({"total", "overall", "combined", "number", "sort", "much"})  # "the total number of"
+CLOSE_ECHO = 0.9  # the same word, or one of its stem
 WEAK_ECHO = 0.6
+HOPED_ECHO = 0.8  # what the beam assumes of a word that is only like the schema's
+BEFORE_MODIFIER = (DETERMINERS | PREPOSITIONS | REQUESTS) - {"that", "to"} | {
+    "many",
+    "most",
+    "each",
+    "",
+    "'s",
+}
+AFTER_CLAUSE = SENTENCE_ENDS | {",", "and", "in", "for", "to", "on", "with", "at"}
 
 
 class Skip(NamedTuple):
@@ -33,91 +45,92 @@ class Skip(NamedTuple):
     is_unread: bool  # no reading that skips it may be answered
 
 
-def _is_idle(lattice: Lattice, i: int) -> bool:
-    question, word = lattice.question, lattice.question[i]
-    if lexicon.singular(word) in UNITS:  # "in dollars"
-        return (
-            question[i - 1] == "in"
-            or question[i - 1] in UNITS
-            or (word in ("year", "years") and question[i - 1] in ("the", "both"))
-        )
+def _is_modifier(question: Question, i: int) -> bool:
+    if question[i - 1] in ("what", "which"):
+        return i == 1 or lexicon.verbness(question[i]) <= 0.5
+    return question[i - 1] in BEFORE_MODIFIER
+
+
+def _is_idle(question: Question, i: int) -> bool:
+    word, before, after = question[i], question[i - 1], question[i + 1]
+    if lexicon.singular(word) in UNITS:  # "in dollars", "the year 2005"
+        return before == "in" or before in UNITS or (word in ("year", "years") and before in ("the", "both"))
+    if word == "only":  # "showing only the name"
+        return not REQUESTS.isdisjoint(lexicon.lemmas(before)) and after in DETERMINERS
     if word in ("total", "overall", "combined") and question.is_content(i + 1):
-        return question[i + 1] in ("number", "count", "amount") or "many" in question.words[:i]
-    return word in HARMLESS or word in REQUESTS or not IDLE.isdisjoint(lexicon.lemmas(word))
+        return after in ("number", "count", "amount") or "many" in question.words[:i]
+    if word not in LIGHT_VERBS and not word.endswith("s") and lexicon.base(word, "v") in LIGHT_VERBS:
+        is_state = before in BE and (not after or after in SENTENCE_ENDS)  # "invoices that were received"
+        return not is_state and not (_is_modifier(question, i) and question.is_content(i + 1))  # "used cars"
+    lemmas = lexicon.lemmas(word)
+    return word in HARMLESS or word in REQUESTS or bool(IDLE & lemmas or LIGHT_VERBS & lemmas)
+
+
+def _is_operator(word: str) -> bool:
+    is_figure = not word.isalpha() and word not in UNITS and "_" not in word
+    return is_figure or word in NUMBERS or lexicon.graded(word) is not None
+
+
+def _is_verb(question: Question, i: int) -> bool:
+    word, after = question[i], question[i + 1]
+    can_be = bool(lexicon.base(word, "v")) and after in FUNCTION_WORDS and after != "of"
+    is_predicate = question[i - 1] in BE and after in PREPOSITIONS  # "is responsible for"
+    return (lexicon.verbness(word) > 0.25 or can_be or is_predicate) and not _is_modifier(question, i)
 
 
 def judge(lattice: Lattice, i: int, echo: float, is_carried: bool) -> Skip:
     """`echo` is its likeness to what the reading uses. A verb is carried if a step was made beside it."""
     question, word = lattice.question, lattice.question[i]
-    is_idle, is_term = _is_idle(lattice, i), lattice.best_likeness(i) > 0.9
+    is_idle, is_term = _is_idle(question, i), lattice.best_likeness(i) > CLOSE_ECHO
     if i in lattice.valued and (question.is_marked(i) or not (is_idle or echo > SURE)):
         return Skip((("skip_value", 1),), True)
-    is_listed = question[i - 1] in ("and", ",") or (
-        question[i - 1] in ("the", "their", "its") and question[i - 2] in ("and", ",")
-    )
-    is_focus = all(
+    before = question[i - 1 - (question[i - 1] in ("the", "their", "its"))]
+    is_listed, is_head = before in ("and", ","), not question.is_content(i + 1)
+    is_first = all(
         lattice.free[n] or question[n].isdigit() or question[n] in OPERATOR_WORDS for n in range(i)
     )
     where: Features = (
         ("skip_listed_term", is_listed and is_term),
-        ("skip_first_term", is_focus and is_term and not question.is_content(i + 1)),
+        ("skip_first_term", is_first and is_term and is_head),
     )
-    if echo > 0.9 and not (lexicon.graded(word) and not is_term):
+    is_column = (
+        is_listed or (is_first and question[i + 1] in ("and", ",")) or before in ("common", "frequent")
+    )
+    if is_column and is_head and echo < 1 and lexicon.verbness(word) < 0.6 and word not in OPERATOR_WORDS:
+        return Skip((("skip_column", 1), *where), True)
+    where += (
+        ("skip_before_of", is_term and question[i + 1] == "of"),
+        ("skip_inexact_echo", CLOSE_ECHO < echo < 1 and lexicon.verbness(word) < 0.5),
+    )
+    if echo > CLOSE_ECHO and (is_term or not lexicon.graded(word)):
         return Skip((("skip_echo", 1), ("skip_echo_operator", word in OPERATOR_WORDS), *where), False)
-    if (
-        (not word.isalpha() and word not in UNITS and "_" not in word)
-        or word in NUMBERS
-        or lexicon.graded(word)
-        or (word in OPERATOR_WORDS and not is_idle)
-    ):
+    if _is_operator(word) or ((word in OPERATOR_WORDS or word in PREPOSITIONS) and not is_idle):
         return Skip((("skip_operator", 1),), True)
     if is_idle:
         return Skip(
             (("skip_idle", 1), ("skip_idle_term", is_term), (f"idle:{lexicon.singular(word)}", 1), *where),
             False,
         )
-    if question.is_marked(i) and echo < SURE:
-        return Skip((("skip_name", 1),), True)
     if echo > SURE:
         return Skip((("skip_echo", 1), ("skip_term", is_term), *where), False)
-    before = question[i - 1]
-    is_modifier = (
-        before
-        in DETERMINERS - {"that"}
-        | PREPOSITIONS - {"to"}
-        | {"many", "most", "each", "what", "which", "", "'s"}
-        or before in REQUESTS
-    )
-    is_modifier = is_modifier and not (before in ("which", "what") and i > 1 and lexicon.verbness(word) > 0.5)
-    is_verb = lexicon.verbness(word) > 0.25 or (
-        bool(lexicon.base(word, "v")) and question[i + 1] in FUNCTION_WORDS - {"of"}
-    )
-    is_verb = (is_verb or (before in BE and question[i + 1] in PREPOSITIONS)) and not is_modifier
-    features: Features = (
-        ("skip_term", is_term),
-        ("skip_near_term", not is_term and lattice.best_likeness(i) > SURE),
-    )
-    if is_verb:
-        features += (
-            ("skip_verb", 1),
-            ("skip_verb_unlike", 1 - echo),
-            ("skip_verb_uncarried", not is_carried),
-        )
-        return Skip(features, not is_carried and echo < WEAK_ECHO)
-    features += (
-        ("skip_noun", 1),
-        ("skip_noun_unlike", 1 - echo),
-        ("skip_modifier", question.is_content(i + 1)),
-    )
-    return Skip(features, echo < WEAK_ECHO)
+    if question.is_marked(i):
+        return Skip((("skip_name", 1),), True)
+    where = (("skip_term", is_term), ("skip_near_term", not is_term and lattice.best_likeness(i) > SURE))
+    if _is_verb(question, i):
+        where += (("skip_verb", 1), ("skip_verb_unlike", 1 - echo), ("skip_verb_uncarried", not is_carried))
+        return Skip(where, not is_carried and echo < WEAK_ECHO)
+    where += (("skip_noun", 1), ("skip_noun_unlike", 1 - echo), ("skip_modifier", not is_head))
+    return Skip(where, echo < WEAK_ECHO)
 
 
 def skip_features(lattice: Lattice, i: int) -> Features:
-    """The least that skipping a word can cost, whatever the reading."""
-    return judge(lattice, i, min(lattice.best_likeness(i), 0.8), True).features
+    """What skipping a word may be hoped to cost, before the reading is whole."""
+    is_exact = lattice.best_likeness(i) == 1
+    echo = 1.0 if is_exact else min(lattice.best_likeness(i), HOPED_ECHO)
+    return (*judge(lattice, i, echo, True).features, ("skip_until_judged", is_exact))
 
 
-def used(sketch: Sketch) -> Iterator[Target]:
+def _used(sketch: Sketch) -> Iterator[Target]:
     attributes: list[Attribute | None] = [column.attribute for column in (*sketch.outputs, *sketch.groups)]
     attributes += [measured.measure.attribute for measured in (*sketch.ranks, *sketch.tests)]
     attributes += [column.attribute for column, _ in sketch.orders]
@@ -136,77 +149,68 @@ def _is_said(sketch: Sketch, step: Step) -> bool:
     return any(var.step_said and var.step and var.step.link is step.link for var in sketch.vars)
 
 
+def _is_carried(
+    question: Question, sketch: Sketch, i: int, earlier: list[Move], following: Move | None
+) -> bool:
+    """A verb of no meaning may join its object ("who bought Chai") or its subject ("what Tom bought")."""
+    if following and following.tag.kind != "verb":
+        is_other = following.var != (earlier[-1].var if earlier else -1)
+        if following.path or following.role not in ("skip", "thing") or is_other:
+            return True
+    if not following and sketch.pending.negation:
+        return True
+    if (
+        not earlier
+        or earlier[-1].role.startswith("output")
+        or (following and question[i + 1] not in AFTER_CLAUSE)
+    ):
+        return False
+    has_object = question.is_content(i + 2) or question[i + 2] in DETERMINERS
+    is_stranded = question[i + 1] in PREPOSITIONS and not (
+        following and (following.tag.start <= i + 2 or has_object)
+    )
+    if question[i - 1] in BE and not is_stranded:
+        return False
+    is_inverted = not (DO | HAVE).isdisjoint(question.words[:i]) and question[i - 1] not in BE | HAVE | DO
+    asks_attribute = any(column.attribute for column in sketch.outputs)
+    has_step = any(move.path for move in (following, *earlier[-2:]) if move)
+    return has_step or (asks_attribute and (is_inverted or is_stranded or earlier[-1].role != "thing"))
+
+
+def _skipped_term(lattice: Lattice, sketch: Sketch, i: int, used: set[Target], skip: Skip) -> Skip:
+    """A label that is named and not used, or that is asked for and not shown."""
+    named = [
+        m.term.target for m in lattice.mentions if m.start == i and not (m.doubt or m.missing or m.term.alias)
+    ]
+    is_unused = bool(named) and lexicon.verbness(lattice.question[i]) < 0.5 and used.isdisjoint(named)
+    is_passed_over = bool(dict(skip.features).get("skip_first_term")) and sketch.vars[0].sort not in named
+    is_thing = any(isinstance(target, Sort) for target in named) and not lattice.question.is_content(i + 1)
+    is_unread = skip.is_unread or (is_thing and (is_unused or is_passed_over))
+    return Skip((*skip.features, ("skip_unused_term", is_unused)), is_unread)
+
+
 def account(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> tuple[Features, list[int]]:
     """The features of the skipped words in a whole reading, in place of those in the beam, and the unread."""
+    question = lattice.question
     features: Features = ()
     unread = []
-    targets = set(used(sketch)) if sketch.skipped else set()
-    placed = [move for move in moves if move.tag.kind not in ("operator",)]
+    used = set(_used(sketch)) if sketch.skipped else set()
+    placed = [move for move in moves if move.tag.kind != "operator"]
     for n, move in enumerate(placed):
         if move.role != "skip":
             continue
         i = move.tag.start
-        word = lattice.question[i]
-        echo = max(lattice.terms.echo(word, target) for target in targets)
-        rest = [m for m in placed[n + 1 :] if m.role != "skip" or not _is_idle(lattice, m.tag.start)]
-        following = rest[0] if rest else None
-        earlier = [m for m in placed[:n] if m.role != "skip"]
-        links = [step.link for m in (following, *earlier[-2:]) if m for step in m.path]
-        question = lattice.question
-        is_stranded = question[i + 1] in PREPOSITIONS and (
-            not following
-            or (
-                following.tag.start > i + 2
-                and not question.is_content(i + 2)
-                and question[i + 2] not in DETERMINERS
-            )
-        )
-        is_inverted = not (DO | HAVE).isdisjoint(question.words[:i]) and question[i - 1] not in BE | HAVE | DO
-        is_final = not following or lattice.question[i + 1] in (
-            "?",
-            ".",
-            ",",
-            "and",
-            "in",
-            "for",
-            "to",
-            "on",
-            "with",
-            "at",
-        )
-        is_carried = bool(
-            following
-            and following.tag.kind != "verb"
-            and (
-                following.path
-                or following.role not in ("skip", "thing")
-                or following.var != (earlier[-1].var if earlier else -1)
-            )
-        )
-        follows_subject = (
-            bool(earlier)
-            and not earlier[-1].role.startswith("output")
-            and (question[i - 1] not in BE or is_stranded)
-        )
-        is_carried = is_carried or (
-            is_final
-            and follows_subject
-            and (
-                bool(links)
-                or (
-                    any(c.attribute for c in sketch.outputs)
-                    and (is_inverted or is_stranded or earlier[-1].role != "thing")
-                )
-            )
-        )
-        is_carried = is_carried or (not following and sketch.pending.negation)
-        skip = judge(lattice, i, echo, is_carried)
+        echo = max(lattice.terms.echo(question[i], target) for target in used)
+        later = (m for m in placed[n + 1 :] if m.role != "skip" or not _is_idle(question, m.tag.start))
+        earlier, following = [m for m in placed[:n] if m.role != "skip"], next(later, None)
+        skip = judge(lattice, i, echo, _is_carried(question, sketch, i, earlier, following))
+        skip = _skipped_term(lattice, sketch, i, used, skip)
         features += skip.features + tuple((name, -value) for name, value in move.features)
-        if any(name == "skip_verb" for name, _ in skip.features):
+        is_other_verb = False  # "cause", where the graph has `TREATS`
+        if "skip_verb" in dict(skip.features):
             nearest = following.path if following and following.path else earlier[-1].path if earlier else ()
-            is_other = any(step.link.is_specific and not _is_said(sketch, step) for step in nearest)
-            features += (("skip_verb_over_other_verb", (1 - echo) * is_other),)
-            skip = skip._replace(is_unread=skip.is_unread or (is_other and echo < FLOOR))
-        if skip.is_unread:
+            is_other_verb = any(step.link.is_specific and not _is_said(sketch, step) for step in nearest)
+            features += (("skip_verb_over_other_verb", (1 - echo) * is_other_verb),)
+        if skip.is_unread or (is_other_verb and echo < FLOOR):
             unread.append(i)
     return features, unread

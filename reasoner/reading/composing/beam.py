@@ -118,7 +118,14 @@ class Beam:
         elif place.path:
             if gap.kind == "or" and not sketch.vars[var].conditions:
                 return []
-            vars_ = grown(sketch.vars, var, place.path, "or" if gap.kind == "or" else "and", pending.negation)
+            vars_ = grown(
+                sketch.vars,
+                var,
+                place.path,
+                "or" if gap.kind == "or" else "and",
+                pending.negation,
+                place.is_said,
+            )
             placed, var = (
                 sketch._replace(vars=vars_, pending=pending._replace(negation=False)),
                 len(vars_) - 1,

@@ -14,8 +14,9 @@ from kgstore.query.tree import (
     Query,
     Variable,
 )
+from reasoner.reading.composing.branches import is_of_any_sort, pivot
 from reasoner.reading.composing.expressions import UnbuildableError, value
-from reasoner.reading.composing.scope import Scope, pivot
+from reasoner.reading.composing.scope import Scope
 from reasoner.reading.composing.sketch import (
     OPEN,
     Column,
@@ -73,7 +74,11 @@ def _shown(sketch: Sketch) -> list[Column]:
         for c in columns
         if c[1:] == (None, None) and (sort := sketch.vars[c.var].sort).display
     ]
-    extra = [column for column in dict.fromkeys(shown + keys) if column not in columns and not sketch.exists]
+    extra = [
+        column
+        for column in dict.fromkeys(shown + keys)
+        if column not in columns and not sketch.exists and not is_of_any_sort(sketch, column.var)
+    ]
     return list(dict.fromkeys(columns + extra[:SPARE_KEYS]))
 
 

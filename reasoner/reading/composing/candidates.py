@@ -14,7 +14,7 @@ from reasoner.reading.composing.sketch import Sketch
 from reasoner.reading.ranking import Weights
 from reasoner.reading.tagging.lattice import Lattice
 
-KEPT = 12
+KEPT = 10
 SLACK = 12.0
 
 

@@ -70,6 +70,7 @@ class Place(NamedTuple):
     anchor: int
     path: Path
     where: str  # "tip", "up", "root" or "off"
+    is_said: bool = False  # the verb of an earlier branch carries over
 
 
 class Placer:
@@ -135,7 +136,7 @@ class Placer:
             if where in ("up", "root"):
                 moved += ((f"climb:{gap.kind}", min(climbs[i], 2)),)
             if where != "tip" and sketch.role in ("verb", "versus") and gap.kind not in ("and", "or", "stop"):
-                moved += (("leaves_verb_open", 1),)
+                moved += (("leaves_verb_open", 1), ("verb_without_its_object", gap.kind == "none"))
             cost = self._weights.cost(moved)
             if var.sort is sort:
                 places.append(Place(cost, moved, i, (), where))
@@ -150,6 +151,15 @@ class Placer:
                     continue
                 if first.to_one and (is_return or (first in taken and gap.kind not in ("or", "and"))):
                     continue
+                is_parallel = (
+                    first in taken
+                    and taken[first].step_said
+                    and gap.kind in ("and", "or")
+                    and path in (first.link.forward, first.link.backward)
+                )
+                if is_parallel:
+                    features = (("parallel_branch", 1),)
+                    path_cost = self._weights.cost(features)
                 extra: Features = ()
                 if is_return and not first.link.relation.symmetric:
                     extra = (("turn_back", 1),)
@@ -157,7 +167,12 @@ class Placer:
                     extra += ((f"second_branch:{gap.kind in ('and', 'or')}", 1),)
                 places.append(
                     Place(
-                        cost + path_cost + self._weights.cost(extra), moved + features + extra, i, path, where
+                        cost + path_cost + self._weights.cost(extra),
+                        moved + features + extra,
+                        i,
+                        path,
+                        where,
+                        is_parallel,
                     )
                 )
         return places

@@ -18,6 +18,7 @@ from kgstore.query.tree import (
     Variable,
 )
 from reasoner.reading.atlas import Sort, Step
+from reasoner.reading.composing.branches import is_of_any_sort, pivot
 from reasoner.reading.composing.expressions import (
     UnbuildableError,
     all_of,
@@ -169,34 +170,11 @@ class Scope:
             where.remove(entities)
         ids = entities and (entities.right if isinstance(entities.right, tuple) else (entities.right,))
         return Node(
-            None if self._is_any(i) else self.vars[i].sort.label, ids, tuple(where), self.names.get(i)
+            None if is_of_any_sort(self.sketch, i) else self.vars[i].sort.label,
+            ids,
+            tuple(where),
+            self.names.get(i),
         )  # type: ignore[arg-type]
-
-    def _is_any(self, i: int) -> bool:
-        """In "what did she write", books and articles will both do."""
-        var = self.vars[i]
-        steps = [v.step for v in self.vars if v.parent == i and v.step] + (
-            [var.step.back] if var.step else []
-        )
-        is_read = any(c.filter or c.versus for c in var.conditions) or any(
-            c.var == i and c.attribute for c in self.sketch.outputs
-        )
-        if (
-            (var.said and not var.is_vague)
-            or len(steps) != 1
-            or is_read
-            or self.sketch.ranks
-            or self.sketch.orders
-            or self.sketch.groups
-            or self.sketch.tests
-        ):
-            return False
-        link = steps[0].link
-        other = link.tail if steps[0].forward else link.head
-        return any(
-            s.link.name == link.name and s.link is not link and s.forward != steps[0].forward
-            for s in other.steps
-        )
 
     def _where(self, i: int, source: int | None, of: str, far: int | None = None) -> list[tree.Condition]:
         """`far` is an end of this edge that the caller deals with."""
@@ -358,17 +336,3 @@ def _follow(step: Step, to: Node, var: str | None, mark: str) -> Follow:
     return Follow(
         step.link.name, to, "out" if step.forward else "in", var, CHAIN if mark == "chain" else 1, when
     )
-
-
-def pivot(sketch: Sketch) -> int | None:
-    """The branch that "both" needs twice. It is 0 where the whole match is needed twice."""
-    vars_ = sketch.vars
-    for i, var in enumerate(vars_):
-        if any(
-            c.join == "both" and not (c.filter and c.filter.attribute and c.filter.attribute.field.is_list)
-            for c in var.conditions
-        ):
-            many = [at for at in ancestors(vars_, i) if (step := vars_[at].step) and not step.to_one]
-            shown = {at for column in sketch.outputs for at in ancestors(vars_, column.var)}
-            return next((at for at in reversed(many) if at not in shown), 0)
-    return None

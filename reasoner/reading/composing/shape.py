@@ -123,6 +123,12 @@ def shape_features(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Itera
         and not outputs[0].attribute
     ):
         yield "who_is_not_the_answer", 1
+    if (
+        moves[0].tag.start == 1
+        and lattice.question[0] == "which"
+        and not any(m.role.startswith(("output", "mode")) or m.tag.kind == "thing" for m in moves[:4])
+    ):
+        yield "which_unmet", 1
 
 
 def _wh_unmet(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> float:
@@ -163,10 +169,25 @@ def are_plain(conditions: tuple[Condition, ...]) -> bool:
 def unread_function_words(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Iterator[int]:
     """ "or" must give a choice, and "all" after a verb asks for more than the query can say."""
     question = lattice.question
-    if question[0] == "why" or (question[0] != "who" and _wh_unmet(lattice, sketch, moves) == 1):
+    if question[0] == "why" or _wh_unmet(lattice, sketch, moves) == 1:
         yield 0
     covered = {i for move in moves for i in range(move.tag.start, move.tag.end)}
     conditions = [condition for var in sketch.vars for condition in var.conditions]
+    for move in moves:  # a noun that no label has means something only beside a relation that is said
+        if any(name == "unlabelled_noun" for name, _ in move.tag.features):
+            beside = [var for i, var in enumerate(sketch.vars) if move.var in (i, var.parent)]
+            yield from [move.tag.start] * (not any(var.step_said for var in beside))
+    for move in moves:  # "older than", and then nobody
+        if move.role == "versus" and question[move.tag.end - 1] in (
+            "than",
+            "before",
+            "after",
+            "since",
+            "until",
+            "as",
+        ):
+            others = [sketch.vars[c.child] for c in sketch.vars[move.var].conditions if c.versus and c.child]
+            yield from [move.tag.end - 1] * any(not other.conditions and not other.said for other in others)
     if not any(c.join == "or" or c.negated for c in conditions):
         yield from (i for i, word in enumerate(question.words) if word == "or" and i not in covered)
     for before, move in itertools.pairwise(moves):

@@ -31,7 +31,9 @@ class Var(NamedTuple):
     step_said: bool = False
     conditions: tuple[Condition, ...] = ()
     also: tuple[tuple[int, Link, bool], ...] = ()  # further edges from an ancestor, and whether forward
-    is_vague: bool = False  # only "what" speaks of it, so it may be of any sort that its relation has
+    is_vague: bool = (
+        False  # only "who" or "what" speaks of it, so it may be of any sort that its relation has
+    )
     mark: str = ""  # on the step: "chain", "ended" or "ever"
 
 

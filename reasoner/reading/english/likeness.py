@@ -125,7 +125,8 @@ def _by_spelling(asked: str, named: str) -> Likeness | None:
     if len(asked) > len(named) and not lexicon.is_common(named):
         if asked.startswith(named):
             return Likeness(0.8 if lexicon.is_word(named) and len(named) > STEM else 0.88, "shortened")
-        if not lexicon.is_word(named) and re.match(".*".join(map(re.escape, named)), asked):
+        is_clipped = not lexicon.is_word(named) or set(named).isdisjoint("aeiouy")
+        if is_clipped and re.match(".*".join(map(re.escape, named)), asked):
             return Likeness(0.8 if set(named[1:]) & set("aeiou") else 0.86, "shortened")
     if len(named) <= STEM < len(asked) - 2 and asked.startswith(named):  # "cap" is a word, or a capacity
         return Likeness(0.66, "shortened")

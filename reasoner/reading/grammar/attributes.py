@@ -12,6 +12,7 @@ from reasoner.reading.composing.sketch import (
     owner,
     with_condition,
 )
+from reasoner.reading.english import lexicon
 from reasoner.reading.english.lexicon import verbness
 from reasoner.reading.english.tables import GENERIC, SCALES
 from reasoner.reading.grammar.use import Readings, Use, with_output, with_rank
@@ -41,6 +42,15 @@ def attribute(use: Use) -> Readings:
         features += (("measure_is_no_quantity", 1),)
     last = use.lattice.question[use.tag.end - 1]
     is_verb = verbness(last) > 0.5 and not last.endswith("s")
+    if (
+        is_verb
+        and use.sketch.role == "output_thing"
+        and gap.is_empty
+        and use.tag.end == use.tag.start + 1
+        and last not in named.words[1:]
+        and lexicon.base(last, "v") != last
+    ):
+        return  # in "films released", the films are what is asked for
     is_amount = any(name == "alias:amount" for name, _ in use.tag.features)
     if is_amount and not (
         pending.functions or pending.extreme or pending.much or pending.by or pending.order
@@ -149,7 +159,13 @@ def _shown(use: Use, sketch: Sketch, named: Attribute) -> Readings:
                 )
             )
     if named.is_quantity and not pending.functions and (pending.count or pending.much):
-        options.append(((Column(x, named, "sum"),), (("unsaid_sum", 1),)))
+        step = sketch.vars[x].step
+        options.append(
+            (
+                (Column(x, named, "sum"),),
+                (("unsaid_sum", 1), ("unsaid_sum_of_many", bool(step and not step.to_one))),
+            )
+        )
     if named.is_quantity and pending.functions == ("sum",):
         options.append(((Column(x, named),), (("total_as_plain", 1),)))
     for columns, features in options:

@@ -11,7 +11,7 @@ from reasoner.reading.composing.sketch import (
     owner,
     with_condition,
 )
-from reasoner.reading.english.tables import MEANS
+from reasoner.reading.english.tables import BE, MEANS
 from reasoner.reading.grammar.use import Readings, Use, with_rank
 from reasoner.reading.tagging.tags import Features, Filter
 
@@ -40,12 +40,20 @@ def narrow(use: Use) -> Readings:
     negated, found = pending.negation != found.negated, found._replace(negated=False)
     guesses = tuple((name, -value) for name, value in tag.features if name.startswith("guess:"))
     features = _preposition(use, found.attribute)
+    if (
+        gap.is_empty
+        and sketch.role in ("name", "filter")
+        and {tag.start - 1, tag.start} <= use.lattice.question.capitals
+    ):
+        features += (("one_name_on_two_things", x != sketch.tip),)
     is_comparison = found.op in ("<", "<=", ">", ">=", "between") or isinstance(found.value, int | float)
     function = None
     same = [
         c
         for c in var.conditions
-        if c.filter and c.filter.attribute is found.attribute and c.filter.op != "is_a"
+        if c.filter
+        and c.filter.op != "is_a"
+        and (c.filter.attribute is found.attribute or c.filter.op == found.op == "named")
     ]
     if mention and mention[:2] == (x, found.attribute):
         features, function, sketch = (
@@ -96,6 +104,14 @@ def narrow(use: Use) -> Readings:
             features += (("noun_then_name" if is_beside else f"name_for_noun:{gap.words == ('of',)}", 1),)
         if not negated and not (var.said == "noun" and Column(x) in sketch.outputs and NAMING & gap.all):
             vars_ = changed(vars_, x, said="name")
+    if (
+        tag.kind == "name"
+        and negated
+        and x != use.sketch.tip
+        and gap.kind == "and"
+        and gap.all.isdisjoint(BE | {"except", "excluding"})
+    ):
+        return  # in "border A but not B", the verb carries over
     joins: list[tuple[Join, Features]] = [(use.join, ())]
     if same and same[-1].negated and (use.join == "or" or gap.words in ((",",), ("and",))) and not negated:
         joins, negated = [("and", ())], True  # "not in A or B"

@@ -39,13 +39,14 @@ def noun(use: Use) -> Readings:
     if use.path and gap.is_empty and sketch.role in ("filter", "name", "extreme"):
         features += ((f"modifier_of_other:{sketch.role}", 1),)
     if not var.said:
-        vars_ = changed(vars_, x, said="noun", is_vague=use.lattice.question[tag.start] in ("what", "which"))
+        vars_ = changed(vars_, x, said="noun", is_vague=tag.kind == "wh")
     if tag.meaning.filter:
         vars_ = with_condition(vars_, x, Condition(use.join, pending.negation, tag.meaning.filter))
         sketch = sketch._replace(pending=pending._replace(negation=False))
     tip = x
     if path := tag.meaning.path:
-        if said := say_steps(use, vars_, reverse(path)):
+        is_anew = var.step_said and use.lattice.question[tag.end] in ("of", "in") and sketch.role == "verb"
+        if not is_anew and (said := say_steps(use, vars_, reverse(path))):
             vars_, features = said[0], features + said[1]
             if (
                 len(path) == 1
@@ -68,8 +69,13 @@ def noun(use: Use) -> Readings:
             vars_ = grown(vars_, x, path, said=True)
             tip = len(vars_) - 1
     sketch = sketch._replace(vars=vars_)
+    question = use.lattice.question
+    is_asked = question[tag.start - 1] in ("which", "what") and (
+        tag.start == 1 or sketch.role == "verb" or question[tag.start - 2] in PREPOSITIONS
+    )
     for ranked, extra in _role_ranks(use, sketch, tip) if path else ((sketch, ()),):
         for result, role, more in _noun_roles(use, ranked):
+            more += (("asked_noun_not_shown", is_asked and role == "thing"),)
             yield result._replace(tip=tip), role, features + extra + more
 
 
@@ -80,6 +86,8 @@ def _role_ranks(use: Use, sketch: Sketch, far: int) -> Iterator[tuple[Sketch, Fe
     if (
         sketch.pending.limit
         and "top" in use.gap.all
+        and not sketch.ranks
+        and not sketch.pending.extreme
         and far != x
         and "by" not in question.words[use.tag.end :]
     ):

@@ -193,7 +193,15 @@ class Filters:
         if not (question[i] in NUMBERS and said.op is None):
             for attribute in self.terms.atlas.attributes:
                 if fitted := self._fit(attribute, said, is_named=False):
-                    yield _filter(i, said.end, *fitted)
+                    is_name = any(
+                        v.end == said.end and v.is_exact for n in range(i, said.end) for v in self.values[n]
+                    )
+                    yield _filter(
+                        i,
+                        said.end,
+                        fitted[0],
+                        (*fitted[1], ("text_is_a_value", is_name and said.op in TEXT_OPS)),
+                    )
         for at in question.past(said.end, {"in", "of", "-", "as", "the", "their", "its", "his", "her"}):
             for tag in self.attributes[at]:
                 if fitted := self._fit(tag.meaning[0], said, is_named=True):

@@ -115,6 +115,8 @@ def _relative(question: Question, i: int, today: date) -> tuple[int, Period] | N
         )
     if word in SHIFTS and unit == "week" and question[i - 1] != "the":
         return i + 2, _days(today + timedelta(7 * SHIFTS[word] - today.weekday()), 7)
+    if word in ("within", "over") and unit == "the" and question[i + 2] in ("last", "past", "next"):
+        return _relative(question, i + 2, today)
     if word in ("last", "past", "next") and (counted := number(question, i + 1)):
         end, unit = counted[0] + 1, singular(question[counted[0]])
         if unit in DAYS_IN or unit in MONTHS_IN:

@@ -13,7 +13,15 @@ from kgstore.values import Match, Values
 from reasoner.reading.atlas import Atlas, Attribute, Sort
 from reasoner.reading.english import lexicon
 from reasoner.reading.english.likeness import cosine
-from reasoner.reading.english.tables import CODED_IN, FUNCTION_WORDS, IDLE, NEGATIONS, REQUESTS, VALUE_WORDS
+from reasoner.reading.english.tables import (
+    CODED_IN,
+    FUNCTION_WORDS,
+    IDLE,
+    LIGHT_VERBS,
+    NEGATIONS,
+    REQUESTS,
+    VALUE_WORDS,
+)
 from reasoner.reading.question import Question
 from reasoner.reading.tagging.operators import OPERATOR_WORDS
 from reasoner.reading.tagging.tags import Features, Filter, Named
@@ -24,7 +32,7 @@ MIN_TYPO = 5  # letters. A shorter word that is one letter off is as likely anot
 MAX_CODES = 12  # distinct values
 MAX_CODE = 4  # letters
 LOOKED_AT = 8  # near or containing texts
-ORDINARY = FUNCTION_WORDS | REQUESTS | IDLE | NEGATIONS | OPERATOR_WORDS
+ORDINARY = FUNCTION_WORDS | REQUESTS | IDLE | LIGHT_VERBS | NEGATIONS | OPERATOR_WORDS
 
 
 class Value(NamedTuple):
@@ -91,7 +99,15 @@ class Names:
         """`is_term` says whether the word at a position is one of the schema's."""
         spans = {span: question.typed(*span) for span in _spans(question)}
         spans |= {(quote.start, quote.end): quote.text for quote in question.quotes.values()}
-        forms = {span: list(self._other_forms(question, *span)) for span in spans}
+        forms = {
+            (start, end): []
+            if end == start + 1
+            and is_term(start)
+            and not question.is_marked(start)
+            and lexicon.verbness(question[start]) > 0.5
+            else list(self._other_forms(question, start, end))
+            for start, end in spans
+        }
         found = self._values.find({*spans.values(), *(text for form in forms.values() for text, _ in form)})
         values: list[Value] = []
         for span, typed in spans.items():
@@ -183,8 +199,13 @@ class Names:
     ) -> Iterator[Value]:
         start, end = span
         places: dict[tuple[Sort, Attribute | None], list[Match]] = defaultdict(list)
+        named = {(match.owner, match.text) for match in matches if match.entities}
         for match in matches:
-            for sort in self._sorts(match):
+            for sort in (
+                self._sorts(match)
+                if match.entities or (match.owner, match.text) not in named or len(self._sorts(match)) == 1
+                else ()
+            ):
                 if match.key is None or match.key in sort.attributes:
                     places[sort, sort.attributes.get(match.key or "")].append(match)
         is_marked = any(question.is_marked(i) for i in range(start, end))
@@ -205,6 +226,13 @@ class Names:
                 features.append(("value_is_ordinary_word", 1))
             if question.capitals and not is_marked and start and all(text[0].isupper() for text in texts):
                 features.append(("value_lost_capital", 1))
+            if (
+                (question.capitals or question.quoted)
+                and not is_marked
+                and entities
+                and all(map(lexicon.is_common, question.words[start:end]))
+            ):
+                features.append(("name_is_common_word", 1))
             if question.typed(start, end) not in texts and is_marked and not how:
                 features.append(("value_other_case", 1))
             if attribute and attribute is sort.display and attribute.is_unique and not entities:

@@ -177,7 +177,10 @@ def limiting(question: Question, i: int) -> Found:
     counted = number(question, i)
     if counted and isinstance(counted[1], int) and 0 < counted[1] < MAX_LIMIT:
         end, limit = counted
-        if question[i - 1] in ("top", "first", "bottom"):
+        if question[i - 1] == "top" and question[end] in COUNTS and question[end + 1] == "of":
+            yield _tag(i - 1, end, "limit", limit, "limit:top")
+            yield _tag(end, end + 2, "most", 1)
+        elif question[i - 1] in ("top", "first", "bottom"):
             yield _tag(i - 1, end, "limit", limit, f"limit:{question[i - 1]}")
         if question[i - 1] not in ("than", "least", "most", "by") and question.is_content(end):
             yield _tag(i, end, "limit", limit, "limit:bare")
@@ -193,7 +196,9 @@ def grouping(question: Question, i: int) -> Found:
     word = question[i]
     if word in ("each", "every", "per"):
         yield _tag(i, i + 1, "each", True, f"each:{word}")
-    if word in ("different", "various") and question[i - 1] in PREPOSITIONS - {"of"}:
+    before = question[i - 1 - (question[i - 1] == "the")]
+    is_measured = not AGGREGATES.keys().isdisjoint(question.words[:i]) and question[i - 2] not in COUNTS
+    if word in ("different", "various") and before in PREPOSITIONS and (before != "of" or is_measured):
         yield _tag(i, i + 1, "each", True, "each:different")
     for phrase in ("grouped by", "group by", "broken down by", "split by"):
         if question.says(i, phrase):
@@ -205,17 +210,19 @@ def grouping(question: Question, i: int) -> Found:
 def _direction(question: Question, i: int) -> tuple[int, str, int] | None:
     """The end of "from oldest to youngest" or "oldest first", with the first adjective and its sign."""
 
-    def grade(n: int) -> tuple[str, int] | None:
-        found = superlative(question, n)
-        adjective = question[n] if question[n] in SCALES else found and (found[1] or "high")
-        return (adjective, found[2] if found else 1) if adjective else None
+    def grade(n: int) -> tuple[int, str, int] | None:
+        n += question[n] == "the"
+        if found := superlative(question, n):
+            return found[0], found[1] or "high", found[2]
+        return (n + 1, question[n], 1) if question[n] in SCALES else None
 
-    if question[i + 1] == "first" and (first := grade(i)):
-        return i + 2, *first
-    at = [n for n in range(i + (question[i] == "from"), min(question.size, i + 7)) if question[n] != "the"]
-    if len(at) > 2 and question[at[1]] == "to" and (first := grade(at[0])) and grade(at[2]):
-        return at[2] + 1, *first
-    return None
+    if question.says(i, "starting with") or question.says(i, "starting from"):
+        return grade(i + 2)
+    first = grade(i + (question[i] == "from"))
+    if first and question[first[0]] == "first":
+        return first[0] + 1, first[1], first[2]
+    last = grade(first[0] + 1) if first and question[first[0]] == "to" else None
+    return (last[0], first[1], first[2]) if first and last else None
 
 
 def ordering(question: Question, i: int) -> Found:

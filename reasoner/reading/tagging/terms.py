@@ -55,7 +55,9 @@ class Terms:
         self.words: dict[Target, set[str]] = defaultdict(set)
         self._index: dict[str, list[Term]] = defaultdict(list)
         for term in dict.fromkeys(term for term in terms if term.own):
-            self.words[term.target].update(term.own if term.alias != "amount" else (), term.optional)
+            self.words[term.target].update(
+                term.own if term.alias not in ("amount", "repeated_name") else (), term.optional
+            )
             for word in {*term.own, *term.optional}:
                 self._index[word].append(term)
         self.likes = lru_cache(maxsize=20_000)(self._likes)
@@ -127,6 +129,10 @@ class Terms:
                 word, like = question[i][0], Likeness(0.9, "shortened")
             if like.score < (FLOOR if len(positions) == 1 else IN_PHRASE if word in term.own else SURE):
                 return None
+            if like.tie == "converse" and not isinstance(term.target, Link):
+                return None
+            if word not in term.own and i != positions[-1] and lexicon.is_plural(question[i]):
+                return None  # in "people born", the people are a thing of their own
             if word not in term.own and i != positions[0] and not question.is_content(i - 1):
                 return None  # in "name of the customer", the customer is a thing of its own
             said[word] = like
@@ -145,6 +151,16 @@ class Terms:
         features = [("doubt", doubt), ("missing", missing), *((f"tie:{tie}", 1.0) for tie in ties)]
         if term.alias:
             features.append((f"alias:{term.alias}", 1))
+        head = next((word for word in reversed(term.own) if word not in LIGHT), term.own[-1])
+        if unsaid and not isinstance(term.target, Link):
+            what = "thing" if isinstance(term.target, Sort) else "attribute"
+            part = "head" if head in unsaid else "light" if LIGHT.issuperset(unsaid) else "modifier"
+            features.append(
+                (
+                    f"unsaid_{part}:{what}",
+                    1,
+                )
+            )
         if unsaid and all(word in LIGHT for word in said if word in term.own):
             features.append(("only_light_said", 1))
         return Mention(start, end, term, doubt, missing, ties, tuple(f for f in features if f[1]))
@@ -214,6 +230,9 @@ def _sort_terms(sort: Sort) -> Iterator[Term]:
     amounts = [a for a in amounts if {"amount", "value", "total"} & {*a.words}] or amounts
     if len(amounts) == 1:  # "total payments"
         yield Term((amounts[0],), sort.link.own_words if sort.link else sort.words[-1:], owner, "amount")
+    for shown in (*sort.naming, sort.display) if len(sort.naming) < 2 else ():
+        if shown and shown.field.distinct < 0.7 * shown.field.count:  # "each sport", where rows repeat sports
+            yield Term((shown,), tuple(w for w in sort.words if w not in TECHNICAL), (), "repeated_name")
     names = [attribute for attribute in sort.attributes.values() if "name" in attribute.words]
     parts = tuple(a for part in ("first", "last") for a in names if part in a.words)
     if len(parts) == 2:

@@ -1,0 +1,43 @@
+"""Questions about a sketch's branches that building a query must settle."""
+
+from __future__ import annotations
+
+from reasoner.reading.atlas import Step
+from reasoner.reading.composing.sketch import (
+    Sketch,
+    ancestors,
+)
+
+
+def pivot(sketch: Sketch) -> int | None:
+    """The branch that "both" needs twice. It is 0 where the whole match is needed twice."""
+    vars_ = sketch.vars
+    for i, var in enumerate(vars_):
+        if any(
+            c.join == "both" and not (c.filter and c.filter.attribute and c.filter.attribute.field.is_list)
+            for c in var.conditions
+        ):
+            many = [at for at in ancestors(vars_, i) if (step := vars_[at].step) and not step.to_one]
+            shown = {at for column in sketch.outputs for at in ancestors(vars_, column.var)}
+            return next((at for at in reversed(many) if at not in shown), 0)
+    return None
+
+
+def is_of_any_sort(sketch: Sketch, i: int) -> bool:
+    """In "what did she write", books and articles will both do."""
+    var = sketch.vars[i]
+    steps = [v.step for v in sketch.vars if v.parent == i and v.step] + ([var.step.back] if var.step else [])
+    columns = [*sketch.outputs, *sketch.groups, *(column for column, _ in sketch.orders)]
+    columns += [item.measure for item in (*sketch.ranks, *sketch.tests)]
+    is_read = any(c.filter or c.versus for c in var.conditions) or any(
+        c.var == i and c.attribute for c in columns
+    )
+    if (var.said and not var.is_vague) or not steps or is_read:
+        return False
+
+    def has_other_end(step: Step) -> bool:
+        far = step.link.tail if step.forward else step.link.head
+        alike = [s.link for s in far.steps if s.link.name == step.link.name and s.forward != step.forward]
+        return any((link.head if step.forward else link.tail).label != var.sort.label for link in alike)
+
+    return all(map(has_other_end, steps))

@@ -1,0 +1,108 @@
+"""What of a graph is heard in a question: its values, and the words of its schema."""
+
+from reasoner.reading.atlas import Link, Sort, content
+from reasoner.reading.english import lexicon
+from reasoner.reading.english.likeness import SURE
+from reasoner.reading.english.tables import (
+    FUNCTION_WORDS,
+    NEGATIONS,
+    PREPOSITIONS,
+    REQUESTS,
+)
+from reasoner.reading.question import SENTENCE_ENDS, SYMBOLS, Question
+from reasoner.reading.tagging.literals import number
+from reasoner.reading.tagging.names import Names, Value
+from reasoner.reading.tagging.operators import OPERATOR_WORDS
+from reasoner.reading.tagging.terms import Mention, Terms
+
+MENTIONS_KEPT = 28  # at one position
+WORSE_BY = 0.55  # than the best mention of the same span: not worth a tag
+BEFORE_REQUEST = SENTENCE_ENDS | {"", ",", "and", "also", "please", "you", "i", "to", "then", "would", "me"}
+# Before a number these are more than prepositions.
+BOUNDS = ("over", "under", "within", "about", "around", "=")
+
+
+class Hearing:
+    def __init__(self, question: Question, terms: Terms, names: Names, given: list[Value]) -> None:
+        """`given` holds the entities that the asker settled. Nothing else is looked for in their words."""
+        self.question, self.terms = question, terms
+        self.settled = {i for value in given for i in range(value.start, value.end)}
+        self.free = [self._is_free(i) and i not in self.settled for i in range(question.size)]
+        open_ = [
+            i
+            for i in range(question.size)
+            if question.content[i] and not self.free[i] and i not in self.settled
+        ]
+        self.loudness: dict[str, float] = {}  # of each word of the schema
+        for i in open_:
+            for word, like in terms.likes(question[i]).items():
+                self.loudness[word] = max(self.loudness.get(word, 0), like.score)
+        found = names.find(question, lambda i: self.best_likeness(i) > SURE)
+        self.values = given + [
+            self._doubted(v) for v in found if self.settled.isdisjoint(range(v.start, v.end))
+        ]
+        self.valued = {i for value in self.values if value.is_exact for i in range(value.start, value.end)}
+        for i in filter(question.is_marked, self.valued):
+            self.free[i] = False
+        self.mentions = [mention for i in open_ for mention in self._mentions(i)]
+        self.heard_sorts = {value.sort for value in self.values if value.is_exact}
+        self.heard_links: dict[Link, float] = {}
+        for mention in self.mentions:
+            target = mention.term.target
+            if isinstance(target, Sort) and mention.doubt < 0.3 and mention.missing < 0.5:
+                self.heard_sorts.add(target)
+            elif isinstance(target, Link):
+                clarity = 1 - mention.doubt - mention.missing / 2
+                self.heard_links[target] = max(self.heard_links.get(target, 0), clarity)
+
+    def _doubted(self, value: Value) -> Value:
+        is_word = value.end == value.start + 1 and not self.question.is_marked(value.start)
+        is_term = is_word and self.best_likeness(value.start) > SURE
+        return value._replace(features=(*value.features, ("value_is_term", 1))) if is_term else value
+
+    def best_likeness(self, i: int) -> float:
+        return max((like.score for like in self.terms.likes(self.question[i]).values()), default=0.0)
+
+    def _is_free(self, i: int) -> bool:
+        """It shapes the sentence, and needs no meaning on the graph."""
+        question, word = self.question, self.question[i]
+        if (i in question.quoted and word[0].isalnum()) or (word in BOUNDS and number(question, i + 1)):
+            return False
+        if word in REQUESTS and question[i - 1] in BEFORE_REQUEST:
+            return question[i - 1] not in ("and", ",") or question[i + 1] in FUNCTION_WORDS - PREPOSITIONS - {
+                "and"
+            }
+        return word in FUNCTION_WORDS or not (word[0].isalnum() or word in SYMBOLS)
+
+    def _mentions(self, i: int) -> list[Mention]:
+        question = self.question
+        is_number = question[i] == "no" and question[i + 1] in (".", "of")
+        if (question[i] in NEGATIONS and not is_number) or question[i] in ("than", "each"):
+            return []
+        best: dict[tuple[int, object], Mention] = {}
+        for mention in sorted(self.terms.mentions(question, i, self.loudness), key=_flaw):
+            span = range(i, mention.end)
+            is_operator = any(question[n] in OPERATOR_WORDS or lexicon.graded(question[n]) for n in span)
+            if (mention.doubt <= 1 - SURE and not (is_operator and "listed" in mention.ties)) or not (
+                is_operator or i in self.valued or i in question.quoted
+            ):
+                best.setdefault((mention.end, mention.term.target), mention)
+        least: dict[int, float] = {}
+        kept = []
+        for mention in list(best.values())[:MENTIONS_KEPT]:
+            worse = _flaw(mention) - least.setdefault(mention.end, _flaw(mention))
+            features = [("worse_than_another", worse)] if worse else []
+            if least[mention.end] == 0 and (mention.missing or {*mention.ties} - {"derived", "joined"}):
+                features.append(("another_is_exact", 1))
+            target = mention.term.target
+            if isinstance(target, tuple) and mention.term.own == content(target[0].sort.words):
+                features.append((f"attribute_is_label:{target[0].is_unique}", 1))
+            if mention.doubt > 1 - SURE and question.is_marked(i):
+                features.append(("marked_word_as_term", 1))
+            if worse <= WORSE_BY:
+                kept.append(mention._replace(features=(*mention.features, *features)))
+        return kept
+
+
+def _flaw(mention: Mention) -> float:
+    return mention.doubt + mention.missing / 2 + 0.05 * bool(mention.term.alias)
