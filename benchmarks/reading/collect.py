@@ -42,7 +42,7 @@ def example(
             candidate.features,
             "expect" not in question and suite.is_right(question, candidate.query),
             bool(candidate.unread)
-            or outcomes.accepted(candidate, 1).status != "answered"
+            or outcomes.accepted(lattice.question, candidate, 1).status != "answered"
             or outcomes.is_arbitrary(candidate, gate.outcome(suite.run(candidate.query))),
             gate.outcome(suite.run(candidate.query)),
         )

@@ -11,12 +11,10 @@ import math
 import zlib
 from collections import Counter, defaultdict
 from pathlib import Path
-from typing import Any
 
-import lightgbm
 import numpy as np
 from platformdirs import user_cache_path
-from scipy import optimize, sparse
+from scipy import optimize, sparse, special
 
 from benchmarks.reading import collect, suites
 from benchmarks.reading.collect import Example, Option
@@ -30,22 +28,16 @@ MIN_GRAPHS = 2  # a feature that fewer graphs show keeps its prior
 FOLDS = 3  # the gate must see the ranker on graphs that the ranker was not fitted on
 WRONG = 0.055  # the share of Spider's dev questions that may be answered wrongly, wrong gold included
 EMPTY_ODDS = 0.25
-TREES = {
-    "num_leaves": 5,
-    "learning_rate": 0.04,
-    "min_data_in_leaf": 20,
-    "feature_fraction": 0.4,
-    "lambda_l2": 5,
-}
-ROUNDS = 300
-RISING, FALLING = ("belief", "lead"), ("cost", "cost_per_word", "doubt", "missing", "verb_doubt", "unfit")
+GATE_PULL = 20.0
+MIN_SEEN = 12
+COUNTS = {"business": 3, "unanswerable": 2}  # in the gate, against one of Spider's many and noisier questions
 FOLDER = Path(ranking.__file__).parent
 
 
 def fit_ranker(examples: list[Example]) -> Weights:
     """Maximises the probability of the right answer, whichever reading gives it."""
     prior = ranking.prior()
-    usable = [e for e in examples if e.is_answerable and len({option.is_right for option in e.options}) == 2]
+    usable = [e for e in examples if e.is_answerable and len(set(_wanted(e))) == 2]
     graphs = Counter(
         name for name, _ in {(n, e.graph) for e in usable for o in e.options for n in o.features}
     )
@@ -56,7 +48,7 @@ def fit_ranker(examples: list[Example]) -> Weights:
     rest = np.array([prior.cost(tuple(option.features.items())) for option in options]) - matrix @ start
     sizes = [len(example.options) for example in usable]
     firsts, owner = np.cumsum([0, *sizes[:-1]]), np.repeat(np.arange(len(usable)), sizes)
-    is_right = np.array([option.is_right for option in options])
+    is_right = np.array([wanted for example in usable for wanted in _wanted(example)])
     pull = np.array([PULL_OF_WORDINGS if "<" in name or ">" in name else PULL for name in names])
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
@@ -75,6 +67,12 @@ def fit_ranker(examples: list[Example]) -> Weights:
             if abs(w) > 0.02
         }
     )
+
+
+def _wanted(example: Example) -> list[bool]:
+    """A reading that is right though it leaves a word unread is a last resort."""
+    whole = [option.is_right and not option.is_refused for option in example.options]
+    return whole if any(whole) else [option.is_right for option in example.options]
 
 
 def _matrix(rows: list[dict[str, float]], names: list[str]) -> sparse.csr_array:
@@ -97,11 +95,11 @@ def judged(example: Example, weights: Weights) -> tuple[Option | None, dict[str,
     if not ranked or ranked[0][1].is_refused:
         return ranked[0][1] if ranked else None, None
     scored = [gate.Scored(cost, option.features) for cost, option in ranked]
-    return ranked[0][1], gate.evidence(scored, lambda rank: ranked[rank][1].outcome, example.words)
+    return ranked[0][1], gate.evidence(scored, lambda rank: ranked[rank][1].outcome, example.words, weights)
 
 
 def fit_gate(train: list[Example]) -> Gate:
-    rows, labels = [], []
+    rows, labels, counts = [], [], []
     for fold in range(FOLDS):
         is_held = [zlib.crc32(example.graph.encode()) % FOLDS == fold for example in train]
         weights = fit_ranker([e for e, held in zip(train, is_held, strict=True) if not held])
@@ -110,32 +108,21 @@ def fit_gate(train: list[Example]) -> Gate:
             if best and found and not best.outcome.is_empty:
                 rows.append(found)
                 labels.append(best.is_right and example.is_answerable)
-    names = sorted(name for name, seen in Counter(name for row in rows for name in row).items() if seen >= 20)
-    signs = [(name in RISING) - (name in FALLING or name.startswith(("skip_", "tie:"))) for name in names]
-    settings = TREES | {
-        "objective": "binary",
-        "monotone_constraints": signs,
-        "verbose": -1,
-        "num_threads": 1,
-        "use_missing": False,
-    }
-    booster = lightgbm.train(
-        settings, lightgbm.Dataset(_matrix(rows, names).toarray(), np.array(labels)), ROUNDS
+                counts.append(COUNTS.get(example.family, 1))
+    names = sorted(
+        name for name, seen in Counter(name for row in rows for name in row).items() if seen >= MIN_SEEN
     )
+    matrix, is_right, count = _matrix(rows, names), np.array(labels), np.array(counts)
+    pull = np.array([0.1 if name.startswith("all ") else GATE_PULL for name in names])
 
-    def plain(node: dict[str, Any]) -> Any:
-        if "leaf_value" in node:
-            return round(node["leaf_value"], 4)
-        return [
-            names[node["split_feature"]],
-            round(node["threshold"], 4),
-            plain(node["left_child"]),
-            plain(node["right_child"]),
-        ]
+    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        logits = matrix @ weights
+        misses = np.logaddexp(0, logits) - is_right * logits
+        gradient = matrix.T @ (count * (special.expit(logits) - is_right))
+        return count @ misses + pull @ weights**2 / 2, gradient + pull * weights
 
-    return Gate(
-        [plain(tree["tree_structure"]) for tree in booster.dump_model()["tree_info"]], 0.5, EMPTY_ODDS
-    )
+    found = optimize.minimize(loss, np.zeros(len(names)), jac=True, method="L-BFGS-B").x
+    return Gate(dict(zip(names, found.round(3).tolist(), strict=True)), 0.5, EMPTY_ODDS)
 
 
 def confidence(example: Example, weights: Weights, fitted: Gate) -> tuple[float, bool]:
@@ -184,7 +171,7 @@ def refit(examples: list[Example]) -> None:
     weights = fit_ranker(train)
     fitted = with_threshold(fit_gate(train), weights, dev)
     (FOLDER / "weights.json").write_text(json.dumps(weights, indent=0, sort_keys=True) + "\n")
-    (FOLDER / "gate.json").write_text(json.dumps(fitted._asdict(), separators=(",", ":")) + "\n")
+    (FOLDER / "gate.json").write_text(json.dumps(fitted._asdict(), indent=0) + "\n")
     report(examples, weights, fitted)
 
 

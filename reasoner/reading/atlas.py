@@ -220,7 +220,7 @@ class Atlas:
     def _add_label(self, name: str, label: Label) -> None:
         sorts = []
         for role in induce(label.roles):
-            sorts.append(Sort(f"{name}({min(role.steps)})", name, role.words, role.count, is_induced=True))
+            sorts.append(Sort(f"{name}({min(role.steps)})", name, role.words, role.nodes, is_induced=True))
             self.by_role |= {(name, step): sorts[-1] for step in role.steps}
         self.by_label[name] = sorts or [Sort(name, name, content(lexicon.split_name(name)), label.count)]
         for sort in self.by_label[name]:

@@ -67,12 +67,12 @@ class Composer:
             return outcomes.declined(lattice, candidates)
         run = cache(lambda rank: gate.outcome(self._run(candidates[rank].query)))
         ranked = [gate.Scored(candidate.cost, candidate.features) for candidate in candidates]
-        found = gate.evidence(ranked, run, sum(lattice.question.content))
+        found = gate.evidence(ranked, run, sum(lattice.question.content), ranking.fitted())
         confidence = gate.fitted().confidence(found, run(0).is_empty)
         if outcomes.is_arbitrary(candidates[0], run(0)):
             return outcomes.unranked(candidates[0])
         if confidence >= gate.fitted().threshold:
-            return outcomes.accepted(candidates[0], confidence)
+            return outcomes.accepted(lattice.question, candidates[0], confidence)
         return outcomes.doubted(lattice, candidates, confidence)
 
     def candidates(self, text: str, *, topic: str | None = None) -> list[Query]:

@@ -1,21 +1,32 @@
 """The gate: the chance that the best reading is what the question means.
 
-Small trees, fitted by `benchmarks.reading.fit`, see the best reading's features, its lead over the others,
+A logistic model, fitted by `benchmarks.reading.fit`, sees the best reading's features, its lead on others,
 and whether the close ones give the same rows.
 """
 
 import json
 import math
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import cache
 from importlib.resources import files
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from kgstore.query.table import Table
+from reasoner.reading.ranking import Weights
 
 RIVALS = 2  # run at most this many other readings, since Neo4j plans each anew
 CLOSE = 0.1  # and only those with this share of the ranker's belief
-NO_RIVAL = 12.0
+SUREST = 0.99
+DOUBTS = {
+    "terms": "doubt missing verb_doubt verb_missing worse another only_light unsaid_head unsaid_modifier "
+    "tie: marked unfit inside not_a converse unlabelled",
+    "values": "value name_is code_ guess: out_of",
+    "nouns": "skip_noun skip_term skip_near skip_unused skip_listed skip_first skip_inexact skip_before "
+    "mention_left skip_idle_term",
+    "verbs": "skip_verb",
+}
+"""The starts of the features whose costs are summed, so that a rare doubt counts as the common ones do."""
 GUESSES = frozenset(
     {
         "name_is_common_word",
@@ -54,47 +65,47 @@ def shares(costs: Sequence[float]) -> list[float]:
     return [weight / sum(weights) for weight in weights]
 
 
-def evidence(ranked: Sequence[Scored], run: Callable[[int], Outcome], words: int) -> dict[str, float]:
+def evidence(
+    ranked: Sequence[Scored], run: Callable[[int], Outcome], words: int, weights: Weights
+) -> dict[str, float]:
     """`run` gives the outcome of the reading at a rank. `words` counts the question's content words."""
     belief, best = shares([scored.cost for scored in ranked]), run(0)
     rivals = {i: run(i) for i in range(1, min(len(ranked), RIVALS + 1)) if belief[i] >= CLOSE}
     agreeing = [i for i, rival in rivals.items() if rival.digest == best.digest]
-    lead = next(
-        (ranked[i].cost - ranked[0].cost for i in range(1, len(ranked)) if i not in agreeing), NO_RIVAL
-    )
-    found = {
-        "belief": belief[0] + sum(belief[i] for i in agreeing),
-        "belief_of_empty": sum(
-            belief[i] for i, rival in rivals.items() if rival.is_empty and i not in agreeing
+    mass = min(SUREST, belief[0] + sum(belief[i] for i in agreeing))
+    found: dict[str, float] = defaultdict(float)
+    found |= {
+        "all bias": 1,
+        "all belief": math.log(mass / (1 - mass)),
+        "all belief in empty rivals": sum(
+            belief[i] for i in rivals if rivals[i].is_empty and i not in agreeing
         ),
-        "lead": min(lead, NO_RIVAL),
-        "cost": ranked[0].cost,
-        "cost_per_word": ranked[0].cost / max(1, words),
-        "words": words,
+        "all cost": ranked[0].cost,
+        "all cost per word": ranked[0].cost / max(1, words),
+        "all words": words,
     }
     for name, value in ranked[0].features.items():
-        if "<" not in name and ">" not in name and not name.startswith("idle:"):
-            found[name] = value
-            if ":" in name:
-                family = name.split(":")[0] + ":"
-                found[family] = found.get(family, 0) + value
+        if "<" in name or ">" in name or name.startswith("idle:"):
+            continue
+        found[name] = value
+        if ":" in name:
+            found[name.split(":")[0] + ":"] += value
+        for doubt, prefixes in DOUBTS.items():
+            if name.startswith(tuple(prefixes.split())):
+                found[f"all doubt of {doubt}"] += max(0, weights[name] * value)
     return found
 
 
 class Gate(NamedTuple):
-    trees: list[Any]  # a tree is a leaf's value, or [feature, threshold, at most, above]
+    weights: dict[str, float]
     threshold: float
     empty_odds: float  # how much less often a right reading finds nothing than a wrong one does
 
     def confidence(self, found: dict[str, float], is_empty: bool) -> float:
         if is_empty and not GUESSES.isdisjoint(found):
             return 0.0
-        logit = math.log(self.empty_odds) if is_empty else 0.0
-        for tree in self.trees:
-            while isinstance(tree, list):
-                tree = tree[2] if found.get(tree[0], 0) <= tree[1] else tree[3]
-            logit += tree
-        return 1 / (1 + math.exp(-logit))
+        logit = sum(self.weights.get(name, 0) * value for name, value in found.items())
+        return 1 / (1 + math.exp(-logit) / (self.empty_odds if is_empty else 1))
 
 
 @cache

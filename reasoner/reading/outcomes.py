@@ -12,6 +12,7 @@ from reasoner.reading.composing.finishing import is_yes_or_no
 from reasoner.reading.composing.sketch import Sketch, changed
 from reasoner.reading.english import lexicon
 from reasoner.reading.english.tables import IDLE, LIGHT_VERBS, NEGATIONS
+from reasoner.reading.question import Question
 from reasoner.reading.reading import Reading
 from reasoner.reading.tagging.conditions import comparers
 from reasoner.reading.tagging.lattice import Lattice
@@ -23,7 +24,7 @@ CHOICES = 4
 CLOSE = 0.15  # the least share of the ranker's belief in a reading that is offered
 LISTED = 12
 KINDS = {
-    "count": "a count",
+    "counts": "a count",
     "functions": "a total or an average",
     "most": "a superlative",
     "negation": "a negation",
@@ -45,25 +46,27 @@ def _linked(sketch: Sketch) -> tuple[Link, ...]:
     return tuple(Link(named.typed, e.id, e.name) for _, named in _names(sketch) for e in named.entities)
 
 
-def _namesakes(sketch: Sketch) -> tuple[int, Named] | None:
+def _namesakes(question: Question, sketch: Sketch) -> tuple[int, Named] | None:
     """A name that several bear, where the question speaks of one and says nothing to tell them apart."""
     for i, named in _names(sketch):
         var = sketch.vars[i]
         is_plural = any(m.var == i and m.tag.kind == "thing" and m.tag.meaning.plural for m in sketch.moves())
         is_narrowed = len(var.conditions) > 1 + (i == 0 and not any(c.var == 0 for c in sketch.outputs))
         is_listed = any(c.var == i and (not c.attribute or c.function) for c in sketch.outputs)
-        if named.count > 1 and var.said == "name" and not (is_plural or is_narrowed or is_listed):
+        nouns = [m.tag for m in sketch.moves() if m.var == i and m.tag.kind in ("thing", "role")]
+        is_any = any(tag.kind == "role" or question[tag.start - 1] in ("a", "an", "any") for tag in nouns)
+        if named.bearers > 1 and var.said == "name" and not (is_plural or is_narrowed or is_listed or is_any):
             return i, named
     return None
 
 
-def accepted(best: Candidate, confidence: float) -> Reading:
+def accepted(question: Question, best: Candidate, confidence: float) -> Reading:
     sketch, linked = best.sketch, _linked(best.sketch)
-    if shared := _namesakes(sketch):
+    if shared := _namesakes(question, sketch):
         i, named = shared
         close = []
         for entity in named.entities[:CHOICES]:
-            one = named._replace(entities=(entity,), count=1)
+            one = named._replace(entities=(entity,), bearers=1)
             conditions = [
                 c._replace(filter=c.filter._replace(value=one)) if c.filter and c.filter.value is named else c
                 for c in sketch.vars[i].conditions
@@ -72,7 +75,7 @@ def accepted(best: Candidate, confidence: float) -> Reading:
         ids = ", ".join(f"[{entity.id}]" for entity in named.entities[:CHOICES])
         return Reading(
             "ambiguous",
-            f"'{named.typed}' names {named.count} entities. Say more of it, or give its id: {ids}.",
+            f"'{named.typed}' names {named.bearers} entities. Say more of it, or give its id: {ids}.",
             alternatives=tuple(Link(named.typed, entity.id, entity.name) for entity in named.entities),
             close=tuple(close),
             best=best.query,

@@ -14,7 +14,7 @@ SHARED = 0.15  # of the rarer end's nodes. Below this, an overlap is a few thing
 
 class Role(NamedTuple):
     steps: frozenset[str]  # "capital" for that relation's heads, and "~capital" for its tails
-    count: int
+    nodes: int
     words: tuple[str, ...]  # what to call them, where a relation's name says
 
 

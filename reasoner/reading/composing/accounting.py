@@ -16,6 +16,7 @@ from reasoner.reading.english.tables import (
     IDLE,
     LIGHT_VERBS,
     NUMBERS,
+    PEOPLE,
     PREPOSITIONS,
     REQUESTS,
     UNITS,
@@ -28,7 +29,8 @@ from reasoner.reading.tagging.terms import FLOOR, Target
 
 HARMLESS = frozenset({"total", "overall", "combined", "number", "sort", "much"})  # "the total number of"
 CLOSE_ECHO = 0.9  # the same word, or one of its stem
-WEAK_ECHO = 0.6
+WEAK_ECHO = 0.6  # enough for a verb
+NOUN_ECHO = 0.75
 HOPED_ECHO = 0.8  # what the beam assumes of a word that is only like the schema's
 BEFORE_MODIFIER = (DETERMINERS | PREPOSITIONS | REQUESTS) - {"that", "to"} | {
     "many",
@@ -82,6 +84,7 @@ def judge(lattice: Lattice, i: int, echo: float, is_carried: bool) -> Skip:
     """`echo` is its likeness to what the reading uses. A verb is carried if a step was made beside it."""
     question, word = lattice.question, lattice.question[i]
     is_idle, is_term = _is_idle(question, i), lattice.best_likeness(i) > CLOSE_ECHO
+    is_idle = is_idle and not (word in PEOPLE and lattice.best_likeness(i) > SURE)
     if i in lattice.valued and (question.is_marked(i) or not (is_idle or echo > SURE)):
         return Skip((("skip_value", 1),), True)
     before = question[i - 1 - (question[i - 1] in ("the", "their", "its"))]
@@ -120,7 +123,7 @@ def judge(lattice: Lattice, i: int, echo: float, is_carried: bool) -> Skip:
         where += (("skip_verb", 1), ("skip_verb_unlike", 1 - echo), ("skip_verb_uncarried", not is_carried))
         return Skip(where, not is_carried and echo < WEAK_ECHO)
     where += (("skip_noun", 1), ("skip_noun_unlike", 1 - echo), ("skip_modifier", not is_head))
-    return Skip(where, echo < WEAK_ECHO)
+    return Skip(where, echo < NOUN_ECHO)
 
 
 def skip_features(lattice: Lattice, i: int) -> Features:
@@ -132,7 +135,7 @@ def skip_features(lattice: Lattice, i: int) -> Features:
 
 def _used(sketch: Sketch) -> Iterator[Target]:
     attributes: list[Attribute | None] = [column.attribute for column in (*sketch.outputs, *sketch.groups)]
-    attributes += [measured.measure.attribute for measured in (*sketch.ranks, *sketch.tests)]
+    attributes += [measured.measure.attribute for measured in sketch.measured]
     attributes += [column.attribute for column, _ in sketch.orders]
     for var in sketch.vars:
         yield var.sort.link or var.sort
@@ -189,6 +192,15 @@ def _skipped_term(lattice: Lattice, sketch: Sketch, i: int, used: set[Target], s
     return Skip((*skip.features, ("skip_unused_term", is_unused)), is_unread)
 
 
+def _takes_its_place(i: int, moves: list[Move]) -> bool:
+    """It stands where the rest of a half-said name would: "account type" is not `loan_type`."""
+    before = [move.tag for move in moves if move.tag.end == i]
+    after = [move.tag for move in moves if move.tag.start == i + 1]
+    return any("unsaid_head:attribute" in dict(tag.features) for tag in before) or any(
+        "unsaid_modifier:attribute" in dict(tag.features) for tag in after
+    )
+
+
 def account(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> tuple[Features, list[int]]:
     """The features of the skipped words in a whole reading, in place of those in the beam, and the unread."""
     question = lattice.question
@@ -211,6 +223,8 @@ def account(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> tuple[Featur
             nearest = following.path if following and following.path else earlier[-1].path if earlier else ()
             is_other_verb = any(step.link.is_specific and not _is_said(sketch, step) for step in nearest)
             features += (("skip_verb_over_other_verb", (1 - echo) * is_other_verb),)
-        if skip.is_unread or (is_other_verb and echo < FLOOR):
+        is_swapped = echo < 1 and "skip_verb" not in dict(skip.features) and _takes_its_place(i, moves)
+        features += (("skip_in_place_of_term", is_swapped),)
+        if skip.is_unread or is_swapped or (is_other_verb and echo < FLOOR):
             unread.append(i)
     return features, unread

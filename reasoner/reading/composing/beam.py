@@ -161,11 +161,11 @@ class Beam:
 def _held(pending: Pending, tag: Tag, gap: Gap) -> Features:
     """An operator may wait past its argument's modifiers, but seldom past anything else."""
     is_noun = tag.kind in ("thing", "role", "attribute")
-    waits = (pending.count or pending.most or pending.mode or pending.test or pending.each) and not is_noun
+    waits = (pending.counts or pending.most or pending.mode or pending.test or pending.each) and not is_noun
     waits = waits or (
         (pending.functions or pending.extreme or pending.order)
         and tag.kind != "attribute"
-        and not (pending.count and is_noun)
+        and not (pending.counts and is_noun)
     )
     if not waits:
         return ()

@@ -28,7 +28,7 @@ def is_of_any_sort(sketch: Sketch, i: int) -> bool:
     var = sketch.vars[i]
     steps = [v.step for v in sketch.vars if v.parent == i and v.step] + ([var.step.back] if var.step else [])
     columns = [*sketch.outputs, *sketch.groups, *(column for column, _ in sketch.orders)]
-    columns += [item.measure for item in (*sketch.ranks, *sketch.tests)]
+    columns += [item.measure for item in sketch.measured]
     is_read = any(c.filter or c.versus for c in var.conditions) or any(
         c.var == i and c.attribute for c in columns
     )

@@ -58,8 +58,8 @@ def _shown(sketch: Sketch) -> list[Column]:
             len(sketch.outputs) == 1
             and not column.function
             and (column.attribute,) == sort.naming
-            and column.attribute.is_unique
-        ):  # type: ignore[union-attr]
+            and sort.naming[0].is_unique
+        ):
             columns.append(Column(column.var))
         else:
             columns.append(column)

@@ -64,7 +64,7 @@ def condition_of(found: Filter, of: str) -> tree.Condition:
     attribute, op, wanted, _ = found
     if op == "is_a":
         return tree.IsA(wanted, of)
-    if op == "named" and wanted.entities and len(wanted.entities) >= wanted.count:
+    if op == "named" and wanted.entities and len(wanted.entities) >= wanted.bearers:
         return Compare(
             Variable(of), "=", _one_or_many(tuple(sorted(entity.id for entity in wanted.entities)))
         )
@@ -90,16 +90,17 @@ def condition_of(found: Filter, of: str) -> tree.Condition:
 
 
 def any_of(parts: list[tree.Condition]) -> tree.Condition:
+    """Equalities of one thing become one, with several constants."""
     first = parts[0]
     if len(parts) > 1 and isinstance(first, Compare):
         rights = [p.right for p in parts if isinstance(p, Compare) and p.op == "=" and p.left == first.left]
-        if len(rights) == len(parts) and all(
-            isinstance(right, str | int | float | tuple) for right in rights
-        ):
-            return replace(
-                first,
-                right=tuple(v for right in rights for v in (right if isinstance(right, tuple) else (right,))),
-            )  # type: ignore[arg-type]
+        constants = [
+            right if isinstance(right, tuple) else (right,)
+            for right in rights
+            if isinstance(right, str | int | float | tuple)
+        ]
+        if len(constants) == len(parts):
+            return replace(first, right=tuple(constant for some in constants for constant in some))
     return first if len(parts) == 1 else AnyOf(tuple(parts))
 
 

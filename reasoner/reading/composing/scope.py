@@ -13,6 +13,7 @@ from kgstore.query.tree import (
     Compare,
     Follow,
     Node,
+    Not,
     Order,
     Query,
     Variable,
@@ -151,30 +152,17 @@ class Scope:
             (c.child, c) for c in self.vars[i].conditions if c.child not in (None, source) and not c.versus
         ]
         above = [(self.vars[i].parent, None)] if i != self.top and self.vars[i].parent != source else []
-        return [*above, *below]  # type: ignore[list-item]
+        return [*above, *below]
 
     def node(self, i: int, source: int | None, on_edge: Iterable[tree.Condition] = ()) -> Node:
         where = [*on_edge, *self._where(i, source, tree.THIS)]
-        entities = next(
-            (
-                c
-                for c in where
-                if isinstance(c, Compare)
-                and c.op == "="
-                and c.left == Variable()
-                and isinstance(c.right, str | tuple)
-            ),
-            None,
-        )
-        if entities:
-            where.remove(entities)
-        ids = entities and (entities.right if isinstance(entities.right, tuple) else (entities.right,))
-        return Node(
-            None if is_of_any_sort(self.sketch, i) else self.vars[i].sort.label,
-            ids,
-            tuple(where),
-            self.names.get(i),
-        )  # type: ignore[arg-type]
+        label = None if is_of_any_sort(self.sketch, i) else self.vars[i].sort.label
+        for part in where:
+            match part:
+                case Compare(Variable(tree.THIS), "=", str() | tuple() as named):
+                    ids = tuple(map(str, named)) if isinstance(named, tuple) else (named,)
+                    return Node(label, ids, tuple(c for c in where if c is not part), self.names.get(i))
+        return Node(label, None, tuple(where), self.names.get(i))
 
     def _where(self, i: int, source: int | None, of: str, far: int | None = None) -> list[tree.Condition]:
         """`far` is an end of this edge that the caller deals with."""
@@ -196,6 +184,15 @@ class Scope:
                     terms[-1].append(part)
                 else:
                     terms.append([part])
+        attributes = [c.filter and c.filter.attribute for c in conditions]
+        if (
+            [len(term) for term in terms] == [1, 2, 1]
+            and all(attributes)
+            and attributes[:2] == attributes[2:]
+        ):
+            terms = [
+                [all_of([terms[0][0], terms[1][0]]), all_of([terms[1][1], terms[2][0]])]
+            ]  # "A, a or B, b"
         where += [any_of(term) for term in terms]
         if i != self.top and var.parent not in (source, far):
             if not self._is_plain(i):
@@ -282,12 +279,14 @@ class Scope:
         for test in self.sketch.tests:
             if test.anchor == Column(i):
                 measure, branch = self.own_measure(i, test.measure)
-                where.append(Compare(measure, test.op, test.value))  # type: ignore[arg-type]
+                passes = Compare(measure, test.op, test.value)  # type: ignore[arg-type]
+                is_negated = link_to(self.vars, branch).negated
+                where.append(Not(passes) if is_negated else passes)
                 below = {v for v in range(len(self.vars)) if branch in ancestors(self.vars, v)}
                 is_low = test.op in ("<", "<=") or test.value == 0
                 if (
                     not self._names_any(below)
-                    and (self.sketch.keeps_zeros or not is_low)
+                    and (self.sketch.keeps_zeros or is_negated or not is_low)
                     and self.root not in below
                 ):
                     self.dropped.add(branch)

@@ -19,7 +19,7 @@ from reasoner.reading.tagging.lattice import Lattice
 
 
 def busy_vars(sketch: Sketch) -> set[int]:
-    measured = [column for m in (*sketch.ranks, *sketch.tests) for column in (m.measure, m.anchor)]
+    measured = [column for m in sketch.measured for column in (m.measure, m.anchor)]
     return {
         column.var for column in (*sketch.outputs, *measured, *sketch.groups, *(c for c, _ in sketch.orders))
     }
@@ -50,7 +50,12 @@ def shape_features(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Itera
             link = step.link
             if not (var.step_said or any(v.step_said and v.parent == i and var.sort.link for v in vars_)):
                 yield "unsaid_verb", bool(link.own_words) and link.is_verb
-                yield "unsaid_loop", link.head is link.tail and not var.sort.link and not step.source.link
+                yield (
+                    "unsaid_loop",
+                    link.head is link.tail
+                    and not step.source.link
+                    and bool(var.conditions or not var.sort.link),
+                )
                 yield "unsaid_among_rivals", bool(link.rivals)
                 yield (
                     "unsaid_rarer",
@@ -91,7 +96,15 @@ def shape_features(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Itera
             c.var == column.var and (not c.attribute or c.attribute.is_unique) for c in plain
         ):
             yield "count_of_one", 1
-    for item in (*sketch.ranks, *sketch.tests):
+        var = vars_[column.var]
+        yield (
+            "count_of_given",
+            column.function == "count"
+            and not column.attribute
+            and var.said == "name"
+            and len(var.conditions) == 1,
+        )
+    for item in sketch.measured:
         if item.measure.function and item.anchor.var != item.measure.var:
             line = [i for i in ancestors(vars_, item.measure.var) if i > max(item.anchor.var, 0)]
             is_single = all((s := vars_[i].step) and s.to_one for i in line)

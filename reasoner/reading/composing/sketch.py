@@ -64,7 +64,7 @@ class Pending(NamedTuple):
 
     negation: bool = False
     functions: tuple[str, ...] = ()
-    count: bool = False
+    counts: bool = False
     much: bool = False
     test: tuple[str, Any] | None = None
     extreme: tuple[int, str | None] | None = None
@@ -107,6 +107,10 @@ class Sketch(NamedTuple):
     exists: bool = False
     cost: float = 0.0  # this and what follows are no part of its meaning
     trail: Move | None = None
+
+    @property
+    def measured(self) -> list[Rank | Test]:
+        return [*self.ranks, *self.tests]
 
     def moves(self) -> list[Move]:
         moves, move = [], self.trail

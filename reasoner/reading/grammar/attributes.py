@@ -37,7 +37,7 @@ def attribute(use: Use) -> Readings:
     elif use.path and gap.is_empty and sketch.role in ("thing", "filter", "name", "group"):
         features = ((f"modifier_of_other:{sketch.role}", 1),)
     if pending.functions and not named.is_quantity:
-        if {"sum", "avg"} & {*pending.functions} and named.field.type != "number" and not pending.count:
+        if {"sum", "avg"} & {*pending.functions} and named.field.type != "number" and not pending.counts:
             return
         features += (("measure_is_no_quantity", 1),)
     last = use.lattice.question[use.tag.end - 1]
@@ -66,14 +66,14 @@ def _attribute_roles(use: Use, sketch: Sketch, named: Attribute) -> Readings:
     x, pending = use.var, sketch.pending
     function = pending.functions[-1] if pending.functions else None
     column, anchor = Column(x, named), Column(owner(sketch.vars, x))
-    done = pending._replace(functions=(), count=False, much=False)
+    done = pending._replace(functions=(), counts=False, much=False)
     if pending.order:
         ordered = (*sketch.orders, (Column(x, named, function), pending.order < 0))
         yield sketch._replace(orders=ordered, pending=done._replace(order=0)), "order", ()
     elif pending.extreme or (pending.by and named.is_ordered):
         yield from _measured(use, sketch, named)
     elif pending.each:
-        if not (pending.count or pending.functions):
+        if not (pending.counts or pending.functions):
             groups = (*sketch.groups, *(Column(x, part) for part in use.tag.meaning))
             yield sketch._replace(groups=groups, pending=pending._replace(each=False)), "group", ()
     elif pending.mode:
@@ -104,7 +104,7 @@ def _attribute_roles(use: Use, sketch: Sketch, named: Attribute) -> Readings:
                     "rank_attribute",
                     features,
                 )
-    elif pending.negation and not pending.count:
+    elif pending.negation and not pending.counts:
         vars_ = with_condition(sketch.vars, x, Condition(use.join, False, Filter(named, "missing")))
         yield (
             sketch._replace(vars=vars_, pending=pending._replace(negation=False)),
@@ -132,9 +132,9 @@ def _counts(use: Use, named: Attribute) -> Iterator[tuple[Column, Features]]:
 def _shown(use: Use, sketch: Sketch, named: Attribute) -> Readings:
     x, pending = use.var, use.sketch.pending
     options: list[tuple[tuple[Column, ...], Features]] = []
-    if pending.count and pending.functions in ((), ("sum",)):
+    if pending.counts and pending.functions in ((), ("sum",)):
         options += [((column,), features) for column, features in _counts(use, named)]
-    if not pending.count or named.is_quantity:
+    if not pending.counts or named.is_quantity:
         functions = pending.functions or (None,)
         options.append((tuple(Column(x, part, f) for f in functions for part in use.tag.meaning), ()))
     before = (
@@ -145,7 +145,7 @@ def _shown(use: Use, sketch: Sketch, named: Attribute) -> Readings:
         and before.attribute
         and before.function
         and not pending.functions
-        and not pending.count
+        and not pending.counts
         and sketch.role == "output_attribute"
     ):
         shared = [
@@ -158,7 +158,7 @@ def _shown(use: Use, sketch: Sketch, named: Attribute) -> Readings:
                     ((f"function_carries_over:{named.is_quantity}", 1),),
                 )
             )
-    if named.is_quantity and not pending.functions and (pending.count or pending.much):
+    if named.is_quantity and not pending.functions and (pending.counts or pending.much):
         step = sketch.vars[x].step
         options.append(
             (
@@ -207,11 +207,11 @@ def _measured(use: Use, sketch: Sketch, named: Attribute) -> Readings:
                 or (sketch.role.startswith("output") and use.gap.kind == "and")
                 or use.gap.asks
             )
-            more = (("rank_as_if_output", is_early), (feature or "rank_by_attribute", 1))
+            more: Features = (("rank_as_if_output", is_early), (feature or "rank_by_attribute", 1))
             yield with_rank(sketch, anchor, Column(x, named, chosen), sign), "rank", features + more
-    if pending.extreme and not pending.limit and not pending.skip:
+    if pending.extreme and not pending.limit and not pending.skip and use.gap.preposition != "by":
         columns = [Column(x, named, f) for f in (*pending.functions, "max" if sign > 0 else "min")]
         result, more = with_output(
-            use, sketch._replace(pending=pending._replace(extreme=None, functions=(), count=False)), *columns
+            use, sketch._replace(pending=pending._replace(extreme=None, functions=(), counts=False)), *columns
         )
         yield result, "output_attribute", (*features, *more, ("extreme_as_output", 1))

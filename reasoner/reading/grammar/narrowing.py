@@ -77,8 +77,8 @@ def narrow(use: Use) -> Readings:
         features += (("number_after_noun", 1),)
     elif guesses and any(column[:2] == (x, found.attribute) for column in sketch.outputs):
         features += (("guess_is_output", 1),)
-    if is_comparison and not guesses and (pending.functions or pending.count):
-        function, pending = (pending.functions or (None,))[-1], pending._replace(functions=(), count=False)
+    if is_comparison and not guesses and (pending.functions or pending.counts):
+        function, pending = (pending.functions or (None,))[-1], pending._replace(functions=(), counts=False)
         features += (("operator_held", -1),)
     sketch = sketch._replace(pending=pending._replace(negation=False), tip=x)
     if function and is_comparison and not negated:
@@ -112,10 +112,14 @@ def narrow(use: Use) -> Readings:
         and gap.all.isdisjoint(BE | {"except", "excluding"})
     ):
         return  # in "border A but not B", the verb carries over
-    joins: list[tuple[Join, Features]] = [(use.join, ())]
+    last = var.conditions[-1].filter if var.conditions else None
+    is_apposed = (
+        gap.words == (",",) and last is not None and last.attribute is not found.attribute
+    )  # "Austin, Texas"
+    joins: list[tuple[Join, Features]] = [("and" if is_apposed else use.join, ())]
     if same and same[-1].negated and (use.join == "or" or gap.words in ((",",), ("and",))) and not negated:
         joins, negated = [("and", ())], True  # "not in A or B"
-    elif same and not negated and not same[-1].negated and use.join == "and":
+    elif same and not negated and not same[-1].negated and use.join == "and" and not is_apposed:
         is_equality = found.op in ("=", "named", "contains")
         if is_equality and gap.kind != "and":
             return
@@ -176,7 +180,7 @@ def extreme(use: Use) -> Readings:
     waiting = sketch.pending
     ranked = with_rank(sketch, Column(x), Column(x, attribute), 1 if descending else -1)
     ranked = ranked._replace(
-        pending=ranked.pending._replace(functions=waiting.functions, count=waiting.count)
+        pending=ranked.pending._replace(functions=waiting.functions, counts=waiting.counts)
     )
     mention = None if sketch.mention == Column(x, attribute) else sketch.mention
     yield ranked._replace(tip=x, mention=mention), "extreme", features

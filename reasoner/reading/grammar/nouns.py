@@ -9,8 +9,10 @@ from reasoner.reading.composing.sketch import (
     Condition,
     Sketch,
     Test,
+    ancestors,
     changed,
     grown,
+    negated_link,
     owner,
     with_condition,
 )
@@ -31,7 +33,7 @@ def noun(use: Use) -> Readings:
         features = (("name_then_noun" if gap.is_empty and x == sketch.tip else "noun_for_name", 1),)
     elif var.said:
         is_echo = (
-            pending.each or pending.negation or pending.count or pending.most or pending.test or gap.asks
+            pending.each or pending.negation or pending.counts or pending.most or pending.test or gap.asks
         )
         features = ((f"noun_again:{'operator' if is_echo else gap.kind}", 1),)
     elif not use.path and sketch.trail:
@@ -43,6 +45,9 @@ def noun(use: Use) -> Readings:
     if tag.meaning.filter:
         vars_ = with_condition(vars_, x, Condition(use.join, pending.negation, tag.meaning.filter))
         sketch = sketch._replace(pending=pending._replace(negation=False))
+    if pending.negation and not var.said and not use.path and x > 0 and not tag.meaning.filter:
+        top = next(i for i in ancestors(vars_, x) if vars_[i].parent == owner(vars_, x))
+        vars_, sketch = negated_link(vars_, top), sketch._replace(pending=pending._replace(negation=False))
     tip = x
     if path := tag.meaning.path:
         is_anew = var.step_said and use.lattice.question[tag.end] in ("of", "in") and sketch.role == "verb"
@@ -104,7 +109,7 @@ def _noun_roles(use: Use, sketch: Sketch) -> Readings:
     counted, anchor = Column(x, None, "count"), Column(owner(sketch.vars, x))
     is_name = sketch.vars[x].said == "name"
     if pending.each:
-        if not (pending.count or pending.most or pending.test):
+        if not (pending.counts or pending.most or pending.test):
             yield (
                 sketch._replace(groups=(*sketch.groups, Column(x)), pending=pending._replace(each=False)),
                 "group",
@@ -116,7 +121,7 @@ def _noun_roles(use: Use, sketch: Sketch) -> Readings:
             "rank_count",
             (("count_own_rows", anchor.var == OPEN),),
         )
-        if pending.by and not pending.count:
+        if pending.by and not pending.counts:
             yield sketch, "thing", ()
     elif pending.mode:
         ranked = with_rank(sketch, Column(x), Column(OPEN, None, "count"), pending.mode)
@@ -126,8 +131,8 @@ def _noun_roles(use: Use, sketch: Sketch) -> Readings:
             tests=(*sketch.tests, Test(anchor, counted, *pending.test)), pending=pending._replace(test=None)
         )
         yield tested, "test_count", (("count_own_rows", anchor.var == OPEN),)
-    elif pending.count and pending.functions in ((), ("sum",)):
-        sketch = sketch._replace(pending=pending._replace(count=False, functions=(), order=0))
+    elif pending.counts and pending.functions in ((), ("sum",)):
+        sketch = sketch._replace(pending=pending._replace(counts=False, functions=(), order=0))
         if pending.order:
             yield sketch._replace(orders=(*sketch.orders, (counted, pending.order < 0))), "order", ()
             return
@@ -135,8 +140,8 @@ def _noun_roles(use: Use, sketch: Sketch) -> Readings:
         yield result, "output_count", (*features, ("count_of_name", is_name))
         if outputs and not sketch.mention:
             yield sketch._replace(mention=counted), "mention", ()
-    elif pending.count:
-        sketch = sketch._replace(pending=pending._replace(count=False, functions=()))
+    elif pending.counts:
+        sketch = sketch._replace(pending=pending._replace(counts=False, functions=()))
         result, features = with_output(
             use, sketch, *(Column(x, None, f"{f}_count") for f in pending.functions)
         )

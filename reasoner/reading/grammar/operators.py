@@ -38,7 +38,7 @@ def tally(sketch: Sketch, tag: Tag, gap: Gap) -> Readings:
             )
             vars_ = changed(sketch.vars, sketch.tip, conditions=var.conditions[:-1])
             yield sketch._replace(vars=vars_, tests=(*sketch.tests, test)), "test_measure", ()
-    elif name == "count":
+    elif name == "counts":
         counted = Column(OPEN, None, "count")
         if pending.order or pending.by:
             ordered = sketch._replace(
@@ -77,7 +77,7 @@ def operator(sketch: Sketch, tag: Tag, gap: Gap) -> Readings:
     name, value = tag.meaning
     if name == "functions":
         value = (*sketch.pending.functions, value)
-    elif getattr(sketch.pending, name) and name not in ("negation", "count", "order"):
+    elif getattr(sketch.pending, name) and name not in ("negation", "counts", "order"):
         return
     if name == "limit" and sketch.role == "extreme" and gap.words == ():  # "the oldest three"
         yield (

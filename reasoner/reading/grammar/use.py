@@ -39,7 +39,7 @@ class Use(NamedTuple):
 def with_rank(sketch: Sketch, anchor: Column, measure: Column, sign: int) -> Sketch:
     pending = sketch.pending
     rank = Rank(anchor, measure, sign > 0, pending.limit or 1, pending.skip)
-    rest = pending._replace(limit=0, skip=0, most=0, mode=0, by=0, extreme=None, functions=(), count=False)
+    rest = pending._replace(limit=0, skip=0, most=0, mode=0, by=0, extreme=None, functions=(), counts=False)
     return sketch._replace(ranks=(*sketch.ranks, rank), pending=rest)
 
 

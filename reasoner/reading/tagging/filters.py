@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from datetime import date
 
 from reasoner.reading.atlas import YEARS, Attribute, Sort
-from reasoner.reading.english.lexicon import graded, is_plural, singular
+from reasoner.reading.english.lexicon import graded, is_plural
 from reasoner.reading.english.likeness import are_opposites
-from reasoner.reading.english.tables import BE, GENERIC, HAVE, MULTIPLIERS, NUMBERS, SCALES, UNITS
+from reasoner.reading.english.tables import BE, GENERIC, HAVE, NUMBERS, SCALES
 from reasoner.reading.question import Question
 from reasoner.reading.tagging import literals
-from reasoner.reading.tagging.conditions import FLIPPED, LETTERS, TEMPORAL, Said, comparers, conditions
+from reasoner.reading.tagging.conditions import TEMPORAL, Said, comparers, conditions
+from reasoner.reading.tagging.fitting import TEXT_OPS, direction, fit_condition, turned_op
 from reasoner.reading.tagging.names import Value
 from reasoner.reading.tagging.operators import AGGREGATES, superlative
 from reasoner.reading.tagging.tags import Extreme, Features, Filter, Kind, Noun, Operator, Period, Tag, Versus
@@ -47,10 +48,6 @@ LINKING |= {
     "has",
     "have",
 }
-TEXT_OPS = ("contains", "starts_with", "ends_with")
-EXACT_UNITS = frozenset(
-    {"year", "month", "week", "day", "hour", "minute", "second", "meter", "foot", "km", "mile", "kg"}
-)
 TIMES = {"once": 1, "twice": 2, "thrice": 3}
 MIN_FIT = 0.4
 Found = Iterator[Tag]
@@ -81,8 +78,8 @@ class Filters:
                     yield from rule(tag)
             for said in self.said[i]:
                 yield from self._condition_first(i, said)
-            for rule in (self._comparer_first, self._extreme, self._opposite_flag, self._month, self._tally):
-                yield from rule(i)
+            for at in (self._comparer_first, self._extreme, self._opposite_flag, self._month, self._tally):
+                yield from at(i)
 
     def _value(self, value: Value) -> Found:
         """ "Paris", "engineers", "the Banking industry"."""
@@ -121,7 +118,7 @@ class Filters:
         for i in question.past(tag.end, LINKING | ({"year"} if attribute.is_time else set())):
             between = question.words[tag.end : i]
             for said in self.said[i]:
-                if fitted := self._fit(attribute, said, is_named=True):
+                if fitted := fit_condition(self.terms, attribute, said, is_named=True):
                     features = (*tag.features, *fitted[1], ("attribute_then_condition", 1.0))
                     yield _filter(tag.start, said.end, fitted[0]._replace(negated="not" in between), features)
             if question[i] in ("null", "empty", "unknown", "missing", "blank"):
@@ -132,10 +129,10 @@ class Filters:
                 continue
             for end, op, adjective in comparers(question, i):
                 yield from self._versus(
-                    tag.start, end, attribute, self._turned(attribute, op, adjective), tag.features
+                    tag.start, end, attribute, turned_op(self.terms, attribute, op, adjective), tag.features
                 )
             if (found := superlative(question, i)) and BE.intersection(between):
-                sign = found[2] * self._sign(attribute, found[1])
+                sign = found[2] * direction(self.terms, attribute, found[1])
                 yield Tag(
                     tag.start,
                     found[0],
@@ -154,14 +151,16 @@ class Filters:
             )
         grade = graded(before)
         sign = (
-            self._sign(attribute, grade[1])
+            direction(self.terms, attribute, grade[1])
             if grade and grade[0] == "er"
             else {"more": 1, "less": -1, "fewer": -1}.get(before)
         )
         if sign and question[tag.end] == "than" and attribute.is_ordered:
             op = ">" if sign > 0 else "<"
             for said in self.said[tag.end + 1]:
-                if said.op is None and (fitted := self._fit(attribute, said._replace(op=op), is_named=True)):
+                if said.op is None and (
+                    fitted := fit_condition(self.terms, attribute, said._replace(op=op), is_named=True)
+                ):
                     yield _filter(tag.start - 1, said.end, fitted[0], tag.features + fitted[1])
             yield from self._versus(tag.start - 1, tag.end + 1, attribute, op, tag.features)
 
@@ -192,7 +191,7 @@ class Filters:
         question = self.question
         if not (question[i] in NUMBERS and said.op is None):
             for attribute in self.terms.atlas.attributes:
-                if fitted := self._fit(attribute, said, is_named=False):
+                if fitted := fit_condition(self.terms, attribute, said, is_named=False):
                     is_name = any(
                         v.end == said.end and v.is_exact for n in range(i, said.end) for v in self.values[n]
                     )
@@ -204,7 +203,8 @@ class Filters:
                     )
         for at in question.past(said.end, {"in", "of", "-", "as", "the", "their", "its", "his", "her"}):
             for tag in self.attributes[at]:
-                if fitted := self._fit(tag.meaning[0], said, is_named=True):
+                is_id = tag.meaning[0].is_id and said.op not in TEXT_OPS
+                if not is_id and (fitted := fit_condition(self.terms, tag.meaning[0], said, is_named=True)):
                     yield _filter(
                         i,
                         tag.end,
@@ -256,18 +256,25 @@ class Filters:
             for attribute, (fit, _) in self.terms.measures(adjective).items() if adjective else ():
                 if fit > MIN_FIT:
                     yield from self._versus(
-                        i, end, attribute, self._turned(attribute, op, adjective), (("unfit", 1 - fit),)
+                        i,
+                        end,
+                        attribute,
+                        turned_op(self.terms, attribute, op, adjective),
+                        (("unfit", 1 - fit),),
                     )
             for at in self.question.past(end, {"the", "-"}):
                 for tag in self.attributes[at + 1] if self.question[at] in AGGREGATES else ():
                     if tag.meaning[0].is_ordered:
-                        turned = self._turned(tag.meaning[0], op, adjective)
+                        turned = turned_op(self.terms, tag.meaning[0], op, adjective)
                         versus = Versus(tag.meaning[0], turned, AGGREGATES[self.question[at]])
                         yield Tag(i, tag.end, "versus", tag.sort, versus, tag.features)
                 for tag in self.attributes[at]:
                     for said in self.said[tag.end + (self.question[tag.end] == "of")]:
-                        fitted = self._fit(
-                            tag.meaning[0], said._replace(op=op, adjective=adjective), is_named=True
+                        fitted = fit_condition(
+                            self.terms,
+                            tag.meaning[0],
+                            said._replace(op=op, adjective=adjective),
+                            is_named=True,
                         )
                         if fitted and said.op is None:
                             yield _filter(i, said.end, fitted[0], tag.features + fitted[1])
@@ -309,9 +316,9 @@ class Filters:
         if found and found[1]:
             end, adjective, sign = found[0], found[1], found[2]
             is_ordinal = self.question[i] in ("first", "last")
-            for attribute, (fit, direction) in self.terms.measures(adjective).items():
+            for attribute, (fit, rises) in self.terms.measures(adjective).items():
                 if fit > MIN_FIT:
-                    extreme = Extreme(attribute, sign * direction > 0, self.question.is_content(end))
+                    extreme = Extreme(attribute, sign * rises > 0, self.question.is_content(end))
                     features = (("unfit", 1 - fit), ("extreme:ordinal", float(is_ordinal)))
                     yield Tag(i, end, "extreme", attribute.sort, extreme, features)
 
@@ -325,97 +332,6 @@ class Filters:
             for attribute in self.terms.atlas.attributes:
                 if attribute.field.type == "date":
                     yield _filter(i, i + 1, Filter(attribute, "month", month), (("guess:time", 1),))
-
-    def _sign(self, attribute: Attribute, adjective: str | None) -> int:
-        """1 if more of the attribute is more of the adjective."""
-        if adjective is None:
-            return 1
-        fit, sign = self.terms.measures(adjective).get(attribute, (0, 0))
-        return sign if fit > 0.5 else SCALES[adjective].sign
-
-    def _turned(self, attribute: Attribute, op: str, adjective: str | None) -> str:
-        """To be older is to be born earlier."""
-        return (
-            op
-            if not adjective or self._sign(attribute, adjective) == SCALES[adjective].sign
-            else op.translate(FLIPPED)
-        )
-
-    def _fit(self, attribute: Attribute, said: Said, *, is_named: bool) -> tuple[Filter, Features] | None:
-        _, op, value, adjective, unit = said
-        field = attribute.field
-        if op in TEXT_OPS:
-            is_text = field.type == "text" and not attribute.flag
-            guess = () if is_named else ((f"guess:text:{attribute in attribute.sort.naming}", 1.0),)
-            return (Filter(attribute, op or "", value), guess) if is_text else None
-        if unit in LETTERS:
-            is_text = field.type == "text" and is_named and not field.is_list
-            return (
-                (Filter(self.terms.part_of(attribute, "length"), op or "=", value), ()) if is_text else None
-            )
-        if field.type not in ("number", "date") or (attribute.flag and not is_named):
-            return None
-        units = {singular(word) for word in attribute.words} & EXACT_UNITS
-        if unit in EXACT_UNITS and units and unit not in units:
-            return None
-        amounts = (
-            (value.years or (int(value.start[:4]),))
-            if isinstance(value, Period)
-            else value
-            if op == "between"
-            else (value,)
-        )
-        is_year = all(isinstance(n, int) and YEARS[0] < n < YEARS[1] for n in amounts)
-        if isinstance(value, Period) and not (field.type == "date" or (attribute.is_year and value.years)):
-            return None
-        if field.type == "date" and not isinstance(value, Period):
-            if not is_year or op == "multiple":
-                return None
-            op, value = "=" if op == "between" else op, literals.years(amounts[0], amounts[-1])
-        turned = self._turned(attribute, op or "=", adjective)
-        if turned != (op or "=") and not is_year:
-            return None  # "older than 30" is no test of a year of birth
-        if scale := next(
-            (MULTIPLIERS[w] for w in map(singular, attribute.words) if MULTIPLIERS.get(w, 0) > 999), 0
-        ):
-            value = value / scale if isinstance(value, int | float) and value >= scale / 10 else value
-        fit = self.terms.measures(adjective).get(attribute, (0, 0))[0] if adjective else 0
-        features: list[tuple[str, float]] = []
-        if (
-            adjective
-            and not (is_named and adjective in GENERIC)
-            and not (adjective == "late" and attribute.is_time)
-        ):
-            features.append(("unfit", (1 - fit) * (0.4 if is_named else 1)))
-        is_usual = is_year if attribute.is_time else _is_in_range(attribute, amounts[0]) or op == "multiple"
-        if not is_usual:
-            features.append((f"out_of_range:{is_named}", 1))
-        if not is_named:
-            by_unit = (
-                unit in UNITS
-                and self.terms.echo(
-                    {"$": "price", "dollar": "price"}.get(unit or "", unit or ""), (attribute,)
-                )
-                > 0.8
-            )
-            why = (
-                "time"
-                if attribute.is_time and is_year
-                else "adjective"
-                if fit > 0.5 or by_unit
-                else "id"
-                if attribute.is_id and not op
-                else "any"
-            )
-            features.append((f"guess:{why}", 1))
-        return Filter(attribute, turned, value), tuple(features)
-
-
-def _is_in_range(attribute: Attribute, amount: float) -> bool:
-    least, most = attribute.field.least, attribute.field.most
-    if not isinstance(least, int | float) or not isinstance(most, int | float):
-        return False
-    return least - 0.3 * (most - least) <= amount <= most + 0.3 * (most - least)
 
 
 def _flagged(attribute: Attribute, wanted: bool) -> Filter:

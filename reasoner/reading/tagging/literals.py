@@ -31,7 +31,9 @@ def number(question: Question, i: int) -> tuple[int, int | float] | None:
         value, units = NUMBERS[word], i + 1 + (question[i + 1] == "-")
         if value >= 20 and 0 < NUMBERS.get(question[units], 0) < 10:
             i, value = units, value + NUMBERS[question[units]]
-    elif word == "a" and question[i + 1] in MULTIPLIERS:
+    elif word == "a" and question[i + 1][:1].isdigit() and question[i - 1] in ("over", "under", "than"):
+        return number(question, i + 1)
+    elif word in ("a", "an") and (question[i + 1] in MULTIPLIERS or question.says(i - 2, "at least")):
         value = 1
     elif question.says(i, "half a") and question[i + 2] in MULTIPLIERS:
         i, value = i + 1, 0.5

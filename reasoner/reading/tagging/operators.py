@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from reasoner.reading.english.lexicon import graded
-from reasoner.reading.english.tables import GENERIC, NEGATIONS, ORDINALS, PREPOSITIONS, SCALES
+from reasoner.reading.english.tables import DETERMINERS, GENERIC, NEGATIONS, ORDINALS, PREPOSITIONS, SCALES
 from reasoner.reading.question import Question
 from reasoner.reading.tagging.literals import number
 from reasoner.reading.tagging.tags import Kind, Operator, Tag
@@ -107,20 +107,22 @@ def superlative(question: Question, i: int) -> tuple[int, str | None, int] | Non
 def counting(question: Question, i: int) -> Found:
     word = question[i]
     if question.says(i, "how many times") or question.says(i, "number of times"):
-        yield _tag(i, i + 3, "count", kind="tally")
+        yield _tag(i, i + 3, "counts", kind="tally")
     if question.says(i, "how often") or word in ("frequency", "frequencies"):
-        yield _tag(i, i + 1 + (word == "how"), "count", kind="tally")
+        yield _tag(i, i + 1 + (word == "how"), "counts", kind="tally")
     if question.says(i, "how many"):
-        yield _tag(i, i + 2, "count")
-        yield _tag(i, i + 2, "count", True, "count_of_nothing_said", kind="tally")
+        yield _tag(i, i + 2, "counts")
+        yield _tag(i, i + 2, "counts", True, "count_of_nothing_said", kind="tally")
     if question.says(i, "how much"):
         yield _tag(i, i + 2, "much")
+    if word in ("amount", "quantity") and question[i + 2] in DETERMINERS:
+        return
     if word in COUNTS and question[i + 1] == "of":
-        yield _tag(i, i + 2, "count", True, f"count:{word}")
+        yield _tag(i, i + 2, "counts", True, f"count:{word}")
     elif word in ("count", "counts", "number", "numbers"):
-        yield _tag(i, i + 1, "count", True, "count_of_nothing_said", kind="tally")
+        yield _tag(i, i + 1, "counts", True, "count_of_nothing_said", kind="tally")
         if word == "count":
-            yield _tag(i, i + 1, "count", True, "count:bare")
+            yield _tag(i, i + 1, "counts", True, "count:bare")
     if word in ("multiple", "several"):
         yield _tag(i, i + 1, "test", (">", 1))
 

@@ -42,6 +42,18 @@ def schema_tags(heard: Hearing, mention: Mention) -> Found:
     else:
         yield Tag(start, end, "attribute", target[0].sort, target, features)
         before = heard.question[start - 1]
+        named = next(
+            (n for n in range(start - 2, start - 5, -1) if heard.question[n] in ("name", "names")), None
+        )
+        is_of = named is not None and heard.question[named + 1] == "of" and all(heard.free[named + 1 : start])
+        if (
+            named is not None
+            and is_of
+            and target[0].field.type == "text"
+            and mention.is_sure
+            and "name" not in target[0].words
+        ):
+            yield Tag(named, end, "attribute", target[0].sort, target, (*features, ("name_of_attribute", 1)))
         siblings = [
             a for a in target[0].sort.attributes.values() if a is not target[0] and a.words == (before,)
         ]

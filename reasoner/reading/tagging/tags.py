@@ -31,7 +31,7 @@ class Named(NamedTuple):
     typed: str
     texts: tuple[str, ...]
     entities: tuple[Entity, ...]
-    count: int  # of the bearers, which `entities` may not all hold
+    bearers: int  # which `entities` may not all hold
 
 
 class Period(NamedTuple):
