@@ -8,6 +8,7 @@ from reasoner.reading.composing.sketch import Move, Sketch
 from reasoner.reading.english import lexicon
 from reasoner.reading.english.likeness import SURE
 from reasoner.reading.english.tables import (
+    ABOUT,
     BE,
     DETERMINERS,
     DO,
@@ -23,11 +24,12 @@ from reasoner.reading.english.tables import (
 )
 from reasoner.reading.question import SENTENCE_ENDS, Question
 from reasoner.reading.tagging.lattice import Lattice
-from reasoner.reading.tagging.operators import OPERATOR_WORDS
+from reasoner.reading.tagging.operators import AGGREGATES, OPERATOR_WORDS
 from reasoner.reading.tagging.tags import Features
 from reasoner.reading.tagging.terms import FLOOR, Target
 
 HARMLESS = frozenset({"total", "overall", "combined", "number", "sort", "much"})  # "the total number of"
+WHOLES = frozenset({"name", "list", "record", "information", "info", "detail", "data", "value", "member"})
 CLOSE_ECHO = 0.9  # the same word, or one of its stem
 WEAK_ECHO = 0.6  # enough for a verb
 NOUN_ECHO = 0.75
@@ -50,7 +52,14 @@ class Skip(NamedTuple):
 def _is_modifier(question: Question, i: int) -> bool:
     if question[i - 1] in ("what", "which"):
         return i == 1 or lexicon.verbness(question[i]) <= 0.5
-    return question[i - 1] in BEFORE_MODIFIER
+    before = question[i - 1]
+    return (
+        before in BEFORE_MODIFIER
+        or before in AGGREGATES
+        or before in NUMBERS
+        or before in ("no", "first")
+        or (before.isdigit() and len(before) < 4)
+    )
 
 
 def _is_idle(question: Question, i: int) -> bool:
@@ -99,6 +108,7 @@ def judge(lattice: Lattice, i: int, echo: float, is_carried: bool) -> Skip:
     is_column = (
         is_listed or (is_first and question[i + 1] in ("and", ",")) or before in ("common", "frequent")
     )
+    is_column = is_column or (is_first and question[i + 1] == "of" and lexicon.singular(word) not in WHOLES)
     if is_column and is_head and echo < 1 and lexicon.verbness(word) < 0.6 and word not in OPERATOR_WORDS:
         return Skip((("skip_column", 1), *where), True)
     where += (
@@ -192,6 +202,11 @@ def _skipped_term(lattice: Lattice, sketch: Sketch, i: int, used: set[Target], s
     return Skip((*skip.features, ("skip_unused_term", is_unused)), is_unread)
 
 
+def _meanings(word: str) -> list[str]:
+    """With what a verb is about, as "live" is about a population."""
+    return [word, *ABOUT.get(lexicon.base(word, "v") or word, ())]
+
+
 def _takes_its_place(i: int, moves: list[Move]) -> bool:
     """It stands where the rest of a half-said name would: "account type" is not `loan_type`."""
     before = [move.tag for move in moves if move.tag.end == i]
@@ -212,7 +227,7 @@ def account(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> tuple[Featur
         if move.role != "skip":
             continue
         i = move.tag.start
-        echo = max(lattice.terms.echo(question[i], target) for target in used)
+        echo = max(lattice.terms.echo(word, target) for target in used for word in _meanings(question[i]))
         later = (m for m in placed[n + 1 :] if m.role != "skip" or not _is_idle(question, m.tag.start))
         earlier, following = [m for m in placed[:n] if m.role != "skip"], next(later, None)
         skip = judge(lattice, i, echo, _is_carried(question, sketch, i, earlier, following))

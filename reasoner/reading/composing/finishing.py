@@ -227,6 +227,10 @@ def finish(lattice: Lattice, sketch: Sketch) -> Iterator[tuple[Sketch, Features,
     for variant, features in variants:
         skipped, unread = account(lattice, variant, moves)
         joiners = list(unread_function_words(lattice, variant, moves))
+        ignored = {
+            name.removesuffix("_ignored") for name, value in features if value and name.endswith("_ignored")
+        }
+        joiners += [m.tag.start for m in moves if m.tag.kind == "tally" and m.tag.meaning.value in ignored]
         features += (
             *skipped,
             *shape_features(lattice, variant, moves),

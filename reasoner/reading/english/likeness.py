@@ -17,6 +17,7 @@ WORDNET = {"d": 0.78, "s": 0.76, "h": 0.56}  # for a word's first sense
 PER_SENSE = 0.07  # the loss for each later one
 UNRELATED = 0.2  # the cosine that two words reach by chance
 MAX_GUESS = 0.72  # vectors alone cannot tell a synonym from a sibling, such as "email" from "phone"
+NARROWER = 0.4  # too little for a tag
 STEM = 4  # letters that a derived word shares with its source
 
 
@@ -32,6 +33,7 @@ class _Profile(NamedTuple):
     lemmas: frozenset[str]
     family: frozenset[str]  # with the words of the same stem: "manager" has "manage"
     related: dict[str, float]
+    broader: frozenset[str]
     opposites: frozenset[str]
     mates: frozenset[str]
     converses: frozenset[str]
@@ -48,7 +50,7 @@ def _vectors() -> np.ndarray:
 def _profile(word: str) -> _Profile:
     forms = lemmas(ABBREVIATIONS.get(word, word)) | lemmas(word)
     related: dict[str, float] = {}
-    family, opposites, rows = set(forms), set(), []
+    family, broader, opposites, rows = set(forms), set(), set(), []
     if grade := lexicon.graded(word):
         family.add(grade[1])
     for form in sorted(forms, key=len):
@@ -62,6 +64,8 @@ def _profile(word: str) -> _Profile:
                 family.add(other)
             else:
                 related[other] = max(related.get(other, 0), WORDNET[kind] - PER_SENSE * sense)
+                if kind == "h" and lexicon.verbness(word) < 0.5:
+                    broader.add(other)
     mates = {mate for group in GROUPS if group & forms for mate in group}
     converses = {w for pair in CONVERSES for a, b in (pair, pair[::-1]) if a & forms for w in b}
     vector = _vectors()[rows[0]].astype(np.float32) if rows else None
@@ -69,6 +73,7 @@ def _profile(word: str) -> _Profile:
         forms,
         frozenset(family),
         related,
+        frozenset(broader),
         frozenset(opposites),
         frozenset(mates),
         frozenset(converses),
@@ -125,7 +130,7 @@ def _by_spelling(asked: str, named: str) -> Likeness | None:
     if len(asked) > len(named) and not lexicon.is_common(named):
         if asked.startswith(named):
             return Likeness(0.8 if lexicon.is_word(named) and len(named) > STEM else 0.88, "shortened")
-        is_clipped = not lexicon.is_word(named) or set(named).isdisjoint("aeiouy")
+        is_clipped = (not lexicon.is_word(named) and len(named) > 3) or set(named[1:]).isdisjoint("aeiouy")
         if is_clipped and re.match(".*".join(map(re.escape, named)), asked):
             return Likeness(0.8 if set(named[1:]) & set("aeiou") else 0.86, "shortened")
     if len(named) <= STEM < len(asked) - 2 and asked.startswith(named):  # "cap" is a word, or a capacity
@@ -137,6 +142,8 @@ def _by_spelling(asked: str, named: str) -> Likeness | None:
 
 def _by_meaning(a: _Profile, b: _Profile, near: float) -> Likeness:
     """WordNet lists rare senses, and vectors confuse siblings, so each is a check on the other."""
+    if a.broader & b.lemmas:  # a bedroom is not any room
+        return Likeness(NARROWER, "narrower")
     listed = max(
         [a.related.get(form, 0) for form in b.lemmas] + [b.related.get(form, 0) - 0.03 for form in a.lemmas]
     )

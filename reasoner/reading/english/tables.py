@@ -43,6 +43,7 @@ PARAPHRASES: dict[str, str] = _DATA["paraphrases"]
 VALUE_WORDS = {word: value for value, told in _DATA["values"].items() for word in told["words"].split()}
 CODED_IN = {value: frozenset(told["keys"].split()) for value, told in _DATA["values"].items()}
 KINDS = {noun: frozenset(relations.split()) for noun, relations in _DATA["kinds"].items()}
+ABOUT = {verb: nouns.split() for verbs, nouns in _DATA["about"].items() for verb in verbs.split()}
 MEANS = {word: meant.split() for words, meant in _DATA["means"].items() for word in words.split()}
 GROUPS = [frozenset(line.split()) for line in _DATA["thesaurus"]["groups"].splitlines()]
 CONVERSES = [

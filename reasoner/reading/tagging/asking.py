@@ -71,7 +71,9 @@ def asked_attributes(heard: Hearing) -> Found:
 def vague_nouns(heard: Hearing, i: int) -> Found:
     """ "who", "what", "where" and "people", and any noun for a sort that has no label."""
     question, word = heard.question, heard.question[i]
-    is_first = all(heard.free[:i]) or i >= question.size - 2 or question[i - 1] in SENTENCE_ENDS | {"and"}
+    is_first = (
+        all(heard.free[:i]) or i >= question.size - 2 or question[i - 1] in SENTENCE_ENDS | {"and", "with"}
+    )
     stands_alone = (
         word not in ("what", "which")
         or not question.is_content(i + 1)
@@ -115,6 +117,14 @@ def _wh(heard: Hearing, i: int, sort: Sort) -> Found:
     if word == "when" and not {"year", "date"}.intersection(sort.words):
         return
     is_near = any(heard.heard_links.get(step.link, 0) > 0.5 for step in sort.steps)
+    is_named = any(heard.heard_links.get(step.link, 0) > SURE and step.link.own_words for step in sort.steps)
+    if (
+        word.startswith("who")
+        and not sort.humanity
+        and not is_named
+        and all(map(lexicon.is_word, sort.words))
+    ):
+        return
     features = [(f"wh:{word}", 1.0), ("wh_unheard", float(not is_near))]
     if word.startswith("who"):
         features.append(("who_unfit", 1 - sort.humanity))

@@ -7,6 +7,7 @@ from reasoner.reading.atlas import Link, Sort
 from reasoner.reading.english import lexicon
 from reasoner.reading.english.tables import (
     AGENTS,
+    BE,
     DETERMINERS,
     HEADS,
 )
@@ -24,6 +25,9 @@ def schema_tags(heard: Hearing, mention: Mention) -> Found:
     plural, verbness = lexicon.is_plural(last), lexicon.verbness(last)
     as_noun = (*features, ("verb_as_noun", float(verbness > 0.5 and not _follows_determiner(heard, start))))
     as_noun += (("not_a_noun", float(lexicon.is_word(last) and not lexicon.base(last, "n"))),)
+    is_doer = "derived" in mention.ties and lexicon.singular(last).endswith(("er", "or")) and verbness < 0.2
+    if is_doer and isinstance(target, tuple) and target[0].is_time:
+        return  # a builder is not the year in which something was built
     if isinstance(target, Sort):
         yield Tag(start, end, "thing", target, Noun(plural), as_noun)
     elif isinstance(target, str):
@@ -85,7 +89,17 @@ def _verbs(heard: Hearing, mention: Mention, link: Link) -> Found:
         question[after],
         *(question[i - 1] for i in range(1, start) if question[i] in ("which", "whom")),
     }
-    is_passive = "by" in particles and not question[start].endswith("s")
+    is_participle = lexicon.base(question[start], "v") != question[start] and not question[start].endswith(
+        ("s", "ing")
+    )
+    before = question[start - 1 - (question[start - 1] in ("not", "never", "ever"))]
+    is_agentless = (
+        is_participle
+        and before in BE | {"most", "least"}
+        and question[start] not in link.words
+        and link.head is link.tail
+    )
+    is_passive = ("by" in particles and not question[start].endswith("s")) or is_agentless
     is_turned = (
         "converse" in mention.ties
         or bool(particles & AWAY and TOWARDS & {*link.words})

@@ -69,7 +69,11 @@ class Terms:
         return {named: like for named in self._index if (like := likeness(word, named)).score > 0.1}
 
     def has(self, phrase: str) -> bool:
-        return phrase.replace(" ", "") in self._index
+        return any(
+            lexicon.singular(word) in self._index
+            for word in content(tuple(phrase.split()))
+            if word != "count"
+        )
 
     def echo(self, word: str, target: Target) -> float:
         likes = self.likes(word)
