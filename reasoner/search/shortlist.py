@@ -68,7 +68,8 @@ class Shortlister:
                 continue
             # The labelled answer that is remembered has voted for the chain's edges too, and counts once.
             score = max(hit.probability, memory)
-            score += (1 - score) * POPULARITY * popular.get(id_, 0.0)
+            if len(path) > 1 or not hit.branches:  # one edge has the scorer's score, as everywhere else
+                score += (1 - score) * POPULARITY * popular.get(id_, 0.0)
             everything.append(Candidate(min(score, HIGHEST_SCORE), id_, hit, memory))
         index, degree = self.snapshot.index, self.snapshot.degree.data
         everything.sort(

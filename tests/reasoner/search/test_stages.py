@@ -76,3 +76,4 @@ def test_a_labelled_answer_counts_once_though_it_is_remembered_and_has_voted_for
     shortlister = Shortlister(graph, EntityTypes(graph, graph.triples), None)
     (found,) = search(graph, lambda *_: {"a": [("d", 0.7, 1.0)]}, [walk])
     assert shortlister(walk, found, Guesses({"d": 0.6})).candidates[1].score == pytest.approx(0.7)
+    assert shortlister(walk, found, Guesses(popular={"d": 0.5})).candidates[1].score == pytest.approx(0.7)
