@@ -162,7 +162,7 @@ def declined(lattice: Lattice, candidates: list[Candidate]) -> Reading:
         for i in unread
         if i not in lattice.valued and (question.is_marked(i) or not lexicon.is_word(question[i]))
     ]
-    names = [i for i in names if question[i] not in OPERATOR_WORDS and not question[i][0].isdigit()]
+    names = [i for i in names if question.content[i] and question[i] not in OPERATOR_WORDS]
     if names:
         start, end = names[0], names[0] + 1
         while question.is_marked(start - 1) or start - 1 in names:

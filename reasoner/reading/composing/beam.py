@@ -118,6 +118,8 @@ class Beam:
         elif place.path:
             if gap.kind == "or" and not sketch.vars[var].conditions:
                 return []
+            if pending.negation and gap.kind == "and" and var > 0 and not sketch.vars[var].said:
+                return []  # "ordered A but not B" is not about one order
             vars_ = grown(
                 sketch.vars,
                 var,

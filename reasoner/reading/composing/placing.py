@@ -1,11 +1,11 @@
 """Where a tag's variable may go: onto one that is there, or along the schema from one."""
 
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from reasoner.reading.atlas import Path, Sort, turns_back
-from reasoner.reading.composing.sketch import Sketch
+from reasoner.reading.composing.sketch import Sketch, ancestors
 from reasoner.reading.english import lexicon
 from reasoner.reading.english.tables import BE, DETERMINERS, DO, HAVE, PREPOSITIONS, REQUESTS
 from reasoner.reading.question import SENTENCE_ENDS
@@ -113,7 +113,7 @@ class Placer:
     def places(self, sketch: Sketch, sort: Sort, gap: Gap) -> list[Place]:
         if not sketch.vars:
             return [Place(0, (), -1, (), "first")]
-        key = (sketch.vars, sketch.tip, sketch.role, sort, gap)
+        key = (sketch.vars, sketch.tip, sketch.role, sketch.pending.negation, sort, gap)
         if key not in self._places:
             self._places[key] = sorted(self._all(sketch, sort, gap), key=lambda place: place.cost)[
                 :PLACES_KEPT
@@ -157,7 +157,9 @@ class Placer:
                     and gap.kind in ("and", "or")
                     and path in (first.link.forward, first.link.backward)
                 )
-                if is_parallel:
+                if is_parallel or (
+                    sketch.pending.negation and gap.kind == "and" and path == _path_to_tip(sketch, i)
+                ):
                     features = (("parallel_branch", 1),)
                     path_cost = self._weights.cost(features)
                 extra: Features = ()
@@ -176,3 +178,8 @@ class Placer:
                     )
                 )
         return places
+
+
+def _path_to_tip(sketch: Sketch, start: int) -> Path:
+    line = takewhile(lambda i: i != start, ancestors(sketch.vars, sketch.tip))
+    return tuple(step for i in line if (step := sketch.vars[i].step))[::-1]

@@ -201,12 +201,16 @@ def unread_function_words(lattice: Lattice, sketch: Sketch, moves: list[Move]) -
         ):
             others = [sketch.vars[c.child] for c in sketch.vars[move.var].conditions if c.versus and c.child]
             yield from [move.tag.end - 1] * any(not other.conditions and not other.said for other in others)
+            yield from [move.tag.end] * (
+                question[move.tag.end] in ("their", "its", "his", "her")
+            )  # each has its own
     if not any(c.join == "or" or c.negated for c in conditions):
         yield from (i for i, word in enumerate(question.words) if word == "or" and i not in covered)
     for before, move in itertools.pairwise(moves):
         i = move.tag.start - 1 - (question[move.tag.start - 1] == "the")
         is_object = (
             before.role == "verb"
+            or (before.tag.end == i and lexicon.verbness(question[i - 1]) > 0.5)
             or question[i - 1] in HAVE
             or (before.role == "skip" and lexicon.verbness(question[before.tag.start]) > 0.5 and move.path)
         )

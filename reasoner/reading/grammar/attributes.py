@@ -37,7 +37,11 @@ def attribute(use: Use) -> Readings:
     elif use.path and gap.is_empty and sketch.role in ("thing", "filter", "name", "group"):
         features = ((f"modifier_of_other:{sketch.role}", 1),)
     if pending.functions and not named.is_quantity:
-        if {"sum", "avg"} & {*pending.functions} and named.field.type != "number" and not pending.counts:
+        if (
+            {"sum", "avg"} & {*pending.functions}
+            and (named.is_id or named.field.type != "number")
+            and not pending.counts
+        ):
             return
         features += (("measure_is_no_quantity", 1),)
     last = use.lattice.question[use.tag.end - 1]

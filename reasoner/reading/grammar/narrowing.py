@@ -125,6 +125,8 @@ def narrow(use: Use) -> Readings:
             return
         said = f"{'both' in use.lattice.question.words}:{x == 0}:{gap.words == (',',)}"
         joins = [("both", ((f"and_as_both:{said}", 1),)), ("or", ((f"and_as_or:{said}", 1),))]
+        if found.op == "named" and (x == 0 or any(column.var == x for column in sketch.outputs)):
+            del joins[0]  # "the price of A and B"
         joins += [("and", ((f"and_as_range:{said}", 1),))] * (
             not is_equality and _overlap(same[-1].filter, found)
         )

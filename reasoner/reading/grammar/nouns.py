@@ -40,7 +40,7 @@ def noun(use: Use) -> Readings:
         features = (("noun_confirms", 1),)
     if use.path and gap.is_empty and sketch.role in ("filter", "name", "extreme"):
         features += ((f"modifier_of_other:{sketch.role}", 1),)
-    if not var.said:
+    if not var.said and "not_a_noun" not in dict(tag.features):
         vars_ = changed(vars_, x, said="noun", is_vague=tag.kind == "wh")
     if tag.meaning.filter:
         vars_ = with_condition(vars_, x, Condition(use.join, pending.negation, tag.meaning.filter))
@@ -80,6 +80,8 @@ def noun(use: Use) -> Readings:
     )
     for ranked, extra in _role_ranks(use, sketch, tip) if path else ((sketch, ()),):
         for result, role, more in _noun_roles(use, ranked):
+            if role == "output_thing" and "not_a_noun" in dict(tag.features):
+                continue
             more += (("asked_noun_not_shown", is_asked and role == "thing"),)
             yield result._replace(tip=tip), role, features + extra + more
 

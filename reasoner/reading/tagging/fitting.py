@@ -8,6 +8,7 @@ from reasoner.reading.tagging.conditions import FLIPPED, LETTERS, Said
 from reasoner.reading.tagging.tags import Features, Filter, Period
 from reasoner.reading.tagging.terms import Terms
 
+MAX_AGE = 130
 TEXT_OPS = ("contains", "starts_with", "ends_with")
 EXACT_UNITS = frozenset(
     {"year", "month", "week", "day", "hour", "minute", "second", "meter", "foot", "km", "mile", "kg"}
@@ -67,6 +68,16 @@ def fit_condition(
     is_year = all(isinstance(n, int) and YEARS[0] < n < YEARS[1] for n in amounts)
     if isinstance(value, Period) and not (field.type == "date" or (attribute.is_year and value.years)):
         return None
+    if (
+        adjective in ("old", "young")
+        and op
+        and isinstance(value, int)
+        and not is_year
+        and field.type == "date"
+    ):
+        if {"birth", "born"}.isdisjoint(attribute.words) or not 0 < value < MAX_AGE:
+            return None
+        return Filter(attribute, op.translate(FLIPPED), literals.years_ago(value)), ()
     if field.type == "date" and not isinstance(value, Period):
         if not is_year or op == "multiple":
             return None

@@ -8,6 +8,7 @@ from reasoner.reading.english.tables import (
     NEGATIONS,
     PREPOSITIONS,
     REQUESTS,
+    VALUE_WORDS,
 )
 from reasoner.reading.question import SENTENCE_ENDS, SYMBOLS, Question
 from reasoner.reading.tagging.literals import number
@@ -84,7 +85,10 @@ class Hearing:
             span = range(i, mention.end)
             is_operator = any(question[n] in OPERATOR_WORDS or lexicon.graded(question[n]) for n in span)
             if (mention.doubt <= 1 - SURE and not (is_operator and "listed" in mention.ties)) or not (
-                is_operator or i in self.valued or i in question.quoted
+                is_operator
+                or i in self.valued
+                or i in question.quoted
+                or lexicon.singular(question[i]) in VALUE_WORDS
             ):
                 best.setdefault((mention.end, mention.term.target), mention)
         least: dict[int, float] = {}
@@ -93,6 +97,8 @@ class Hearing:
             worse = _flaw(mention) - least.setdefault(mention.end, _flaw(mention))
             features = [("worse_than_another", worse)] if worse else []
             if least[mention.end] == 0 and (mention.missing or {*mention.ties} - {"derived", "joined"}):
+                if "converse" in mention.ties:
+                    continue
                 features.append(("another_is_exact", 1))
             target = mention.term.target
             if isinstance(target, tuple) and mention.term.own == content(target[0].sort.words):

@@ -28,7 +28,15 @@ class Lattice(Hearing):
         )
         attributes += formulas(question, attributes)
         tags = [tag for tag in nouns if tag.kind != "attribute"] + attributes
-        tags += [*Filters(question, terms, attributes, self.values, today).tags(), *operator_tags(question)]
+        tags += Filters(question, terms, attributes, self.values, today).tags()
+        amounts = {
+            t.start
+            for t in attributes
+            if question[t.start] in t.meaning[0].words and t.meaning[0].is_quantity
+        }
+        tags += [
+            t for t in operator_tags(question) if not (t.start in amounts and question[t.start] == "quantity")
+        ]
         tags += [tag for i in positions for tag in vague_nouns(self, i)]
         tags += [Tag(i, i + 1, "skip", None, None) for i in positions if not self.free[i]]
         self.tags: list[list[Tag]] = [[] for _ in positions]

@@ -52,6 +52,11 @@ def years(first: int, last: int) -> Period:
     return Period(f"{first:04}-01-01", f"{last + 1:04}-01-01")
 
 
+def years_ago(count: int) -> Period:
+    """The day on which one who is now just this old was born."""
+    return _days(date.today() - timedelta(round(365.25 * count)))
+
+
 def period(question: Question, i: int, today: date) -> tuple[int, Period] | None:
     """The end and the extent of a date that starts here. A bare year is a number."""
     try:
