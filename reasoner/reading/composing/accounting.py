@@ -51,7 +51,7 @@ class Skip(NamedTuple):
 
 def _is_modifier(question: Question, i: int) -> bool:
     if question[i - 1] in ("what", "which"):
-        return i == 1 or lexicon.verbness(question[i]) <= 0.5
+        return i == 1 or question[i - 2] in PREPOSITIONS or lexicon.verbness(question[i]) <= 0.5
     before = question[i - 1]
     return (
         before in BEFORE_MODIFIER

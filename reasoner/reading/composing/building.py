@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from dataclasses import replace
 from itertools import count
+from typing import Any
 
 from kgstore.query import tree
 from kgstore.query.tree import (
+    Aggregate,
     Compare,
     Function,
     Not,
@@ -128,7 +130,26 @@ def _excepting(scope: Scope, key: Column) -> Scope:
     return outer
 
 
+def _measure_of_counts(sketch: Sketch) -> Query:
+    """ "the average number of orders per customer", where a customer with none counts too."""
+    group, *measures = sketch.outputs
+    line = list(ancestors(sketch.vars, group.var))
+    is_plain = sketch.groups == (group,) and not (group.attribute or sketch.measured or sketch.orders)
+    if not is_plain or len(line) < 2 or sketch.vars[group.var].sort.link or any(m.var for m in measures):
+        raise UnbuildableError
+    scope = Scope(sketch, count(1))
+    scope.root = -1
+    scope.reach(group.var)
+    counted = Aggregate("count", Variable(scope.name(0, 0)), scope.follow(group.var, line[1]))
+    functions: list[Any] = [(measure.function or "").removesuffix("_count") for measure in measures]
+    return Query(
+        scope.node(group.var, line[1]), tuple(Aggregate(function, counted) for function in functions)
+    )
+
+
 def build(sketch: Sketch) -> Query:
+    if all((column.function or "").endswith("_count") for column in sketch.outputs[1:] or sketch.outputs):
+        return _measure_of_counts(sketch)
     columns = _shown(sketch)
     if not columns:
         raise UnbuildableError

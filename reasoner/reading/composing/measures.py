@@ -121,13 +121,13 @@ def scopes(lattice: Lattice, sketch: Sketch) -> Variants:
 
 
 def zeros(lattice: Lattice, sketch: Sketch) -> Variants:
-    """Whether one with no orders is among those with the fewest."""
+    """Whether one with no orders is among those with the fewest. No words say, so the readings tie."""
     lowest = [r for r in sketch.ranks if not r.descending]
     lowest += [t for t in sketch.tests if t.op in ("<", "<=") or t.value == 0]  # type: ignore[misc]
     if any(
         m.measure.function in ("count", "edges") and m.anchor.var not in (OPEN, m.measure.var) for m in lowest
     ):
         yield sketch._replace(keeps_zeros=True), ()
-        yield sketch, (("drops_zeros", 1),)
+        yield sketch, ()
     else:
         yield sketch, ()

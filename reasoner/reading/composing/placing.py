@@ -36,7 +36,7 @@ class Gap:
         self.words = tuple(question[i] for i in range(start, end) if lattice.free[i])
         self.all = frozenset(question.words[start:end])
         self.kind = next((kind for kind, words in KINDS if not words.isdisjoint(self.words)), "none")
-        if self.words == (",",):  # "A, B or C"
+        if self.words[-1:] == (",",) and PREPOSITIONS.issuperset(self.words[:-1]):  # "A, B or C"
             joiner = next((word for word in question.words[end : end + 8] if word in ("and", "or")), "and")
             self.kind = joiner
         self.is_empty = start == end

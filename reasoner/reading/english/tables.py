@@ -34,7 +34,6 @@ TRUE, FALSE = _class("true"), _class("false")
 PEOPLE = _class("people")
 AGENTS = _class("agents")
 MONTHS: list[str] = _DATA["classes"]["months"].split()
-WEEKDAYS: list[str] = _DATA["classes"]["weekdays"].split()
 NUMBERS: dict[str, int] = _DATA["numbers"]
 MULTIPLIERS: dict[str, int] = _DATA["multipliers"]
 ORDINALS: dict[str, int] = _DATA["ordinals"]

@@ -56,6 +56,8 @@ def attribute(use: Use) -> Readings:
     ):
         return  # in "films released", the films are what is asked for
     is_amount = any(name == "alias:amount" for name, _ in use.tag.features)
+    if is_amount and pending.counts and {"quantity", "number", "count"}.isdisjoint(named.words):
+        return  # "the number of products" is not their price
     if is_amount and not (
         pending.functions or pending.extreme or pending.much or pending.by or pending.order
     ):

@@ -9,7 +9,16 @@ DEGREES = ("most", "least", "frequently", "commonly", "often")
 
 
 def verb(use: Use) -> Readings:
-    """The variable is the verb's subject."""
+    """The variable is the verb's subject. After "and", that is never an earlier verb's object by name."""
+    if (
+        use.gap.kind == "and"
+        and use.var > 0
+        and use.sketch.vars[use.var].said == "name"
+        and use.sketch.vars[use.var].step_said
+        and use.gap.all.isdisjoint(("which", "who", "that"))
+        and use.sketch.role == "name"
+    ):
+        return
     if not use.path:
         yield from _object_before(use)
         yield from _same_object(use)
@@ -58,6 +67,7 @@ def _object_after(use: Use) -> Readings:
     vars_, var, pending = sketch.vars, sketch.vars[x], sketch.pending
     features: Features = (
         ("verb_of_unsaid", not var.said and sketch.role not in ("filter", "extreme")),
+        ("verb_turns_voice", use.gap.kind == "and" and "verb_other_voice" in dict(use.tag.features)),
         ("verb_turns_back", var.step is path[0].back and not path[0].link.relation.symmetric),
     )
     line = [x]

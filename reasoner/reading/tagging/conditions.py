@@ -112,7 +112,8 @@ def _comparisons(question: Question, i: int, today: date) -> Iterator[Said]:
 def _texts(question: Question, i: int) -> Iterator[Said]:
     """ "contains the word X", "starting with 'A'", "the letter s"."""
     op = TEXT_VERBS.get(base(question[i], "v") or "")
-    end = question.past(i + 1, {"with", "in", "the", "a", "by"})[-1] if op else i
+    passed = question.past(i + 1, {"with", "in", "the", "a", "by"}) if op else [i]
+    end = next((n for n in passed if n in question.quotes), passed[-1])
     noun = TEXT_NOUNS.get(singular(question[end]))
     if noun:
         op, end = op if op and op != "contains" else noun, end + 1

@@ -10,6 +10,7 @@ from reasoner.reading.english.tables import (
     BE,
     DETERMINERS,
     HEADS,
+    PEOPLE,
 )
 from reasoner.reading.tagging.hearing import Hearing
 from reasoner.reading.tagging.tags import Features, Filter, Noun, Tag
@@ -28,6 +29,8 @@ def schema_tags(heard: Hearing, mention: Mention) -> Found:
     is_doer = "derived" in mention.ties and lexicon.singular(last).endswith(("er", "or")) and verbness < 0.2
     if is_doer and isinstance(target, tuple) and target[0].is_time:
         return  # a builder is not the year in which something was built
+    if isinstance(target, Sort) and last in PEOPLE and mention.ties and target.humanity < 0.9:
+        return
     if isinstance(target, Sort):
         yield Tag(start, end, "thing", target, Noun(plural), as_noun)
     elif isinstance(target, str):

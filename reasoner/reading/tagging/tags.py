@@ -20,7 +20,6 @@ Kind: TypeAlias = Literal[
     "extreme",  # "oldest": an Extreme
     "operator",  # "not", "how many": an Operator, which waits for its argument
     "tally",  # "at least twice", "most often": an Operator on a count of something that is not said
-    "idle",  # "in ascending order", after the order is known: nothing
     "skip",  # a word with no meaning of its own
 ]
 
