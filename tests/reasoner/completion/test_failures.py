@@ -94,23 +94,18 @@ def test_neo4j_itself_refuses_a_writer_that_was_overtaken(reasoner):
     assert written(reasoner) == {A}
 
 
-def test_ten_cycles_of_training_and_completion_do_not_drift(reasoner, home, monkeypatch):
-    """If training saw inferred edges, the declared rule would reach further in every cycle."""
-    from reasoner.training import pipeline
-
-    learn_wordings, parsing = pipeline.learn_wordings, {}
-
-    def teach_once(snapshot, *rest):  # most of a training's time, and it proposes no edge
-        if snapshot.fingerprint() not in parsing:
-            parsing[snapshot.fingerprint()] = learn_wordings(snapshot, *rest)
-        return parsing[snapshot.fingerprint()]
-
-    monkeypatch.setattr(pipeline, "learn_wordings", teach_once)
-    (home / "reasoner.toml").write_text('[completion]\nrules = ["before <- before, before"]')
-    reasoner.load([(f"Day {i}", "before", f"Day {i + 1}") for i in range(30)])
+def test_cycles_of_training_and_completion_do_not_drift(reasoner, database, home):
+    """If training saw inferred edges, the declared rule would reach one more person in every cycle."""
+    (home / "reasoner.toml").write_text('[completion]\nrules = ["LIVES_IN <- LODGES_WITH, LIVES_IN"]')
+    database.execute("""
+        UNWIND range(0, 19) AS i MERGE (town:Town {name: 'Town ' + toInteger(sqrt(i))})
+        CREATE (:Person {name: 'C' + i})-[:LODGES_WITH]->(:Person {name: 'B' + i})
+            -[:LODGES_WITH]->(:Person {name: 'A' + i})-[:LIVES_IN]->(town)""")
     runs = []
-    for seed in range(10):
+    for seed in range(4):
         reasoner.train(seed=seed)
         runs.append(reasoner.complete())
-    assert [(run.written, run.retracted) for run in runs] == [(29, 0)] + [(0, 0)] * 9
-    assert written(reasoner) == {(f"Day {i}", "before", f"Day {i + 2}") for i in range(29)}
+    assert [(run.written, run.retracted) for run in runs] == [(20, 0)] + [(0, 0)] * 3
+    assert {edge.triple for edge in reasoner.inferred()} == {
+        (f"Person:B{i}", "LIVES_IN", f"Town:Town {int(i**0.5)}") for i in range(20)
+    }
