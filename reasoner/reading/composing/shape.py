@@ -25,6 +25,9 @@ def busy_vars(sketch: Sketch) -> set[int]:
     }
 
 
+MAYBE = 0.7  # the answer is not of the kind asked for, though it could be
+
+
 def shape_features(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Iterator[tuple[str, float]]:
     vars_, outputs = sketch.vars, sketch.outputs
     busy = busy_vars(sketch)
@@ -145,34 +148,23 @@ def shape_features(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Itera
 
 
 def _wh_unmet(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> float:
-    """How far the answer is from the kind that a first "who", "where", "when" or "how" asks for."""
+    """From 0 to 1: how far the answer is from what a first "who", "where", "when" or "how" asks for."""
     first, column = lattice.question[0], sketch.outputs[0]
     if first not in ("who", "whom", "whose", "where", "when", "how") or moves[0].tag.start == 0:
         return 0
     sort, attribute = sketch.vars[column.var].sort, column.attribute
     kinds = {kind for word in (attribute or sort).words for kind in lexicon.categories(word)}
-    if first.startswith("who"):
-        is_name = (
-            attribute is None or attribute in sort.naming or attribute is sort.display or attribute.is_id
-        )
-        return (
-            0
-            if "person" in kinds
-            else 1 - sort.humanity
-            if is_name
-            else 0.7
-            if attribute and attribute.field.type == "text" and not attribute.flag
-            else 1
-        )
+    if first == "how":
+        return MAYBE if attribute else 1
+    if first == "when":
+        return 0 if attribute and (attribute.is_time or "time" in kinds) else 1
+    if ("place" if first == "where" else "person") in kinds:
+        return 0
     if first == "where":
-        return 0 if "place" in kinds else 1 if attribute and attribute.field.type != "text" else 0.7
-    return (
-        0
-        if attribute and (attribute.is_time or "time" in kinds) and first == "when"
-        else 1
-        if first == "when" or not attribute
-        else 0.7
-    )
+        return 1 if attribute and attribute.field.type != "text" else MAYBE
+    if attribute is None or attribute in sort.naming or attribute is sort.display or attribute.is_id:
+        return 1 - sort.humanity
+    return MAYBE if attribute.field.type == "text" and not attribute.flag else 1
 
 
 def are_plain(conditions: tuple[Condition, ...]) -> bool:

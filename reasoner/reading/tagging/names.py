@@ -136,7 +136,7 @@ class Names:
             yield text, "synonym"
         if not first and (value := VALUE_WORDS.get(lexicon.singular(last))):
             yield value, "synonym"
-        if "and" in words or "&" in words:
+        if "and" in words[1:-1] or "&" in words[1:-1]:
             yield " ".join({"and": "&", "&": "and"}.get(word, word) for word in words), "synonym"
         if all(word in ORDINARY for word in words) and not (
             words == ["us"] and question[start - 1] not in REQUESTS
