@@ -11,6 +11,7 @@ from reasoner import InputError, Reasoner
 
 HOST = """
 import gc, os, sys
+import polars  # which sets a variable for its own allocator
 
 def settings():
     return dict(os.environ), gc.get_threshold()
