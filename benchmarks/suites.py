@@ -90,7 +90,7 @@ def main() -> None:
                 totals += counts
         finally:
             server.stop()
-    print(row("all", totals))
+    print(row("all", totals) if totals else "No question is in that split.")
 
 
 if __name__ == "__main__":

@@ -1,7 +1,6 @@
 """Whose reading of a question stands: the owner's, a settled wording's, the composer's or the decoder's."""
 
-import math
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import TYPE_CHECKING
 
 from kgstore.errors import InputError
@@ -24,6 +23,8 @@ TRUSTED = 0.5  # the decoder's confidence from which it may read what the compos
 OVERRULING = 0.9  # and from which its path wins over another path of the composer's
 CACHED_WORDINGS = 10_000
 
+Decode = Callable[[Graph, Sequence[Question]], list["Decoded"]]
+
 
 class Reader:
     """Safe to share between threads."""
@@ -40,29 +41,28 @@ class Reader:
         hidden: Collection[str] = (),
     ) -> list[Reading]:
         """`hidden` holds the entities that the decoder knows and that are excluded today."""
-        readings = [_refused(question.text) or corrections.read(question) for question in questions]
-        if decoder:
-            open_ = {i: questions[i] for i, reading in enumerate(readings) if reading is None}
-            for i, decoded in zip(open_, decoder.settled(self.graph, list(open_.values())), strict=True):
-                readings[i] = self._gated(open_[i], decoded, decoder.plain, hidden)
-        composed = {
-            i: self.composer.read(questions[i].text, topic=questions[i].topic)
-            for i, reading in enumerate(readings)
-            if reading is None
-        }
-        if decoder:
-            needed = {i: self._needed(reading, decoder) for i, reading in composed.items()}
-            open_ = {i: questions[i] for i in composed if needed[i] <= 1}
-            for i, decoded in zip(open_, decoder.read(self.graph, list(open_.values())), strict=True):
-                if decoded.confidence >= needed[i]:
-                    composed[i] = self._gated(open_[i], decoded, decoder.plain, hidden) or composed[i]
-        return [reading or composed[i] for i, reading in enumerate(readings)]
+        given = (_refused(question.text) or corrections.read(question) for question in questions)
+        readings = {i: reading for i, reading in enumerate(given) if reading}
 
-    def _needed(self, composed: Reading, decoder: "Decoder") -> float:
-        """The confidence from which the decoder knows better. It knows paths, and untyped graphs."""
-        if composed.query is None or not decoder.is_typed:
-            return TRUSTED
-        return OVERRULING if as_paths(composed.query, self.schema) else math.inf
+        def decode(read: Decode, needed: dict[int, float]) -> None:
+            for i, decoded in zip(needed, read(self.graph, [questions[i] for i in needed]), strict=True):
+                if decoder and decoded.confidence >= needed[i]:
+                    gated = self._gated(questions[i], decoded, decoder.plain, hidden)
+                    readings.update({i: gated} if gated else {})
+
+        def unread() -> list[int]:
+            return [i for i in range(len(questions)) if i not in readings]
+
+        if decoder:
+            decode(decoder.settled, dict.fromkeys(unread(), 0.0))
+        if decoder and not decoder.is_typed:  # there it knows the types that only edges show
+            decode(decoder.read, dict.fromkeys(unread(), TRUSTED))
+        composed = {i: self.composer.read(questions[i].text, topic=questions[i].topic) for i in unread()}
+        readings |= composed
+        if decoder and decoder.is_typed:
+            open_ = {i: r for i, r in composed.items() if not r.query or as_paths(r.query, self.schema)}
+            decode(decoder.read, {i: OVERRULING if r.query else TRUSTED for i, r in open_.items()})
+        return [readings[i] for i in range(len(questions))]
 
     def _gated(
         self, question: Question, decoded: "Decoded", plain: frozenset[str], hidden: Collection[str]
