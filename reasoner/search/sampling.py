@@ -40,7 +40,8 @@ class Chance(NamedTuple):
 
     @property
     def probability(self) -> float:
-        return (self.graphs & WHOLE).bit_count() / GRAPHS
+        """What rests on a predicted edge is never certain, even if it holds in every sampled graph."""
+        return min((self.graphs & WHOLE).bit_count(), GRAPHS - (self.best < 1)) / GRAPHS
 
     def __and__(self, other: "Chance") -> "Chance":
         return Chance(self.graphs & other.graphs, self.best * other.best, self.evidence + other.evidence)

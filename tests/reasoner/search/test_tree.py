@@ -164,3 +164,10 @@ def test_an_edge_that_has_ended_is_not_predicted_as_missing():
     graph, query = Snapshot.of([Entity(n, n) for n in NAMES], []), Query(Node(where=(led_to_from("a"),)))
     walker = TreeSearch(schema, graph, run, lambda *_: {"a": [("b", 0.9, 1.0), ("c", 0.9, 1.0)]})
     assert [candidate.id for candidate in likely(query, run(query), walker).candidates] == ["c"]
+
+
+def test_several_sure_guesses_still_make_no_certainty():
+    predicted = {Triple(name, "r", "f"): 0.999 for name in "abc"}
+    query = Query(Node(where=(AnyOf(tuple(map(led_to_from, "abc"))),)))
+    (candidate,) = search(query, [Triple("d", "s", "e")], predicted).candidates
+    assert 0.999 < candidate.score < 1
