@@ -18,6 +18,7 @@ from kgstore.schema import INFERRED, Ends, Field, Overrides, Relation, Schema, T
 MOST_PREDICATES = 2_000
 PREDICATED = 0.9  # the share of a generic type's edges that must have the predicate
 COUNTED = 50_000  # distinct ends are counted among this many nodes of a label
+NEARLY_ALL = 0.8  # estimated nodes for each edge, from which it is worth checking that none has two
 ROLE_NODES, ROLES = 20_000, 300
 
 Typist = Callable[[str, str, Mapping[str, Column], TypeOverrides], dict[str, Field]]
@@ -164,13 +165,21 @@ class Relations:
         found = defaultdict(list)
         for type_, value, head, tail, edges, *seen in self.database.scan(query, parameters, list):
             if head in shares and tail in shares:
-                heads, tails = _scaled(seen[0], shares[head], edges), _scaled(seen[1], shares[tail], edges)
+                edge = f"[:{quote(type_)}]"
+                heads = self._distinct(head, f"-{edge}->", seen[0], shares[head], edges)
+                tails = self._distinct(tail, f"<-{edge}-", seen[1], shares[tail], edges)
                 found[type_, value].append(Ends(head=head, tail=tail, edges=edges, heads=heads, tails=tails))
         return {
             key: tuple(sorted(ends, key=lambda e: (-e.edges, e.head, e.tail))) for key, ends in found.items()
         }
 
-
-def _scaled(seen: int, share: int, edges: int) -> int:
-    """An estimate stays below the edges, since queries take equal counts as proof that no node has two."""
-    return seen if share == LOTS else max(min(seen * LOTS // share, edges - 1), 1)
+    def _distinct(self, label: str, arrow: str, seen: int, share: int, edges: int) -> int:
+        """The nodes at one end. Queries take as many nodes as edges for proof that none has two edges."""
+        if share == LOTS:
+            return seen
+        estimate = seen * LOTS // share
+        if edges > COUNTED and estimate >= NEARLY_ALL * edges:
+            query = f"MATCH (n:{quote(label)}) WHERE COUNT {{ (n){arrow}() }} > 1 RETURN true LIMIT 1"
+            if not self.database.scan(query, {}, list):
+                return edges
+        return max(min(estimate, edges - 1), 1)

@@ -3,6 +3,7 @@
 import pytest
 from databases import empty
 
+from kgstore.neo4j import relations
 from kgstore.neo4j.connection import Database
 from kgstore.neo4j.discovery import discover
 from kgstore.neo4j.runner import run
@@ -53,3 +54,17 @@ def test_paths_through_hubs_are_not_listed(rows):
     assert rows(q.nodes("Port").where(~q.follow("ROUTE", q.nodes("Port", id=0), hops=9)).count()) == [
         (CLIQUE,)
     ]
+
+
+def test_a_sampled_label_spares_a_sum_its_distinct_only_while_no_node_has_two_edges(database, monkeypatch):
+    monkeypatch.setattr(relations, "COUNTED", 100)
+    database.execute(
+        "CREATE (c:City {name: 'Oslo'}) FOREACH (i IN range(1, 500) | CREATE (:Bus {id: i})-[:IN]->(c))"
+    )
+    total = (
+        q.nodes("Bus").where(q.follow("IN", q.nodes("City").alias("c"))).select(q.var("c"), q.this.id.sum())
+    )
+    for doubled in (False, True):
+        table = run(database, discover(database), total.query)
+        assert (table.rows[0][1], "DISTINCT" in table.cypher) == (500 * 501 // 2, doubled)
+        database.execute("MATCH (b:Bus {id: 7})-->(c) CREATE (b)-[:IN]->(c)")
