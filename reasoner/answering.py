@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import chain
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from kgstore.graph import VALUE_PREFIX, Entity, Graph
+from kgstore.graph import VALUE_PREFIX, Entity, Graph, value_entity
 from kgstore.query.scope import entity_ids
 from kgstore.query.serial import to_json
+from kgstore.query.shape import Shape
 from kgstore.query.table import Cell, Table
 from kgstore.query.tree import Query
 from kgstore.schema import Schema
@@ -23,6 +25,7 @@ if TYPE_CHECKING:
     from kgstore.withheld import Withheld
     from reasoner.binet import BiNet
     from reasoner.edges.scorer import EdgeScorer
+    from reasoner.mirror import Mirror
 
 Match = Callable[[Sequence[Query]], list[Table]]
 """Runs checked queries on the asserted edges."""
@@ -34,12 +37,14 @@ class Trained(NamedTuple):
     binet: "BiNet"
     scorer: "EdgeScorer"
     withheld: "Withheld"  # what the model holds, and the configuration has since excluded
+    mirror: "Mirror"
 
 
 class _Found(NamedTuple):
+    query: Query
     table: Table
     paths: PathQuery | None
-    ranking: Ranking
+    ranking: Ranking = Ranking()
 
 
 class Answerer:
@@ -52,41 +57,33 @@ class Answerer:
         self, questions: Sequence[str], readings: Sequence[Reading], *, searched: bool = True
     ) -> list[Result]:
         """Unless `searched`, each query's statement is all that runs, and only a single edge is evidence."""
-        queries = list(dict.fromkeys(reading.query for reading in readings if reading.query))
-        tables = zip(queries, self.match(queries), strict=True)
-        graph, found = (
-            self.graph,
-            {q: _Found(table, as_paths(q, self.schema), Ranking()) for q, table in tables},
-        )
-        if searched:
-            graph, found = self._search(found)
-        # Names come from the live graph, which also drops whatever was deleted since training.
-        wanted = {id_ for reading in readings for id_ in _unnamed(reading, found)}
-        live = (graph.entities(wanted) if wanted else {}) | YES_OR_NO
+        numbers: dict[Query, int] = {}
+        places = [numbers.setdefault(r.query, len(numbers)) if r.query else None for r in readings]
+        tables = zip(numbers, self.match(list(numbers)), strict=True)
+        matched = [_Found(query, table, as_paths(query, self.schema)) for query, table in tables]
+        graph, distinct = self._search(matched) if searched else (self.graph, matched)
+        found = [None if at is None else distinct[at] for at in places]
+        live = _entities(graph, set(chain.from_iterable(map(_unnamed, readings, found))))
         return [
-            self._answered(question, reading, reading.query, found[reading.query], live)
-            if reading.query
-            else self._declined(question, reading, live)
-            for question, reading in zip(questions, readings, strict=True)
+            self._answered(question, reading, own, live) if own else self._declined(question, reading, live)
+            for question, reading, own in zip(questions, readings, found, strict=True)
         ]
 
-    def _search(self, matched: Mapping[Query, _Found]) -> tuple[Graph, dict[Query, _Found]]:
+    def _search(self, matched: Sequence[_Found]) -> tuple[Graph, list[_Found]]:
         """A path takes BiNet's beam, with those of the other queries. Any other query is walked as a tree."""
-        walks = {
-            q: f.paths.walks[0] for q, f in matched.items() if f.paths and self._is_for_the_beam(f.paths)
-        }
-        graph, distinct = self.graph, list(dict.fromkeys(walks.values()))
-        if self.trained:
-            graph, rankings = self.trained.binet.rank(graph, self.trained.scorer, distinct)
+        walks = [f.paths.walks[0] if f.paths and self._is_for_the_beam(f.paths) else None for f in matched]
+        graph, distinct = self.graph, list(dict.fromkeys(filter(None, walks)))
+        if self.trained and distinct:
+            binet, scorer, _, mirror = self.trained
+            graph, rankings = binet.rank(mirror.snapshot(len(distinct)) or graph, scorer, distinct)
         else:
             distinct = [walk for walk in distinct if len(walk.path) > 1]  # one edge is its own evidence
             rankings = asserted_chains(graph, distinct)
         ranked = dict(zip(distinct, rankings, strict=True))
-
-        def ranking(query: Query, table: Table) -> Ranking:
-            return ranked.get(walks[query], Ranking()) if query in walks else self._walk_tree(query, table)
-
-        return graph, {q: found._replace(ranking=ranking(q, found.table)) for q, found in matched.items()}
+        return graph, [
+            f._replace(ranking=ranked.get(walk, f.ranking) if walk else self._walk_tree(f.query, f.table))
+            for f, walk in zip(matched, walks, strict=True)
+        ]
 
     def _is_for_the_beam(self, paths: PathQuery) -> bool:
         one_walk = len(paths.walks) == 1 and follows_stored_edges(paths, self.schema)
@@ -97,7 +94,7 @@ class Answerer:
             return self.match([part])[0]
 
         if self.trained:
-            binet, scorer, _ = self.trained
+            binet, scorer, *_ = self.trained
             return likely(
                 query,
                 table,
@@ -107,14 +104,12 @@ class Answerer:
         worthwhile = table.rows and entity_ids(query)
         return likely(query, table, TreeSearch(self.schema, self.graph, run)) if worthwhile else Ranking()
 
-    def _answered(
-        self, question: str, reading: Reading, query: Query, found: _Found, live: Mapping[str, Entity]
-    ) -> Result:
-        (table, paths, ranking), names = found, _names(reading, live)
+    def _answered(self, question: str, reading: Reading, found: _Found, live: Mapping[str, Entity]) -> Result:
+        (query, table, paths, ranking), names = found, _names(reading, found, live)
         for link in reading.linked if not table.rows else ():
             if link.id not in live:
                 return Result(question, "no_entity", f"{link.name!r} is no longer in the graph.")
-        candidates = _candidates(query, found, live)
+        candidates = _candidates(found, live)
         if self.trained and (withheld := self.trained.withheld):
             candidates = [each for each in candidates if each.known or may_be_shown(each, withheld)]
         answers = [candidate for candidate in candidates if is_answer(candidate)]
@@ -136,7 +131,7 @@ class Answerer:
             reading.alternatives,
             to_json(query),
             describe(query, self.schema, names),
-            columns=column_names(query),
+            columns=list(Shape.of(query, self.schema).once("columns", lambda: column_names(query))),
             rows=[list(map(_plain, row)) for row in table.rows],
             estimate=ranking.estimate,
         )
@@ -149,7 +144,7 @@ class Answerer:
         )
 
     def _declined(self, question: str, reading: Reading, live: Mapping[str, Entity]) -> Result:
-        names = _names(reading, live)
+        names = _names(reading, None, live)
         bearers = Counter(names.values())
         names |= {id_: f"{name} ({id_})" for id_, name in names.items() if bearers[name] > 1}
         choices = tuple(
@@ -168,28 +163,41 @@ def may_be_shown(guess: Answer, withheld: "Withheld") -> bool:
     return not is_value and withheld.entities.isdisjoint(ids) and withheld.relations.isdisjoint(relations)
 
 
-def _unnamed(reading: Reading, found: Mapping[Query, _Found]) -> Iterator[str]:
+def _unnamed(reading: Reading, found: _Found | None) -> Iterator[str]:
     """The ids that a result will show, and whose names are not at hand."""
     linked = {link.id for link in reading.linked}
-    for query in (reading.query,) if reading.query else reading.close:
-        yield from set(entity_ids(query)) - linked
-    if reading.query:
-        table, _, ranking = found[reading.query]
+    yield from set(_mentioned(reading, found)) - linked
+    if found:
+        query, table, _, ranking = found
         yield from linked if not table.rows else ()
-        known = _known(reading.query, table) if ranking.candidates else {}
+        known = _known(query, table) if ranking.candidates else {}
         yield from (candidate.id for candidate in ranking.candidates if candidate.id not in known)
 
 
-def _names(reading: Reading, live: Mapping[str, Entity]) -> dict[str, str]:
-    ids = (id_ for query in (reading.query, *reading.close) if query for id_ in entity_ids(query))
-    return {id_: live[id_].name for id_ in ids if id_ in live} | {
-        link.id: link.name for link in reading.linked
+def _entities(graph: Graph, ids: set[str]) -> dict[str, Entity]:
+    """Whatever was deleted since training is not among them. A value needs no node, so it always is."""
+    values = {
+        id_: value_entity(id_.removeprefix(VALUE_PREFIX)) for id_ in ids if id_.startswith(VALUE_PREFIX)
     }
+    nodes = ids - values.keys()
+    return (graph.entities(nodes) if nodes else {}) | values | YES_OR_NO
 
 
-def _candidates(query: Query, found: _Found, live: Mapping[str, Entity]) -> list[Answer]:
+def _mentioned(reading: Reading, found: _Found | None) -> Iterator[str]:
+    """The ids in a reading's query, or else in its close ones."""
+    if found and found.paths:
+        return (walk.start for walk in found.paths.walks)
+    return chain.from_iterable(map(entity_ids, (found.query,) if found else reading.close))
+
+
+def _names(reading: Reading, found: _Found | None, live: Mapping[str, Entity]) -> dict[str, str]:
+    names = {id_: live[id_].name for id_ in _mentioned(reading, found) if id_ in live}
+    return names | {link.id: link.name for link in reading.linked}
+
+
+def _candidates(found: _Found, live: Mapping[str, Entity]) -> list[Answer]:
     """The known answers, which are the table's, and the others that the search reached."""
-    table, paths, ranking = found
+    query, table, paths, ranking = found
     known, label = _known(query, table), paths.label if paths else None
     searched = [c for c in ranking.candidates if c.id in known and (c.known or not ranking.truncated)]
     answers = {c.id: c._replace(name=known[c.id], known=True) for c in searched}

@@ -24,11 +24,13 @@ from reasoner.answering import Answerer, Trained
 from reasoner.entities import resolve_entities
 from reasoner.reading.reading import Reading
 from reasoner.results import Link, Result
+from reasoner.scoring import scorer
 from reasoner.search.shapes import substituted
 from reasoner.workspace import Workspace
 
 if TYPE_CHECKING:
-    from reasoner.catalog import Known
+    from kgstore.registry import State
+    from reasoner.catalog import Known, Moment
     from reasoner.reading.corrections import Corrections
     from reasoner.reading.decode.paths import Decoder
     from reasoner.reading.reader import Reader
@@ -39,6 +41,7 @@ QueryLike = Query | Rows | dict[str, Any] | str
 CHUNK = 10_000  # questions searched together
 CACHED_ENTITIES = 100_000
 TOO_SLOW = "The query takes longer than the time limit. Narrow the question."
+EMPTY = "The graph is empty. Run `reasoner load FILE`, or set REASONER_NEO4J_URI to your own server."
 
 _tables: ContextVar[dict[Query, Table]] = ContextVar("tables")  # what reading these questions has run
 
@@ -67,42 +70,50 @@ class Asker:
             yield from results
 
     def query(self, given: QueryLike, *, known_only: bool = False) -> Result:
-        known = self.workspace.catalog.current()
-        query, linked = self.checked(given, known)
-        reading = Reading(query=query, confidence=1.0, linked=linked)
-        answerer = self._answerer(known, None if known_only else self.trained(known))
-        return answerer.results([""], [reading], searched=not known_only)[0]
+        query = well_formed(given)
+
+        def answer(moment: "Moment") -> Result:
+            checked, linked = self.checked(query, moment)
+            trained = None if known_only else self.trained(moment, self.workspace.registry.state())
+            reading = Reading(query=checked, confidence=1.0, linked=linked)
+            return self._answerer(moment.known, trained).results([""], [reading], searched=not known_only)[0]
+
+        return self.workspace.catalog.at_present(answer)
 
     def warm_up(self) -> None:
-        self.reader(known := self.workspace.catalog.current())
-        if decoder := _decoder(self.trained(known)):
+        self.reader((moment := self.workspace.catalog.now()).known)
+        if decoder := _decoder(self.trained(moment, self.workspace.registry.state())):
             decoder.warm_up()
 
-    def checked(self, given: QueryLike, known: "Known") -> tuple[Query, tuple[Link, ...]]:
-        """A query that fits the schema, with an id for each entity that it gave by name."""
-        given = given.query if isinstance(given, Rows) else given
-        query = given if isinstance(given, Query) else from_json(given)
-        check_form(query)
-        texts, seen = entity_ids(query), self._keep("entities", (known,), dict[str, Entity])
+    def checked(self, query: Query, moment: "Moment") -> tuple[Query, tuple[Link, ...]]:
+        """A `well_formed` query that fits the schema, with an id for each entity that it gave by name."""
+        texts, seen = entity_ids(query), self._keep("entities", (moment,), dict[str, Entity])
         entities = {text: seen[text] for text in texts if text in seen}
-        entities |= resolve_entities(known, [text for text in texts if text not in entities])
+        entities |= resolve_entities(moment.known, [text for text in texts if text not in entities])
         if len(seen) < CACHED_ENTITIES:
             seen.update((entity.id, entity) for entity in entities.values())
         if any(text != entity.id for text, entity in entities.items()):
             query = substituted(query, {text: entity.id for text, entity in entities.items()})
-        check(query, known.schema)  # only now, since an id tells the label of its entity
+        check(query, moment.known.schema)  # only now, since an id tells the label of its entity
         return query, tuple(Link(text, entity.id, entity.name) for text, entity in entities.items())
 
-    def trained(self, known: "Known") -> Trained | None:
-        """For the current model, which a job may have changed since the last question."""
-        if self.workspace.registry.models.current() is None:
+    def trained(self, moment: "Moment", state: "State") -> Trained | None:
+        """For the current model and verdicts, which may have changed since the last question."""
+        if state.model is None:
             return None
-        from reasoner.binet import BiNet
-        from reasoner.scoring import scorer
+        grounds = (state.model, state.verdicts, self.workspace.config.completion)
+        now = self._keep("scorer", grounds, lambda: scorer(self.workspace))
 
-        now = scorer(self.workspace)
-        binet = self._keep("binet", (now.model,), lambda: BiNet(now, self.workspace.settings.device))
-        return Trained(binet, now, known.withheld(now.model.source["mapping"], now.model.snapshot))
+        def build() -> Trained:
+            from reasoner.binet import BiNet
+            from reasoner.mirror import Mirror
+
+            model = now.model
+            binet = self._keep("binet", (model,), lambda: BiNet(now, self.workspace.settings.device))
+            mirror = self._keep("mirror", (moment, model), lambda: Mirror(moment, model))
+            return Trained(binet, now, moment.known.withheld(model.source["mapping"], model.snapshot), mirror)
+
+        return self._keep("trained", (moment, now), build)
 
     def reader(self, known: "Known") -> "Reader":
         config = self.workspace.config
@@ -112,7 +123,8 @@ class Asker:
             from reasoner.reading.reader import Reader
 
             def run(query: Query) -> Table:
-                return self.match(known, [query])[0]
+                table = _tables.get({})[query] = self.match(known, [query])[0]
+                return table
 
             composer = Composer(
                 known.schema, known.values, config.reading, run, synonyms=config.model.synonyms
@@ -123,47 +135,62 @@ class Asker:
 
     def match(self, known: "Known", queries: Sequence[Query]) -> list[Table]:
         tables = _tables.get({})
-        new = [query for query in queries if query not in tables]
-        tables.update(zip(new, run_many(self.workspace.database, known.schema, new), strict=True))
-        return [tables[query] for query in queries]
+        had = [tables.get(query) for query in queries] if tables else [None] * len(queries)
+        new = [query for query, table in zip(queries, had, strict=True) if table is None]
+        fresh = iter(run_many(self.workspace.database, known.schema, new))
+        return [table or next(fresh) for table in had]
 
     def _ask(self, questions: Sequence[Question], known_only: bool) -> list[Result]:
-        trained = self.trained(known := self.workspace.catalog.current())
-        if not known.schema.labels:
-            raise InputError(
-                "The graph is empty. Run `reasoner load FILE`, or set REASONER_NEO4J_URI to your own server."
-            )
         texts = [question.text.encode(errors="replace").decode() for question in questions]
-        context = _tables.set({})
-        try:
-            hidden = trained.withheld.entities if trained else ()
-            readings = self.reader(known).read(questions, self._corrections(known), _decoder(trained), hidden)
-            return self._answerer(known, None if known_only else trained).results(texts, readings)
-        except QueryTimeoutError:
-            if len(questions) == 1:
-                return [Result(texts[0], "unsupported", TOO_SLOW)]
-        finally:
-            _tables.reset(context)
+
+        def answer(moment: "Moment") -> list[Result]:
+            known, state = moment.known, self.workspace.registry.state()
+            if not known.schema.labels:
+                raise InputError(EMPTY)
+            trained, context = self.trained(moment, state), _tables.set({})
+            try:
+                hidden, corrections = (
+                    trained.withheld.entities if trained else (),
+                    self._corrections(known, state),
+                )
+                readings = self.reader(known).read(questions, corrections, _decoder(trained), hidden)
+                return self._answerer(known, None if known_only else trained).results(texts, readings)
+            except QueryTimeoutError:
+                return []
+            finally:
+                _tables.reset(context)
+
+        if results := self.workspace.catalog.at_present(answer):
+            return results
+        if len(questions) == 1:
+            return [Result(texts[0], "unsupported", TOO_SLOW)]
         return [result for question in questions for result in self._ask([question], known_only)]
 
     def _answerer(self, known: "Known", trained: Trained | None) -> Answerer:
         return Answerer(known.schema, known.graph, lambda queries: self.match(known, queries), trained)
 
-    def _corrections(self, known: "Known") -> "Corrections":
-        from reasoner.reading.corrections import Corrections
+    def _corrections(self, known: "Known", state: "State") -> "Corrections":
+        def build() -> "Corrections":
+            from reasoner.reading.corrections import Corrections
 
-        stored = self.workspace.registry.questions
-        return self._keep(
-            "corrections",
-            (known, stored.latest()),
-            lambda: Corrections(stored.with_queries(), known.schema, known.graph, known.values),
-        )
+            stored = self.workspace.registry.questions.with_queries()
+            return Corrections(stored, known.schema, known.graph, known.values)
+
+        return self._keep("corrections", (known, state.questions), build)
 
     def _keep(self, name: str, grounds: tuple[object, ...], build: Callable[[], T]) -> T:
         with self._lock:
             if name not in self._kept or self._kept[name][0] != grounds:
                 self._kept[name] = grounds, build()
             return self._kept[name][1]
+
+
+def well_formed(given: QueryLike) -> Query:
+    query = given.query if isinstance(given, Rows) else given
+    if not isinstance(query, Query):
+        return from_json(query)
+    check_form(query)
+    return query
 
 
 def _decoder(trained: Trained | None) -> "Decoder | None":

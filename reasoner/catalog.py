@@ -1,8 +1,8 @@
 """What a home knows of its database with no training: the schema, and the index of names and values.
 
-Each use begins with one small query that tells whether anything was written. If so, a small graph is read
-again at once. A large one is too if it has new labels, types, keys or namesakes. Otherwise it is read again
-after a while, and until then its schema is used with caution and texts are looked up in the live graph.
+Neo4j's bookmark tells each use whether anything was written. If so, a small graph is read again at once.
+A large one is too if it has new labels, types, keys or namesakes. Otherwise it is read again after a while,
+and until then its schema is used with caution and texts are looked up in the live graph.
 """
 
 from __future__ import annotations
@@ -11,13 +11,15 @@ import secrets
 import time
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from threading import Lock
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from kgstore.configured import mentions
-from kgstore.neo4j.changes import bookmark, cautious, endings_hold, ids_hold, take_census
+from kgstore.errors import UnavailableError
+from kgstore.neo4j.changes import bookmark, cautious, endings_hold, ids_hold, take_census, watching
 from kgstore.neo4j.connection import Database
 from kgstore.neo4j.discovery import discover
 from kgstore.neo4j.kinds import Precedent
@@ -32,6 +34,7 @@ from kgstore.withheld import Restriction, Withheld
 if TYPE_CHECKING:
     from kgstore.snapshot import Snapshot
 
+T = TypeVar("T")
 Stored = Schema | dict[str, Any]  # a schema, or its stored form, `model.source["mapping"]`
 
 SMALL = 50_000  # nodes and edges, which are read again in about a second
@@ -40,7 +43,7 @@ GROWTH = 0.1  # unless its size has changed by this share
 
 
 class Known:
-    """The database as one question sees it. It is the same object for as long as nothing changes."""
+    """The database as one question sees it. It is the same object for as long as its schema is."""
 
     def __init__(self, database: Database, cache: SchemaCache, finding: Finding, schema: Schema) -> None:
         self.finding, self.schema = finding, schema
@@ -77,6 +80,14 @@ class Known:
         return Restriction(Schema.model_validate(stored), self.schema, self.finding.overrides)
 
 
+@dataclass(frozen=True, eq=False)
+class Moment:
+    """The database between two writes. What is kept for one moment must not serve another."""
+
+    bookmark: str | None  # None from a server that gives none
+    known: Known
+
+
 class Catalog:
     """Safe to share between threads, and its folder between processes."""
 
@@ -92,16 +103,39 @@ class Catalog:
         self._database, self._overrides, self._model_schema = database, overrides, model_schema
         self._symmetric = {name for name in map(_symmetry_of, rules) if name}
         self._cache = SchemaCache(home / "catalog")
-        self._last: tuple[str | None, Known] | None = None  # with the bookmark at which it was right
+        self._last: Moment | None = None
+        self._quiet: Moment | None = None  # the last, if a further look has found nothing written
         self._catching_up = Lock()
 
+    def now(self) -> Moment:
+        return self._now(exact=False)
+
     def current(self) -> Known:
-        """What one question reads from."""
-        return self._known(exact=False)
+        return self.now().known
+
+    def at_present(self, read: Callable[[Moment], T]) -> T:
+        """The result of `read`, which may be called twice, on the database as it is now.
+
+        While nothing is being written, it starts on what was known before. The bookmark of its own first
+        query then tells whether that still held, which spares a round trip.
+        """
+        if (guess := self._quiet) is not None:
+            with watching(self._database) as first_bookmark:
+                try:
+                    result = read(guess)
+                except UnavailableError:
+                    raise
+                except Exception:  # such as for a label that is new, or a value that has changed its type
+                    if first_bookmark() == guess.bookmark:
+                        raise
+                else:
+                    if first_bookmark() == guess.bookmark:
+                        return result
+        return read(self.now())
 
     def schema(self) -> Schema:
         """The schema of the database as it is now, however long that takes to find."""
-        return self._known(exact=True).schema
+        return self._now(exact=True).known.schema
 
     def values(self) -> Values:
         return self.current().values
@@ -126,11 +160,12 @@ class Catalog:
                     if self._stored() is finding:
                         self._cache.save(finding.model_copy(update={"bookmark": mark, "census": census}))
 
-    def _known(self, exact: bool) -> Known:
+    def _now(self, exact: bool) -> Moment:
         mark, last = bookmark(self._database), self._last
-        checked = last[1] if last and mark and last[0] == mark else None
-        if checked and not checked.schema.stale:
-            return checked
+        checked = last if last and mark and last.bookmark == mark else None
+        self._quiet = quiet = checked if checked and not checked.known.schema.stale else None
+        if quiet:
+            return quiet
         finding = self._stored()
         if finding and _is_current(finding, mark):
             return self._adopt(mark, finding, stale=False)
@@ -158,7 +193,7 @@ class Catalog:
         schema = cautious(finding.discovered)
         return ids_hold(self._database, schema, now) and endings_hold(self._database, schema, now)
 
-    def _read_again(self, mark: str | None) -> Known:
+    def _read_again(self, mark: str | None) -> Moment:
         with self._cache.locked():
             finding = self._stored()  # another process may have just read it
             if not finding or not _is_current(finding, mark):
@@ -187,14 +222,14 @@ class Catalog:
         self._cache.save(finding, Memory(kinds=kinds, matched=tuple(sorted(matched))))
         return finding
 
-    def _adopt(self, mark: str | None, finding: Finding, stale: bool) -> Known:
-        known = self._last[1] if self._last else None
+    def _adopt(self, mark: str | None, finding: Finding, stale: bool) -> Moment:
+        known = self._last.known if self._last else None
         if known is None or known.finding.id != finding.id or known.schema.stale != stale:
             schema = self._declared(cautious(finding.discovered) if stale else finding.discovered)
             schema = known.schema if known and known.schema == schema else schema
             known = Known(self._database, self._cache, finding, schema)
-        self._last = mark, known
-        return known
+        self._last = moment = Moment(mark, known)
+        return moment
 
     def _declared(self, schema: Schema) -> Schema:
         """A relation with the rule `r <- ~r` is symmetric, unless `[graph]` says otherwise."""

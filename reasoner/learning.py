@@ -76,11 +76,13 @@ def train_model(
     map_parts: Map = in_turn,
 ) -> str:
     """Train, save and register a model. `promote` makes it current. A failure or a kill changes nothing."""
+    from kgstore.neo4j.changes import bookmark
+
     progress.part(0, 0.03, "Reading the graph")
     config, registry = workspace.config, workspace.registry
     _check_writable(workspace.settings.models)
     graph = workspace.graph(workspace.discover())
-    nodes, edges = graph.counts()
+    mark, (nodes, edges) = bookmark(graph.database), graph.counts()
     snapshot = graph.snapshot()
     if not len(snapshot.triples):
         raise InputError(
@@ -115,6 +117,7 @@ def train_model(
     source = {
         "mapping": graph.schema.model_dump(mode="json"),
         "database": graph.database.identity(),
+        "bookmark": mark,
         "nodes": nodes,
         "edges": edges,
         "fingerprint": snapshot.fingerprint(),

@@ -11,13 +11,13 @@ from kgstore.graph import Path, Step
 from kgstore.query.check import check
 from kgstore.query.serial import to_json
 from kgstore.query.tree import Query
-from reasoner.asking import Asker, QueryLike
+from reasoner.asking import Asker, QueryLike, well_formed
 from reasoner.entities import resolve_entities
 from reasoner.evaluation import spelling
 from reasoner.search.paths import PathQuery, Walk, as_query
 
 if TYPE_CHECKING:
-    from reasoner.catalog import Known
+    from reasoner.catalog import Known, Moment
 
 PATHS = 5  # from the topic to one answer, tried as readings
 
@@ -40,12 +40,15 @@ def teach(
         asker.workspace,
         {"question": question, "answers": answers, "topic": topic, "path": path},
     )
-    taught, known = Question.of(record, "teach"), workspace.catalog.current()
+    taught, moment = Question.of(record, "teach"), workspace.catalog.now()
     if query is None and not taught.answers:
         raise InputError("Give the question's answers, all of them, or its query.")
-    meant = asker.checked(query, known)[0] if query is not None else _reading(asker, known, taught)
+    if query is None:
+        meant = _reading(asker, moment.known, taught)
+    else:
+        meant, _ = asker.checked(well_formed(query), moment)
     if meant is None:
-        _check_answers(asker, known, taught)
+        _check_answers(asker, moment, taught)
     stored = replace(taught, query=json.dumps(to_json(meant)) if meant else None)
     workspace.registry.questions.teach(stored)
     return stored
@@ -85,10 +88,10 @@ def _along(known: "Known", topic: str, paths: Sequence[Path]) -> Iterator[Query]
             yield query
 
 
-def _check_answers(asker: Asker, known: "Known", taught: Question) -> None:
+def _check_answers(asker: Asker, moment: "Moment", taught: Question) -> None:
     """Each must be an entity or a property's value, or no training could use it."""
-    values = known.values.find(taught.answers)
+    values = moment.known.values.find(taught.answers)
     texts = [text for text in taught.answers if all(match.entities for match in values.get(text, ()))]
-    if trained := asker.trained(known):  # numbers and dates are values too
+    if trained := asker.trained(moment, asker.workspace.registry.state()):  # numbers and dates are values too
         texts = [text for text in texts if trained.binet.model.snapshot.resolve(text) is None]
-    resolve_entities(known, texts)
+    resolve_entities(moment.known, texts)

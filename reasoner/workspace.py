@@ -38,6 +38,7 @@ class Workspace:
         self.private = driver is None and settings.neo4j_uri is None
         self._driver = driver
         self._server = LocalServer(settings.home / "neo4j")
+        self._config_file = settings.config or settings.home / "reasoner.toml"
         self._config: tuple[object, Config] | None = None  # with the state of the file that it came from
         self._catalog: tuple[object, Catalog] | None = None  # with the settings that it was made by
         self._parts: dict[str, Any] = {}
@@ -47,7 +48,7 @@ class Workspace:
     @property
     def config(self) -> Config:
         """As the file has it now, so that an exclusion holds at once in a process that runs for long."""
-        path, stamp = self.settings.config or self.settings.home / "reasoner.toml", None
+        path, stamp = self._config_file, None
         with suppress(OSError):
             stat = path.stat()
             stamp = (stat.st_mtime_ns, stat.st_size, stat.st_ino) if stat.st_size else None

@@ -1,12 +1,10 @@
 """Tell whether a database has changed, and whether a schema that was found earlier can still be used."""
 
-from collections.abc import Iterable
-from typing import cast
-
-from neo4j import Record, Result
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 
 from kgstore.neo4j import naming
-from kgstore.neo4j.connection import READ_SECONDS, Database
+from kgstore.neo4j.connection import Database, bookmarks
 from kgstore.neo4j.entities import match_entities
 from kgstore.neo4j.indexes import read_indexes
 from kgstore.neo4j.matching import shown
@@ -31,11 +29,25 @@ class Census(Strict):
 
 def bookmark(database: Database) -> str | None:
     """A token for the last transaction that changed anything, from the smallest possible query."""
+    with watching(database) as first_bookmark:
+        return first_bookmark()
 
-    def read(rows: Iterable[Record]) -> str | None:
-        return cast(Result, rows).consume().metadata.get("bookmark")
 
-    return database.scan("RETURN 1", {}, read, READ_SECONDS)
+@contextmanager
+def watching(database: Database) -> Iterator[Callable[[], str | None]]:
+    """Yields what gives the bookmark of the block's first query. If there was none, it runs one."""
+    seen: list[str | None] = []
+
+    def first_bookmark() -> str | None:
+        if not seen:
+            database.read("RETURN 1")
+        return seen[0]
+
+    outer = bookmarks.set(seen)
+    try:
+        yield first_bookmark
+    finally:
+        bookmarks.reset(outer)
 
 
 def counts(database: Database) -> tuple[int, int]:

@@ -4,6 +4,7 @@ import re
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from contextvars import ContextVar
 from copy import copy
 from typing import Any, TypeVar
 
@@ -33,6 +34,9 @@ SCAN_SECONDS = 3600  # for a query that reads the whole graph
 RETRY_SECONDS = 60  # how long a query waits for a server that is restarting, from its first failure
 PAUSE_SECONDS = 0.5  # between tries
 METADATA = {"app": "kg-reasoner"}  # shown by SHOW TRANSACTIONS and in the query log
+
+bookmarks: ContextVar[list[str | None] | None] = ContextVar("bookmarks", default=None)
+"""While this holds a list, each query adds the token of the last transaction that had changed anything."""
 
 
 class QueryTimeoutError(UnavailableError):
@@ -216,8 +220,11 @@ class Database:
 def _whole(result: Result, consume: Callable[[Iterable[Record]], T]) -> T:
     """A server that shuts down between two batches of rows reports success, but with no summary."""
     value = consume(result)
-    if not result.consume().metadata.keys() & {"type", "t_last"}:
+    summary = result.consume().metadata
+    if not summary.keys() & {"type", "t_last"}:
         raise ServiceUnavailable("it stopped before the last row")
+    if (seen := bookmarks.get()) is not None:
+        seen.append(summary.get("bookmark"))
     return value
 
 

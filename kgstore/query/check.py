@@ -27,7 +27,7 @@ TEXT_OPERATORS = ("contains", "starts_with", "ends_with")
 
 def check(query: Query, schema: Schema) -> None:
     """Raise `QueryError` unless the query is valid and each of its follows could cross some edge."""
-    Shape(query, schema).once("check", lambda: _check(query, schema))
+    Shape.of(query, schema).once("check", lambda: _check(query, schema))
 
 
 def _check(query: Query, schema: Schema) -> None:

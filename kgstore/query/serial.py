@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import MISSING, fields, is_dataclass
+from functools import cache
 from types import NoneType
 from typing import Any
 
@@ -28,12 +29,21 @@ def from_json(data: str | dict[str, Any]) -> Query:
 
 
 def _plain(part: Any) -> Any:
-    if isinstance(part, tuple):
-        return [_plain(item) for item in part]
-    if not is_dataclass(part):
+    if type(part) is tuple:
+        return list(map(_plain, part))
+    if not (defaults := _defaults(part.__class__)):
         return part
-    given = ((field, getattr(part, field.name)) for field in fields(part))
-    return {f.name: _plain(value) for f, value in given if value != f.default or isinstance(part, Variable)}
+    return {name: _plain(value) for name, default in defaults if (value := getattr(part, name)) != default}
+
+
+@cache
+def _defaults(cls: Any) -> list[tuple[str, object]]:
+    """Of a class of the tree. A variable's one field is always written, since it tells what the part is."""
+    return (
+        [(f.name, MISSING if cls is Variable else f.default) for f in fields(cls)]
+        if is_dataclass(cls)
+        else []
+    )
 
 
 def parse_json(text: str) -> Any:

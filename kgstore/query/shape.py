@@ -12,6 +12,7 @@ T = TypeVar("T")
 
 KEPT = 4_096  # results for one schema
 _kept: dict[int, dict[Hashable, Any]] = {}  # by the `id` of a schema, for as long as that lives
+_shapes: dict[int, tuple[weakref.ref[Query], "Shape"]] = {}  # likewise by a query's, whose own hash is slow
 
 
 class Shape:
@@ -31,6 +32,16 @@ class Shape:
         if id(schema) not in _kept:
             weakref.finalize(schema, _kept.pop, id(schema), None)
         self._results = _kept.setdefault(id(schema), {})
+
+    @classmethod
+    def of(cls, query: Query, schema: Schema) -> "Shape":
+        """Made once for a query that is checked, compiled and described in turn."""
+        key = id(query)
+        if (last := _shapes.get(key)) and last[1]._results is _kept.get(id(schema)):
+            return last[1]
+        shape, forget = cls(query, schema), _shapes.pop
+        _shapes[key] = weakref.ref(query, lambda _: forget(key, None)), shape
+        return shape
 
     def once(self, purpose: Hashable, work: Callable[[], T]) -> T:
         """The result of `work`, which must hold no reference to the schema."""
@@ -60,7 +71,7 @@ class Shape:
             return kind, self._form((part.left, part.op)), self._number(ids)
         if kind is Compare and type(part.right) is Variable and type(part.left) is str:
             return kind, self._number((part.left,)), self._form((part.op, part.right))
-        return kind, *[self._form(getattr(part, name)) for name in kind.__slots__]
+        return kind, *[self._form(getattr(part, name)) for name in kind.__match_args__]
 
     def _number(self, ids: tuple[str, ...]) -> int:
         "".join(ids).encode()  # fails unless all are texts that Neo4j can take

@@ -152,7 +152,7 @@ class Order:
     descending: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, weakref_slot=True)
 class Query:
     """A table with a row for each distinct combination of the variables that `select` and `order_by` use.
 

@@ -1,10 +1,14 @@
 """The SQL registry: everything that is kept outside the graph and the model folders."""
 
+from typing import NamedTuple
+
+import sqlalchemy as sa
+
 from kgstore.registry import tables
 from kgstore.registry.audits import Audits
 from kgstore.registry.candidates import Candidates
 from kgstore.registry.declined import Declined
-from kgstore.registry.engine import execute, open_engine
+from kgstore.registry.engine import execute, open_engine, prepared
 from kgstore.registry.jobs import Jobs
 from kgstore.registry.leases import Leases
 from kgstore.registry.loads import Loads
@@ -12,7 +16,17 @@ from kgstore.registry.models import Models
 from kgstore.registry.questions import Questions
 from kgstore.registry.runs import Runs
 from kgstore.registry.schedules import Schedules
-from kgstore.registry.verdicts import Verdicts
+from kgstore.registry.verdicts import CHANGES, Verdicts
+
+_STATE = sa.select(tables.registry.c.model, tables.registry.c.question_changes, *CHANGES.selected_columns)
+
+
+class State(NamedTuple):
+    """All in the registry that an answer depends on."""
+
+    model: str | None  # the current one
+    questions: int  # changes whenever one is stored or forgotten
+    verdicts: tuple[int | None, ...]  # changes whenever a verdict, an audit or the candidates do
 
 
 class Registry:
@@ -32,6 +46,11 @@ class Registry:
         self.jobs = Jobs(self.engine, lease_seconds)
         self.schedules = Schedules(self.engine)
         self.leases = Leases(self.engine, lease_seconds)
+        self._state = prepared(self.engine, _STATE)
+
+    def state(self) -> State:
+        model, questions, *verdicts = self._state()
+        return State(model, questions, tuple(verdicts))
 
     def close(self) -> None:
         self.engine.dispose()

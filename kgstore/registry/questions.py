@@ -64,10 +64,6 @@ class Questions:
         rows = self._where(questions.c.query.is_not(None) & ~questions.c.dev)
         return [_question(record) for _, _, record in rows]
 
-    def latest(self) -> int:
-        """A number that changes whenever a question is stored or forgotten."""
-        return execute(self.engine, sa.select(registry.c.question_changes))[0][0]
-
     def count(self, dev: bool = False) -> int:
         return execute(self.engine, sa.select(sa.func.count()).where(questions.c.dev == dev))[0][0]
 

@@ -37,7 +37,7 @@ samples = sa.Table(
     sa.Column("edge", sa.JSON, nullable=False),
     sa.UniqueConstraint("kind", "subject", "key"),
 )
-_CHANGES = sa.select(
+CHANGES = sa.select(
     sa.select(sa.func.max(verdicts.c.position)).scalar_subquery(),
     sa.select(sa.func.sum(audits.c.revision)).scalar_subquery(),
     sa.select(sa.func.max(candidates.c.position)).scalar_subquery(),
@@ -99,7 +99,7 @@ class Verdicts:
     def fingerprint(self) -> str:
         """Changes whenever a verdict, an audit or the candidates do."""
         with self._engine.connect() as connection:
-            return "-".join(str(number or 0) for number in connection.execute(_CHANGES).one())
+            return "-".join(str(number or 0) for number in connection.execute(CHANGES).one())
 
     def draw(self, kind: Subject, subject: str, edges: Sequence[InferredEdge]) -> None:
         """Add to an audit's sample. Nothing ever leaves it."""

@@ -27,7 +27,7 @@ _PLACES = ("", "second ", "third ", "fourth ", "fifth ")
 
 def describe(query: Query, schema: Schema, names: Mapping[str, str]) -> str:
     """A noun phrase, or one that begins with "whether". `names` has the name of each entity's id."""
-    shape = Shape(query, schema)
+    shape = Shape.of(query, schema)
     if any(len(ids) != 1 for ids in shape.lists):
         return _describe(query, schema, names)
     ids = [id_ for (id_,) in shape.lists]

@@ -7,6 +7,7 @@ live graph at once. Where the two agree, as they mostly do, the search's result 
 from collections.abc import Collection, Iterable, Sequence
 
 from kgstore.graph import Entity, Graph, Path, Step
+from kgstore.snapshot import Snapshot
 from reasoner.search.beam import LIMIT, Found, Predict, search
 from reasoner.search.paths import Walk
 
@@ -17,6 +18,8 @@ def search_prefetched(
     graph: Graph, snapshot: Graph, predict: Predict, walks: Sequence[Walk], guessed: Iterable[str]
 ) -> tuple[Graph, list[Found]]:
     """What the live graph gives, and that graph with the names of the hits and of `guessed` at hand."""
+    if isinstance(graph, Snapshot):
+        return graph, search(graph, predict, walks)
     rehearsed = _Recording(snapshot)
     found = search(rehearsed, predict, walks)
     ids = rehearsed.ids.union((walk.start for walk in walks), guessed, *(own.hits for own in found))

@@ -7,7 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from reasoner import InputError
+from kgstore.neo4j.connection import Database
+from reasoner import InputError, mirror
 
 FILMS = """
     UNWIND range(0, 11) AS i
@@ -170,3 +171,55 @@ def test_threads_get_their_own_answers(trained, world):
         together = list(pool.map(trained.ask, questions))
     assert together == [trained.ask(question) for question in questions]
     assert sum(result.status == "answered" for result in together) > 0.9 * len(questions)
+
+
+@pytest.fixture
+def round_trips(monkeypatch):
+    queries, scan = [], Database.scan
+    monkeypatch.setattr(Database, "scan", lambda *given: queries.append(given[1]) or scan(*given))
+    return queries
+
+
+def test_a_query_alone_shows_that_nothing_was_written_and_any_write_shows_at_once(
+    films, database, round_trips
+):
+    def ask_until_quiet():
+        for _ in range(3):
+            round_trips.clear()
+            result = films.query({"match": BY_ANN, "select": [{"property": "released"}]}, known_only=True)
+        assert len(round_trips) == 1
+        return sorted(result.rows)
+
+    assert ask_until_quiet()[0] == [1990]
+    database.execute("MATCH (m:Movie {released: 1990}) SET m.released = '1980'")
+    assert films.query(
+        {"match": BY_ANN, "select": [{"aggregate": "min", "of": {"property": "released"}}]}
+    ).rows == [[1980]]
+    ask_until_quiet()
+    database.execute("CREATE (:Studio {name: 'Lumen'})")
+    assert films.query({"match": {"label": "Studio"}}).rows == [["Lumen"]]
+
+
+def test_a_graph_in_memory_answers_as_the_live_one_does_until_a_write(
+    trained, world, round_trips, monkeypatch
+):
+    book, _, author = next(t for t in sorted(world.missing) if t.relation == "written_by")
+    questions = [f"who wrote [{book}]", f"which presses published the books of [{author}]"]
+    live = [trained.ask(question) for question in questions]
+    monkeypatch.setattr(mirror, "READ_PER_QUESTION", 10**6)
+    trained.ask(questions[0])
+    round_trips.clear()
+    assert [trained.ask(question) for question in questions] == live
+    assert len(round_trips) == len(questions)
+    trained.workspace.database.execute("MATCH (n:Entity {id: $author}) DETACH DELETE n", author=author)
+    assert author in names(live[0]) and author not in names(trained.ask(questions[0]))
+
+
+def test_the_model_s_snapshot_serves_only_the_database_that_it_was_read_from(trained):
+    moment, model = trained.workspace.catalog.now(), trained.workspace.model()[1]
+    assert model.source["bookmark"] not in (None, moment.bookmark)  # the world was loaded again
+    assert mirror.Mirror(moment, model).snapshot(0) is None
+    model.source["bookmark"] = moment.bookmark
+    assert mirror.Mirror(moment, model).snapshot(0) is model.snapshot
+    model.source["mapping"]["excluded"] = ["Secret"]
+    assert mirror.Mirror(moment, model).snapshot(0) is None

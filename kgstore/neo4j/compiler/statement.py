@@ -77,7 +77,7 @@ class _Slot(NamedTuple):
 
 def compile_query(schema: Schema, query: Query, limit: int) -> Statement:
     """The statement returns up to one row more than `limit`."""
-    shape = Shape(query, schema)
+    shape = Shape.of(query, schema)
     template, parameters = shape.once(("compile", limit), lambda: _compile(schema, query, limit, shape.lists))
     keys = [keys_by_kind(schema, ids) for ids in shape.lists]
     return Statement(template, [keys[p.ids][p.kind][1] if type(p) is _Slot else p for p in parameters])

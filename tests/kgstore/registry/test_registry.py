@@ -154,10 +154,10 @@ def test_every_field_of_a_question_is_stored_and_those_with_a_query_are_found(re
     questions, plain = registry.questions, Question("who?", ("a",))
     table = Question("which?", rows=((1, ("a", None)),), tied=("b",), tied_rows=((2.5, True),), count=0)
     meant = Question("how many?", query='{"count": "Film"}', empty=True, expect="no answer")
-    versions = {questions.latest()}
+    versions = {registry.state().questions}
     for batch in (("a", [plain, table, meant], False), ("dev", [meant], True), ("dev", [], True)):
         questions.store([batch])
-        versions.add(questions.latest())
+        versions.add(registry.state().questions)
         assert questions.with_queries() == [meant]
     assert [question for _, question in questions.all()] == [plain, table, meant]
     assert len(versions) == 4
