@@ -1,6 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
+# Without cached bytecode, each process that a test starts would compile torch again.
+unexport PYTHONDONTWRITEBYTECODE
 # Two processes, each with its own servers and one thread.
 PYTEST := OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadgroup
 
