@@ -80,7 +80,11 @@ def run(case: Case, home: Path) -> None:
         timed("check that nothing has changed", catalog.current, LOOKUPS)
         timed("name lookup", lambda: catalog.values().find(["item 77"]), LOOKUPS)
         names = (f"Item {i}" for i in range(LOOKUPS))
-        timed("exact name in the live graph", lambda: catalog.current().graph.named([next(names)]), LOOKUPS)
+        timed(
+            "exact name, under a new label each time",
+            lambda: catalog.current().graph.named([next(names)]),
+            LOOKUPS,
+        )
     with Reasoner(home) as reasoner:
         database, catalog = reasoner.workspace.database, reasoner.workspace.catalog
         timed("first lookup with the files of the home", lambda: catalog.values().find(["item 77"]))

@@ -47,7 +47,7 @@ class Known:
 
     def __init__(self, database: Database, cache: SchemaCache, finding: Finding, schema: Schema) -> None:
         self.finding, self.schema = finding, schema
-        self.graph = LiveGraph(database, schema, lambda: self.values)
+        self.graph = LiveGraph(database, schema, lambda: self.values, same_ids=True)
         self._database, self._cache = database, cache
         self._restricted: tuple[Stored, LiveGraph] | None = None
         self._withheld: tuple[Snapshot, Withheld] | None = None

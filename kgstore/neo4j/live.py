@@ -47,24 +47,36 @@ class LiveGraph:
     """An edge that has ended is not in it, and a symmetric relation has only its stored direction."""
 
     def __init__(
-        self, database: Database, schema: Schema, values: Callable[[], Values] | None = None
+        self,
+        database: Database,
+        schema: Schema,
+        values: Callable[[], Values] | None = None,
+        *,
+        same_ids: bool = False,
     ) -> None:
-        self.database, self.schema = database, schema
-        self._values = values  # says under which labels a name is, where there are too many to try each
+        """`values` says under which labels a name is, where there are too many to try each.
+
+        With `same_ids` it was read through this very schema, and so gives the entities themselves.
+        """
+        self.database, self.schema, self._values, self._same_ids = database, schema, values, same_ids
         self._planned: set[str] = set()
 
     def entities(self, ids: Collection[str]) -> dict[str, Entity]:
         return self._gather([self._entities(ids)])[0]
 
     def named(self, names: Collection[str]) -> list[Entity]:
-        wanted, kinds = set(names), self.schema.all_kinds
+        wanted, kinds, found = set(names), self.schema.all_kinds, list[Entity]()
         if self._values and len(kinds) > FEW_KINDS:
-            matches = chain.from_iterable(self._values().find(wanted).values())
-            labels = {match.owner for match in matches if match.entities}
-            unnamed = {k.label for k in self.schema.keyless if any(n.startswith(k.label) for n in wanted)}
-            kinds = tuple(self.schema.kinds_under(labels | unnamed))
+            labels = {k.label for k in self.schema.keyless if any(n.startswith(k.label) for n in wanted)}
+            for match in chain.from_iterable(self._values().find(wanted).values()):
+                if self._same_ids and len(match.entities) == match.count:
+                    found += match.entities
+                elif match.entities:
+                    labels.add(match.owner)
+            kinds = tuple(self.schema.kinds_under(labels))
         lookups = [lookup for kind in kinds for lookup in self._name_lookups(kind, sorted(wanted))]
-        return list({entity for entity in self._gather([self._nodes(lookups)])[0] if entity.name in wanted})
+        found += self._gather([self._nodes(lookups)])[0]
+        return list({entity for entity in found if entity.name in wanted})
 
     def neighbours(self, ids: Collection[str], step: Step, limit: int) -> dict[str, list[str]]:
         return self._gather([self._neighbours(ids, step, limit)], limit=limit)[0]

@@ -5,7 +5,7 @@ from databases import empty
 
 from kgstore.errors import InputError
 from kgstore.graph import Entity, Step
-from kgstore.neo4j import entities, survey
+from kgstore.neo4j import entities, live, survey
 from kgstore.neo4j.connection import Database
 from kgstore.neo4j.discovery import discover
 from kgstore.neo4j.live import LiveGraph
@@ -203,6 +203,17 @@ def test_many_kinds_are_read_by_a_parameter_as_few_are_by_name(database, schema,
     monkeypatch.setattr(entities, "FEW_KINDS", 3)
     assert set(entities.match_entities(schema, schema.all_kinds)[1]["ordinary"]) == {"User", "__Entity__"}
     assert LiveGraph(database, schema).snapshot().fingerprint() == snapshot.fingerprint()
+
+
+@pytest.mark.parametrize("same_ids", [False, True])
+def test_among_many_kinds_a_name_is_found_through_the_index(
+    database, schema, snapshot, values, monkeypatch, same_ids
+):
+    monkeypatch.setattr(live, "FEW_KINDS", 3)
+    nodes = {node for node in snapshot.nodes if not node.id.startswith("value:")}
+    graph = LiveGraph(database, schema, lambda: values, same_ids=same_ids)
+    assert set(graph.named({node.name for node in nodes})) == nodes
+    assert graph.named(["ann"]) == []
 
 
 def test_what_the_index_has_no_room_for_is_found_in_the_live_graph(database, schema, values):
