@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.inputs import own_questions
+from benchmarks.scripts import MOVIES, run_script
 from kgstore.local.server import LocalServer
 from kgstore.neo4j.connection import Database
 from reasoner import Reasoner
@@ -49,7 +50,6 @@ def main() -> None:
     parser.add_argument("--data", type=Path, default=Path("../shared/data"))
     parser.add_argument("--show", choices=["tune"], help="print that half's misses")
     arguments = parser.parse_args()
-    script = (arguments.data / "user-files/movies.cypher").read_text(encoding="utf-8")
     with tempfile.TemporaryDirectory() as folder:
         server = LocalServer(Path(folder) / "server")
         try:
@@ -59,8 +59,7 @@ def main() -> None:
                 owner.driver,
                 Reasoner(Path(folder) / "home", neo4j_uri=info.uri, neo4j_password=info.password) as reasoner,
             ):
-                for statement in filter(str.strip, script.split(";\n")):
-                    owner.execute(statement)
+                run_script(owner, arguments.data / MOVIES)
                 measure(reasoner, owner, show_misses=bool(arguments.show))
         finally:
             server.stop()

@@ -21,6 +21,7 @@ import psutil
 
 from benchmarks.commands import SCRIPTS
 from benchmarks.inputs import own_questions
+from benchmarks.scripts import MOVIES, run_script
 from benchmarks.speed.timing import seconds
 from kgstore.local.server import LocalServer
 from reasoner import Reasoner
@@ -174,15 +175,13 @@ def main() -> None:
     parser.add_argument("--pause", type=float, default=1.5, help="mean seconds between a client's requests")
     options = parser.parse_args()
     own_process()
-    script = (options.data / "user-files/movies.cypher").read_text(encoding="utf-8")
     with tempfile.TemporaryDirectory() as folder:
         neo4j = LocalServer(Path(folder) / "neo4j")  # not the home's own, which the reasoner would restart
         try:
             info = neo4j.start()
             settings = {"home": f"{folder}/home", "neo4j_uri": info.uri, "neo4j_password": info.password}
             with Reasoner(**settings) as reasoner:
-                for statement in filter(str.strip, script.split(";\n")):
-                    reasoner.workspace.database.execute(statement)
+                run_script(reasoner.workspace.database, options.data / MOVIES)
                 measure(reasoner, neo4j, {f"REASONER_{k.upper()}": v for k, v in settings.items()}, options)
         finally:
             neo4j.stop()

@@ -12,6 +12,7 @@ from databases import empty
 
 from benchmarks.queries.sql import Unconverted, convert
 from benchmarks.queries.written import WRITTEN
+from benchmarks.scripts import run_script
 from kgstore.neo4j.connection import Database
 from kgstore.neo4j.discovery import discover
 from kgstore.neo4j.runner import run
@@ -19,12 +20,6 @@ from kgstore.query.check import check
 from kgstore.query.errors import QueryError
 
 QUESTIONS, SEED = 200, 0
-
-
-def load(database: Database, script: Path) -> None:
-    empty(database)
-    for statement in filter(str.strip, script.read_text("utf-8").split(";\n")):
-        database.execute(statement)
 
 
 def sample(suites: Path) -> dict[Path, list[dict[str, Any]]]:
@@ -44,7 +39,8 @@ def sample(suites: Path) -> dict[Path, list[dict[str, Any]]]:
 def measure(database: Database, data: Path) -> None:
     outcome, right = runpy.run_path(str(data / "suites/score.py"))["outcome"], 0
     for folder, questions in sample(data / "suites").items():
-        load(database, folder / "graph.cypher")
+        empty(database)
+        run_script(database, folder / "graph.cypher")
         schema = discover(database)
         for gold in questions:
             try:

@@ -9,7 +9,7 @@ from statistics import median
 
 from databases import empty
 
-from benchmarks.queries.coverage import load
+from benchmarks import scripts
 from kgstore.neo4j.connection import Database
 from kgstore.neo4j.runner import run
 from kgstore.query import builder as q
@@ -79,7 +79,7 @@ CUSTOMERS, BATCH = 10_000, 50_000
 
 
 def small(database: Database, data: Path) -> None:
-    load(database, data / "user-files/movies.cypher")
+    scripts.run_script(database, data / scripts.MOVIES)
     _compare(database, SMALL, SMALL_ROUNDS)
 
 

@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Callable
 from pathlib import Path
 
-from benchmarks.speed.asking import ask_many, ask_new, ask_seen, cold, threads
+from benchmarks.speed.asking import ask_many, ask_new, ask_seen, cold, cold_untrained, threads
 from benchmarks.speed.embeddings import complex_, ranks
 from benchmarks.speed.timing import Lines, Options
 from benchmarks.speed.writing import load, write_back
@@ -12,7 +12,8 @@ from reasoner.process import own_process
 
 ROWS: dict[str, Callable[[Options], Lines]] = {
     "complex": complex_, "ask-new": ask_new, "ask-seen": ask_seen, "ask-many": ask_many, "cold": cold,
-    "ranks": ranks, "load": load, "write-back": write_back, "threads": threads,
+    "cold-untrained": cold_untrained, "ranks": ranks, "load": load, "write-back": write_back,
+    "threads": threads,
 }  # fmt: skip
 
 
@@ -27,7 +28,7 @@ def main() -> None:
     own_process()
     if unknown := set(options.rows) - set(ROWS):
         parser.error(f"no such row: {min(unknown)}")
-    if not options.home and set(options.rows) - {"complex", "load"}:
+    if not options.home and set(options.rows) - {"complex", "load", "cold-untrained"}:
         parser.error("these rows need --home: python -m benchmarks.accuracy kb50-all --home DIR makes one")
     print("| work | kg-reasoner | peer | ratio |\n|---|---|---|---|")
     for name in options.rows:

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from itertools import count, cycle
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -16,11 +17,14 @@ import torch
 
 from benchmarks.commands import output
 from benchmarks.inputs import HOPS, TOPIC, Data, gold_path
-from benchmarks.speed.timing import Lines, Options, latency, seconds
+from benchmarks.scripts import MOVIES, run_script
+from benchmarks.speed.timing import Line, Lines, Options, in_turns, latency, percentiles, seconds
+from benchmarks.subjects import served
 from kgstore.files.questions import read_questions
 from reasoner import Reasoner
 
 THREADS = 8
+COLD_RUNS = 6
 
 
 class Asked(NamedTuple):
@@ -92,8 +96,8 @@ def ask_seen(options: Options) -> Lines:
     output(options.home, "db", "stop")
     for earlier in (2000, 10_000):
         with warm(options, earlier) as (reasoner, gold):
-            ours, cell = latency(lambda asked: reasoner.ask(asked.text), sample)
-            peer, peer_cell = latency(gold, sample)
+            times = in_turns([lambda asked: reasoner.ask(asked.text), gold], sample)
+        (ours, cell), (peer, peer_cell) = map(percentiles, times)
         work = f"`ask`, {len(sample):,} questions in seen wordings, after a warm-up of {earlier:,}"
         yield work, cell, f"gold Cypher: {peer_cell}", f"{ours / peer:.1f}x the time"
 
@@ -108,20 +112,35 @@ def ask_many(options: Options) -> Lines:
 
 
 def cold(options: Options) -> Lines:
-    imports = (sys.executable, "-c", "import torch; from transformers import AutoModel")
-    sample = metaqa(options, "test")[: 1 + min(options.sample or 5, 5)]
+    questions = [asked.text for asked in metaqa(options, "test")[:COLD_RUNS]]
+    imports = "import torch; from transformers import AutoModel"
+    yield _cold("trained", options.home, questions, "importing torch and AutoModel", imports)
+
+
+def cold_untrained(options: Options) -> Lines:
+    """The peer is spared the driver's optional imports, as the command is."""
+    with served(None) as subject:
+        workspace = subject.reasoner.workspace
+        run_script(workspace.database, options.data / MOVIES)
+        cypher = subject.reasoner.ask(question := "who directed The Matrix").cypher
+        script = f"""
+import json, sys
+sys.modules.update(pandas=None, pyarrow=None)
+from neo4j import GraphDatabase
+server = json.load(open({str(workspace.server.credentials)!r}))
+with GraphDatabase.driver({workspace.database.uri!r}, auth=("neo4j", server["password"])) as driver:
+    driver.execute_query({cypher!r})"""
+        yield _cold("untrained", workspace.settings.home, [question] * COLD_RUNS, "only the Cypher", script)
+
+
+def _cold(state: str, home: Path, questions: list[str], peer_name: str, script: str) -> Line:
+    command = (sys.executable, "-c", script)
     times = [
-        (seconds(output, options.home, "ask", asked.text), seconds(subprocess.check_call, imports))
-        for asked in sample
+        (seconds(output, home, "ask", text), seconds(subprocess.check_call, command)) for text in questions
     ]
     ours, peer = np.median(times[1:], axis=0)  # the first pair starts the server and fills the disk cache
-    work = "`reasoner ask`, cold process"
-    yield (
-        work,
-        f"{ours:.2f} s",
-        f"importing torch and AutoModel: {peer:.2f} s",
-        f"{ours / peer:.2f}x the time",
-    )
+    work = f"`reasoner ask`, a cold process, {state}"
+    return work, f"{ours:.2f} s", f"{peer_name}: {peer:.2f} s", f"{ours / peer:.2f}x the time"
 
 
 def threads(options: Options) -> Lines:
