@@ -197,7 +197,7 @@ class _Discovery:
     ) -> dict[str, Field]:
         fields = {}
         for key, column in columns.items():
-            everywhere = partial(all_match, self.database, match, key, nulls=self.nulls)
+            everywhere = partial(all_match, self.database, match, key, column, nulls=self.nulls)
             field = field_of(key, column, wanted.get(key), everywhere)
             fields[key] = field.model_copy(update={"synonyms": self.synonyms.get(key, ())})
             if key not in wanted and field.stored_as_text:

@@ -92,11 +92,14 @@ def columns_of(groups: Collection[Group]) -> dict[str, Column]:
     return {key: Column.merged(parts[key]) for key in sorted(parts.keys() - unread)}
 
 
-def all_match(database: Database, match: str, key: str, pattern: str, nulls: Collection[str]) -> bool:
-    """Whether every value of a property of `x` fits a pattern."""
+def all_match(
+    database: Database, match: str, key: str, column: Column, pattern: str, nulls: Collection[str]
+) -> bool:
+    """Whether every value of a property of `x` fits a pattern, which Neo4j compiles again for each."""
     query = f"""
         {match} UNWIND toStringList([] + x.{quote(key)}) AS text
-        WITH text WHERE NOT text IN $nulls AND NOT text =~ $pattern RETURN true LIMIT 1"""
+        WITH {"DISTINCT" * (column.distinct <= SAMPLE)} text
+        WHERE NOT text IN $nulls AND NOT text =~ $pattern RETURN true LIMIT 1"""
     return not database.scan(query, {"pattern": pattern, "nulls": list(nulls)}, list)
 
 

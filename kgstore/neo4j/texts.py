@@ -4,13 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from neo4j import Record
 
 from kgstore.bulk import collector_paused
 from kgstore.neo4j.connection import Database
-from kgstore.neo4j.entities import entity_of, match_entities
+from kgstore.neo4j.entities import entity_of, match_entities, scan_entities
 from kgstore.neo4j.matching import accepted, unclaimed, untagged
 from kgstore.schema import INFERRED, MAX_TEXT, Kind, Schema
 from kgstore.text_scope import Part, divided, is_indexed, may_hold
@@ -62,9 +62,7 @@ class Texts:
         found = """
             WHERE toLower(toStringOrNull(entity[1])) IN $wanted
                 OR any(own IN texts + [entity[3]] WHERE any(text IN own WHERE toLower(text) IN $wanted))"""
-        match, plans = match_entities(self.schema, kinds)
         query = f"""
-            {match}
             WITH *, [key IN $keys[kind] | [text IN toStringList([] + coalesce(n[key], [])) | {text}]] AS texts
             {"" if wanted is None else found}
             RETURN entity + [kind, texts, COUNT {{ (n)--() }} - COUNT {{ (n)-[:{INFERRED}]-() }}]"""
@@ -73,11 +71,10 @@ class Texts:
         def places(at: int, labels: tuple[str, ...], types: tuple[str, ...]) -> _Places:
             return self._places(kinds[at], keys[kinds[at].prefix], labels, types)
 
-        def rows(records: Iterable[Record]) -> Iterator[Row]:
+        def rows(nodes: Iterable[Any]) -> Iterator[Row]:
             counts: Counter[tuple[str, Place]] = Counter()
             is_named = [kind.prefix in named for kind in kinds]
-            for record in records:
-                id_, name, labels, aliases, at, texts, degree = record[0]
+            for id_, name, labels, aliases, at, texts, degree in nodes:
                 entity = entity_of(self.schema, kinds[at], id_, name, labels, aliases)
                 own = places(at, tuple(labels), entity.labels)
                 if is_named[at]:
@@ -90,8 +87,14 @@ class Texts:
                             counts[value, place] += 1
             yield from (Row(value, place, count) for (value, place), count in counts.items())
 
-        parameters = plans | {"keys": [keys[kind.prefix] for kind in kinds], "wanted": sorted(wanted or ())}
-        self.database.scan(query, parameters, lambda records: add(rows(records)))
+        parameters = {"keys": [keys[kind.prefix] for kind in kinds], "wanted": sorted(wanted or ())}
+        if wanted is None:
+            scan_entities(
+                self.database, self.schema, kinds, query, parameters, lambda nodes: add(rows(nodes))
+            )
+        else:
+            match, plans = match_entities(self.schema, kinds)
+            add(rows(record[0] for record in self.database.scan(match + query, parameters | plans, list)))
 
     def _places(
         self, kind: Kind, keys: list[str], labels: tuple[str, ...], types: tuple[str, ...]

@@ -4,13 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from neo4j import Record
-
 from kgstore.bulk import collector_paused
 from kgstore.graph import VALUE_PREFIX, Entity, Triple, value_entity
 from kgstore.neo4j.connection import Database
 from kgstore.neo4j.cypher import literal
-from kgstore.neo4j.entities import entity_of, match_entities
+from kgstore.neo4j.entities import entity_of, scan_entities
 from kgstore.neo4j.matching import texts_of
 from kgstore.neo4j.survey import APART
 from kgstore.neo4j.typed import ended
@@ -48,13 +46,11 @@ def read_snapshot(database: Database, schema: Schema) -> Snapshot:
     kinds, edges = schema.all_kinds, Edges.of(schema)
     relation_of = {key: relation for relation, key in schema.properties.items()}
     relations = {name: name for name in schema.types}  # so that triples share their strings
-    match, plans = match_entities(schema, kinds)
     query = f"""
-        {match}
-        RETURN id(n), kind, entity, [(n)-[r]->(m) WHERE {edges.wanted} | [{edges.relation}, id(m)]],
-            [key IN keys(n) WHERE key IN $keys[kind] | [key, {texts_of(schema, "n[key]")}]]"""
+        RETURN [id(n), kind, entity, [(n)-[r]->(m) WHERE {edges.wanted} | [{edges.relation}, id(m)]],
+            [key IN keys(n) WHERE key IN $keys[kind] | [key, {texts_of(schema, "n[key]")}]]]"""
 
-    def consume(rows: Iterable[Record]) -> tuple[list[Entity], list[Triple]]:
+    def consume(rows: Iterable[Any]) -> tuple[list[Entity], list[Triple]]:
         nodes: list[Entity] = []
         triples: list[Triple] = []
         ids, outgoing = {}, []
@@ -68,6 +64,6 @@ def read_snapshot(database: Database, schema: Schema) -> Snapshot:
         triples += (Triple(head, name, ids[tail]) for head, name, tail in outgoing if tail in ids)
         return nodes, triples
 
-    parameters = {**plans, **edges.parameters, "keys": [list(kind.properties) for kind in kinds]}
-    nodes, triples = database.scan(query, parameters, consume) if kinds else ([], [])
+    parameters = {**edges.parameters, "keys": [list(kind.properties) for kind in kinds]}
+    nodes, triples = scan_entities(database, schema, kinds, query, parameters, consume) if kinds else ([], [])
     return Snapshot.of(nodes, triples, schema.properties)

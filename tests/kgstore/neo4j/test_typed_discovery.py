@@ -199,8 +199,11 @@ def test_a_sample_changes_no_type_and_no_id(database, schema, monkeypatch):
     assert sampled.labels["User"].fields["pay"].type == "number"
 
 
-def test_many_kinds_are_read_by_a_parameter_as_few_are_by_name(database, schema, snapshot, monkeypatch):
-    monkeypatch.setattr(entities, "FEW_KINDS", 3)
+@pytest.mark.parametrize("in_blocks", [False, True])
+def test_many_kinds_are_read_by_a_parameter_as_few_are_by_name(
+    database, schema, snapshot, monkeypatch, in_blocks
+):
+    monkeypatch.setattr(entities, "FEW_KINDS", len(schema.all_kinds) - 1 if in_blocks else 3)
     assert set(entities.match_entities(schema, schema.all_kinds)[1]["ordinary"]) == {"User", "__Entity__"}
     assert LiveGraph(database, schema).snapshot().fingerprint() == snapshot.fingerprint()
 
