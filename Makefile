@@ -3,16 +3,16 @@ BIN := .venv/bin
 INSTALLED := .venv/.installed
 # Without cached bytecode, each process that a test starts would compile torch again.
 unexport PYTHONDONTWRITEBYTECODE
-# Two processes, each with its own servers and one thread.
-PYTEST := OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadgroup
+PYTEST := OMP_NUM_THREADS=1 $(BIN)/pytest
 
 .PHONY: demo test test-calendar test-install check install install-gpu
 
 demo: $(INSTALLED)
 	$(BIN)/reasoner demo --home .demo
 
+# Two processes, each with its own servers and one thread.
 test: $(INSTALLED)
-	$(PYTEST)
+	$(PYTEST) --numprocesses 2 --dist loadgroup
 
 # The store's tests again, on a calendar release of Neo4j with Cypher 25.
 test-calendar: $(INSTALLED)

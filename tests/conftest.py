@@ -10,7 +10,7 @@ from contextlib import closing
 from dataclasses import dataclass
 
 import pytest
-from databases import empty, use_calendar_release
+from databases import empty, keep_plans, use_calendar_release
 from services import postgres_server
 from world import make_world
 
@@ -48,6 +48,7 @@ def _own_settings(request):
         for name in [name for name in os.environ if name.startswith("REASONER_") and name != MIRROR]:
             patch.delenv(name)
         patch.setenv("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1")  # short-lived servers start sooner
+        keep_plans(patch)
         if request.config.getoption("calendar"):
             use_calendar_release(patch)
         yield

@@ -13,6 +13,11 @@ dbms.fleet_manager.enabled=false
 """
 
 
+def keep_plans(patch):
+    """Tests fill and empty the graph all the time, and Neo4j would plan every query again each time."""
+    patch.setattr(server, "CONFIG", server.CONFIG + "dbms.cypher.min_replan_interval=1h\n")
+
+
 def use_calendar_release(patch):
     """The private server stands in for a user's own, newer one."""
     patch.setenv("JAVA_HOME", str(java_home(ITS_JAVA)))

@@ -22,39 +22,49 @@ from kgstore.neo4j.connection import QueryTimeoutError
 from reasoner import InputError, Reasoner, ReasonerError, UnavailableError
 
 
-def test_racing_commands_share_one_server_that_outlives_a_kill(tmp_path, monkeypatch):
-    monkeypatch.setenv("REASONER_HOME", str(tmp_path))
+@pytest.fixture(scope="module")
+def raced(tmp_path_factory):
+    """A server that two commands started at once. The shared one would be slow for long after a restart."""
+    home = tmp_path_factory.mktemp("raced")
     command = [sys.executable, "-c", "from reasoner.frontends.cli import main; main()", "db"]
-    local = LocalServer(tmp_path / "neo4j")
+    local, variables = LocalServer(home / "neo4j"), os.environ | {"REASONER_HOME": str(home)}
     try:
-        racers = [subprocess.Popen([*command, "start", "--json"], stdout=subprocess.PIPE) for _ in range(2)]
+        start = [*command, "start", "--json"]
+        racers = [subprocess.Popen(start, env=variables, stdout=subprocess.PIPE) for _ in range(2)]
         uris = [json.loads(racer.communicate()[0])["uri"] for racer in racers]
-        first = local.running()
-        assert uris == [first.uri, first.uri]
-        with Reasoner() as reasoner:
-            reasoner.load([("a", "r", "b")])
-            psutil.Process(first.pid).kill()
-            assert reasoner.status()["edges"] == 1
-        assert local.running().pid != first.pid
-        subprocess.run([*command, "stop"], check=True)
+        with Reasoner(home) as reasoner:
+            yield reasoner.workspace.database, local, uris
+        subprocess.run([*command, "stop"], env=variables, check=True)
         assert local.running() is None
     finally:
         local.stop()
 
 
-def test_a_long_read_that_a_shutdown_cuts_short_is_read_again_whole(database, local_server, monkeypatch):
+def test_racing_commands_share_one_server_that_outlives_a_kill(raced):
+    database, local, uris = raced
+    first = local.running()
+    assert uris == [first.uri, first.uri]
+    database.execute("CREATE ()")
+    psutil.Process(first.pid).kill()
+    assert database.read("MATCH (n) RETURN count(n)")[0][0] == 1
+    assert local.running().pid != first.pid
+
+
+def test_a_long_read_that_a_shutdown_cuts_short_is_read_again_whole(raced, monkeypatch):
+    database, local, _ = raced
+
     def consume(rows):
         if not tries:
-            tries.append(local_server.running().pid)
+            tries.append(local.running().pid)
             os.kill(tries[0], signal.SIGTERM)
             monkeypatch.setattr(connection.time, "monotonic", lambda: now() + 10 * connection.RETRY_SECONDS)
-            until(lambda: not local_server.running())
+            until(lambda: not local.running())
         return sum(1 for _ in rows)
 
     tries, now, query = [], connection.time.monotonic, "UNWIND range(1, 50000) AS a RETURN a"
     database.read(query)  # once it is planned, the first batch arrives before the shutdown
     assert database.scan(query, {}, consume) == 50_000
-    assert local_server.running().pid != tries[0]
+    assert local.running().pid != tries[0]
 
 
 def test_the_server_is_on_loopback_and_its_password_is_private(server, local_server):

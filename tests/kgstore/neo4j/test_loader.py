@@ -209,14 +209,9 @@ def test_an_import_that_is_cut_short_is_finished_by_the_next_load(fresh, monkeyp
 
 
 def test_an_import_replaces_only_a_database_that_is_still_empty(fresh, monkeypatch, tmp_path):
-    database, administer = fresh.workspace.database, importer.administer
-
-    def write_meanwhile(*arguments):
-        administer(*arguments)
-        database.execute("CREATE (:Late)")
-
+    database = fresh.workspace.database
     with monkeypatch.context() as patch:
-        patch.setattr(importer, "administer", write_meanwhile)
+        patch.setattr(importer, "administer", lambda *_: database.execute("CREATE (:Late)"))
         assert not importer.import_graph(fresh.workspace.server, read(CHAIN))
     assert database.execute("MATCH (n:Late) DELETE n RETURN count(*)")[0][0] == 1
 
