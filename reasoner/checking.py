@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from kgstore.errors import InputError
 from kgstore.graph import VALUE_PREFIX, Triple
-from reasoner.scoring import scorer
+from reasoner.scoring import ended, scorer
 
 if TYPE_CHECKING:
     from kgstore.files.graphs import Source
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from reasoner.workspace import Workspace
 
 BATCH = 20_000  # triples that are looked up and scored together
+ENDED = "The graph has this edge, and it has ended."
 
 
 def score(workspace: Workspace, triples: Source) -> list[ScoredEdge]:
@@ -29,6 +30,7 @@ def score(workspace: Workspace, triples: Source) -> list[ScoredEdge]:
     A triple that names something unknown has the score 0 and the basis "unknown".
     """
     from kgstore.files.graphs import read_triples
+    from reasoner.edges.explanation import ScoredEdge
 
     given, edge_scorer = read_triples(triples), scorer(workspace)
     graph, edges = workspace.graph(edge_scorer.model.source["mapping"]), []
@@ -43,7 +45,8 @@ def score(workspace: Workspace, triples: Source) -> list[ScoredEdge]:
             f"No triple can be scored. In the first: {edges[0].evidence} Give head, relation and tail, "
             "in that order or under those headings."
         )
-    return edges
+    over = ended(graph, (edge.triple for edge in edges if edge.basis not in {"asserted", "unknown"}))
+    return [ScoredEdge(*e.triple, 0.0, ENDED, basis="ended") if e.triple in over else e for e in edges]
 
 
 def _resolved(workspace: Workspace, graph: LiveGraph, given: Sequence[Triple]) -> list[Triple | ScoredEdge]:

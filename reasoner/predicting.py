@@ -11,14 +11,14 @@ from reasoner.search.answers import named
 from reasoner.search.beam import MAX_ANSWERS
 from reasoner.workspace import Workspace
 
-SPARE = 10  # further guesses, in case some were deleted since training
+SPARE = 10  # further guesses, in case some have ended, or were deleted since training
 
 
 def predict(workspace: Workspace, head: str, relation: str, *, limit: int = 10) -> list[Answer]:
     """The asserted tails, then the `limit` likeliest missing ones. `~relation` asks for heads."""
     if limit < 1:
         raise InputError(f"The limit must be 1 or more, not {limit}.")
-    from reasoner.scoring import scorer
+    from reasoner.scoring import ended, scorer
 
     edges, known, step = scorer(workspace), workspace.catalog.current(), Step.parse(relation)
     graph, shown = known.graph, {*known.schema.types, *known.schema.properties}
@@ -33,7 +33,9 @@ def predict(workspace: Workspace, head: str, relation: str, *, limit: int = 10) 
         source = resolve_entities(known, [head])[head].id
     asserted = sorted(graph.neighbours([source], step, MAX_ANSWERS).get(source, ()))
     guesses = edges.rank(graph, source, step, limit + SPARE)
-    scores = dict.fromkeys(asserted, 1.0) | {guess.target: guess.score for guess in guesses}
+    over = ended(graph, (step.triple(source, guess.target) for guess in guesses))
+    scores = dict.fromkeys(asserted, 1.0)
+    scores |= {target: score for target, score, _ in guesses if step.triple(source, target) not in over}
     ends = (Answer(id_, "", p, p == 1, (Edge(*step.triple(source, id_), p),)) for id_, p in scores.items())
     if withheld := known.withheld(edges.model.source["mapping"], edges.model.snapshot):
         ends = (end for end in ends if end.known or may_be_shown(end, withheld))

@@ -1,11 +1,16 @@
-"""A home's edge scorer."""
+"""A home's edge scorer, and the edges that it cannot see."""
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
+from kgstore.neo4j.inferred import presence
+
 if TYPE_CHECKING:
+    from kgstore.graph import Triple
+    from kgstore.neo4j.live import LiveGraph
     from reasoner.edges.scorer import EdgeScorer
     from reasoner.workspace import Workspace
 
@@ -26,3 +31,10 @@ def scorer(workspace: Workspace) -> EdgeScorer:
     elif last.knowledge is not known:
         last = _latest[workspace] = last.knowing(known)
     return last
+
+
+def ended(graph: LiveGraph, absent: Iterable[Triple]) -> set[Triple]:
+    """Of triples that the current graph lacks, those that it once had. The scorer takes them for missing."""
+    may_end = {name for name, relation in graph.schema.relations.items() if relation.ended_by}
+    held = presence(graph.database, graph.schema, (t for t in absent if t.relation in may_end))
+    return {triple for triple, is_held in held.items() if is_held}

@@ -10,13 +10,14 @@ import numpy as np
 
 from kgstore.errors import InputError
 from kgstore.graph import VALUE_PREFIX, Triple
-from kgstore.neo4j.inferred import foreign_keys, presence
+from kgstore.neo4j.inferred import foreign_keys
 from kgstore.neo4j.live import LiveGraph
 from kgstore.provenance import triple_key
 from kgstore.snapshot import Snapshot
 from reasoner.completion.planning import CONTRADICTED, KEYLESS, PROPERTY
 from reasoner.completion.writing import current_schema, stored_model
 from reasoner.model import Model
+from reasoner.scoring import ended
 from reasoner.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -68,14 +69,12 @@ def obstacles(
     """Why each of these must not be an inferred edge, for those that must not."""
     database, schema = workspace.database.leader, current_schema(workspace)
     taken, writable = foreign_keys(database, workspace.registry.owner), cache(schema.writable)
-    # The scorer does not see an edge that has ended, and takes it for a missing one.
-    may_end = {name for name, relation in schema.relations.items() if relation.ended_by}
-    asserted = presence(database, schema, (edge.triple for edge in edges if edge.relation in may_end))
+    over = ended(LiveGraph(database, schema), (edge.triple for edge in edges))
 
     def obstacle(edge: ScoredEdge) -> str | None:
         if edge.basis in _SETTLED:
             return _SETTLED[edge.basis]
-        if asserted and asserted.get(edge.triple):
+        if over and edge.triple in over:
             return _SETTLED["asserted"]
         if edge.crowded and edge.score < threshold:
             return CONTRADICTED

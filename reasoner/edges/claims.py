@@ -17,17 +17,20 @@ DECLARED = "the graph's owner declared that this always holds"
 
 Scores = dict[str, dict[str, float]]  # by source, then by target
 Vouched = dict[str, dict[str, Certified]]
+Unsuited = dict[tuple[str, str], str]  # by source and target, a label of one end that never has such an edge
 
 
 class Weighed(NamedTuple):
     scores: Scores  # with no asserted or rejected edge
     vouched: Vouched  # the declared and certified edges among them
     crowded: dict[tuple[str, str], list[Step]]  # by source and target, the steps whose slots lacked room
+    unsuited: Unsuited  # the declared edges that were withheld
 
 
 class Claims:
     def __init__(self, learned: Learned, knowledge: Knowledge) -> None:
         self._learned, self._snapshot = learned, learned.snapshot
+        self._required = knowledge.required
         self.declared = [Rule.parse(text) for text in knowledge.rules]
         self._rules: dict[Step, list[Rule]] = defaultdict(list)
         for rule in self.declared:
@@ -47,7 +50,7 @@ class Claims:
     ) -> Weighed:
         """Score the guesses, in place. Unless `only` those are wanted, add the edges that are vouched for."""
         self._drop_settled(read, step, guesses)
-        vouched = self._vouched(read, step, sources)
+        vouched, unsuited = self._vouched(read, step, sources)
         for source, claims in () if only else vouched.items():
             guesses[source] = dict.fromkeys(claims, 0.0) | guesses.get(source, {})
         near: dict[str, Crowd] = {}
@@ -57,7 +60,7 @@ class Claims:
             near = self._crowds(read, step, guesses, vouched)
         if self._is_limited(reverse := back(step)):
             targets = {target for own in guesses.values() for target in own}
-            far = self._crowds(read, reverse, targets, self._vouched(read, reverse, targets))
+            far = self._crowds(read, reverse, targets, self._vouched(read, reverse, targets)[0])
         for source, own in guesses.items() if vouched or near or far else ():
             for target, guessed in own.items():
                 claim = vouched[source].get(target) if source in vouched else None
@@ -73,7 +76,7 @@ class Claims:
                 own[target] = max(guessed, claimed)
                 if full:
                     crowded[source, target] = full
-        return Weighed(guesses, vouched, crowded)
+        return Weighed(guesses, vouched, crowded, unsuited)
 
     def _drop_settled(self, read: Reads, step: Step, edges: Scores | Vouched) -> None:
         asserted, rejected = read(edges, step), self._rejected.get(step, {})
@@ -85,8 +88,9 @@ class Claims:
         number = self._snapshot.step_index.get(step)
         return number is not None and self._learned.cardinality.limited[number]
 
-    def _vouched(self, read: Reads, step: Step, sources: Collection[str]) -> Vouched:
+    def _vouched(self, read: Reads, step: Step, sources: Collection[str]) -> tuple[Vouched, Unsuited]:
         found: Vouched = {}
+        unsuited: Unsuited = {}
         if certified := self._certified.get(step):
             found = {source: dict(certified[source]) for source in sources if source in certified}
             resting: dict[str, list[tuple[str, str]]] = defaultdict(list)
@@ -99,10 +103,29 @@ class Claims:
                     del found[source][target]
         for rule in self._rules.get(step, ()):
             claim = Certified(HIGHEST_SCORE, DECLARED, str(rule.along(Step(step.relation))))
-            for source, targets in rule.targets(read, sources).items():
-                found.setdefault(source, {}).update(dict.fromkeys(targets, claim))
+            concluded = {source: own for source, own in rule.targets(read, sources).items() if own}
+            near = self._rightly_empty(read, step, concluded)
+            far = self._rightly_empty(read, back(step), set().union(*concluded.values()))
+            for source, targets in concluded.items():
+                for target in targets:
+                    if label := near.get(source) or far.get(target):
+                        unsuited[source, target] = label
+                    else:
+                        found.setdefault(source, {})[target] = claim
         self._drop_settled(read, step, found)
-        return {source: own for source, own in found.items() if own}
+        return {source: own for source, own in found.items() if own}, unsuited
+
+    def _rightly_empty(self, read: Reads, step: Step, ids: Collection[str]) -> dict[str, str]:
+        """Each such slot, with the label that never has the step. The owner's word overrules that."""
+        number = self._snapshot.step_index.get(step)
+        if number is None or not (barred := self._learned.types.labels_without(number)):
+            return {}
+        required = {label for label, steps in self._required.items() if step in map(Step.parse, steps)}
+        return {
+            id_: min(own)
+            for id_, entity in read.entities(ids).items()
+            if (own := barred.intersection(entity.labels)) and required.isdisjoint(entity.labels)
+        }
 
     def _crowds(self, read: Reads, step: Step, ends: Collection[str], vouched: Vouched) -> dict[str, Crowd]:
         """The slots that have gained a value since training, or that something vouches for."""

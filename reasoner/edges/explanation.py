@@ -1,12 +1,12 @@
 """A scored edge with its evidence: a sentence, and the asserted edges behind it."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 import numpy as np
 
-from kgstore.graph import Entity, Graph, Step, Triple
+from kgstore.graph import Step, Triple
 from kgstore.snapshot import Array
 from reasoner.edges import wording
 from reasoner.edges.claims import DECLARED
@@ -18,7 +18,7 @@ from reasoner.edges.reads import Reads
 from reasoner.edges.rules import SAME_NAME
 
 Basis = Literal[
-    "asserted", "rejected", "closed", "gone", "unknown", "declared", "certified", "answers", "graph"
+    "asserted", "rejected", "closed", "gone", "ended", "unknown", "declared", "certified", "answers", "graph"
 ]
 
 RIVALS_SHOWN = 3
@@ -57,15 +57,10 @@ class Finding(NamedTuple):
     rule: int = -1  # among the mined rules
     claim: Certified | None = None
     full: Sequence[Step] = ()  # the steps whose slots had no room
+    unsuited: str | None = None  # the label for which a declared rule withholds it
 
 
-def explain(
-    learned: Learned,
-    graph: Graph,
-    read: Reads,
-    live: Mapping[str, Entity],
-    findings: Sequence[tuple[Triple, Finding]],
-) -> list[ScoredEdge]:
+def explain(learned: Learned, read: Reads, findings: Sequence[tuple[Triple, Finding]]) -> list[ScoredEdge]:
     model = learned.model
     answers = _answers(model.proposals, np.array([finding.row for _, finding in findings], np.int64))
     mined = {n: Rule(*model.rules.named(n, model.snapshot)) for n in {f.rule for _, f in findings} if n >= 0}
@@ -84,8 +79,7 @@ def explain(
         paths |= {Triple(head, relation, tail): path for (head, tail), path in found.items()}
     rivals = {triple: _rivals(read, triple, finding.full) for triple, finding in findings if finding.full}
     shown = {id_ for edges in (*paths.values(), *rivals.values()) for edge in edges for id_ in edge[::2]}
-    entities = {**graph.entities(shown - live.keys()), **live} if shown else {}
-    names = {id_: entities[id_].name for id_ in shown if id_ in entities}
+    names = {id_: entity.name for id_, entity in read.entities(shown).items()}
 
     edges = []
     for (triple, finding), rule, (stated, agree, against, witness) in zip(
@@ -105,9 +99,14 @@ def explain(
         if finding.full:
             others = wording.clauses(rivals[triple], names) or "other edges have as good a claim to its place"
             evidence += f" But {others}, and there is seldom room for another."
+        if finding.unsuited:
+            evidence += (
+                f" A declared rule would give it, but no {finding.unsuited} has such an edge. "
+                "If they should, say so under [completion.required]."
+            )
         support = tuple(edge for edge in path if edge.relation != SAME_NAME.relation) if path else ()
         question = witness if witness >= 0 else None
-        crowding = bool(finding.full), rivals.get(triple, ())
+        crowding = bool(finding.full or finding.unsuited), rivals.get(triple, ())
         edges.append(ScoredEdge(*triple, finding.score, evidence, support, basis, rule, question, *crowding))
     return edges
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
-from kgstore.graph import Graph, Step
+from kgstore.graph import Entity, Graph, Step
 from kgstore.snapshot import Snapshot
 from reasoner.edges.rules import SAME_NAME
 
@@ -16,6 +16,7 @@ class Reads:
     def __init__(self, graph: Graph, snapshot: Snapshot, limit: int = EVERY) -> None:
         self._graph, self._snapshot, self._limit = graph, snapshot, limit
         self._slots: dict[Step, dict[str, Sequence[str]]] = defaultdict(dict)
+        self._entities: dict[str, Entity | None] = {}
 
     def note(self, step: Step, slots: Slots) -> None:
         """Take what the caller has read already."""
@@ -28,6 +29,12 @@ class Reads:
             known.update(dict.fromkeys(wanted, ()))
             known.update(self._read(wanted, step))
         return known
+
+    def entities(self, ids: Collection[str]) -> dict[str, Entity]:
+        """Those that exist."""
+        if wanted := set(ids).difference(self._entities):
+            self._entities.update({**dict.fromkeys(wanted), **self._graph.entities(wanted)})
+        return {id_: entity for id_ in ids if (entity := self._entities[id_])}
 
     def _read(self, ids: Collection[str], step: Step) -> Slots:
         if step.relation != SAME_NAME.relation:

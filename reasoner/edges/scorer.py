@@ -166,7 +166,7 @@ class EdgeScorer:
         self, graph: Graph, triples: list[Triple], scores: Array, rows: Array, rules: Array
     ) -> list[ScoredEdge]:
         snapshot, read = self.model.snapshot, Reads(graph, self.model.snapshot)
-        live = graph.entities({id_ for triple in triples for id_ in (triple[0], triple[2])})
+        live = read.entities({id_ for triple in triples for id_ in (triple[0], triple[2])})
         members = defaultdict(list)
         for member in zip(triples, scores.tolist(), rows.tolist(), rules.tolist(), strict=True):
             members[member[0].relation].append(member)
@@ -194,9 +194,10 @@ class EdgeScorer:
                 else:
                     claim = weighed.vouched[source].get(target) if source in weighed.vouched else None
                     full = weighed.crowded.get((source, target), ())
-                    finding = Finding(guesses[source][target], "graph", row, rule, claim, full)
+                    label = None if claim else weighed.unsuited.get((source, target))
+                    finding = Finding(guesses[source][target], "graph", row, rule, claim, full, label)
                 findings[triple] = finding
-        return explain(self._learned, graph, read, live, [(triple, findings[triple]) for triple in triples])
+        return explain(self._learned, read, [(triple, findings[triple]) for triple in triples])
 
     def best(
         self, graph: Graph, relations: Collection[str] | None = None, least: float = 0.0

@@ -64,6 +64,10 @@ class EntityTypes:
         """Under 1 where no node with one of the entity's labels has the step, though many might have."""
         return _least_room(self.has.indptr, self.has.indices, self._label_rooms, entities, steps)
 
+    def labels_without(self, step: int) -> set[str]:
+        """The labels that have no such room."""
+        return {self.labels[i] for i in np.flatnonzero(self._label_rooms[self.steps :, step] < 1)}
+
     @cached_property
     def _label_rooms(self) -> Array:
         """(types, steps)"""

@@ -43,7 +43,10 @@ def plant(reasoner, scores=SCORES, questions=()):
         proposals=proposals,
         rules=Rules(RuleTable(np.array([step]), np.array([[step + 1, -1, -1]]), confidence, confidence)),
         arrays=lambda name: {},
-        ranking=lambda device: (None, SimpleNamespace(from_both_ends=_no_odds)),
+        ranking=lambda device: (
+            SimpleNamespace(candidates=lambda *slots, network: ()),
+            SimpleNamespace(from_both_ends=_no_odds, network=None),
+        ),
         summary={"rehearsal": {"director": {"sure": 400, "true": 399}}, "caution": None},
         source={
             "mapping": graph.schema.model_dump(mode="json"),

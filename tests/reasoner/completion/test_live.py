@@ -69,6 +69,32 @@ def test_a_declared_rule_fills_no_slot_twice_and_its_report_says_how_it_fares(co
     assert "only 38 of 40" in report.notes[0]
 
 
+def test_a_declared_rule_passes_over_a_label_that_never_has_the_relation(company, database):
+    database.execute(
+        "MATCH (t:Team {name: 'Red'}) "
+        "FOREACH (i IN range(1, 6) | CREATE (:Contractor {name: 'Temp ' + i})-[:MEMBER_OF]->(t))"
+    )
+    reasoner = company()
+    (row,) = reasoner.complete().report.relations
+    assert (row.written, row.held_back) == (2, {"contradicted": 6})
+    (edge,) = reasoner.score([("Temp 1", "IN_DEPARTMENT", "Sales")])
+    assert edge.score == 0 and "no Contractor has such an edge" in edge.evidence
+    assert company('required = {Contractor = ["IN_DEPARTMENT"]}').complete().written == 6
+
+
+def test_an_edge_that_has_ended_is_not_predicted_scored_or_written(company, database):
+    database.execute(
+        "MATCH (s:Staff {name: 'Ann'}), (d:Department {name: 'Sales'}) "
+        "CREATE (s)-[:IN_DEPARTMENT {until: 2006}]->(d)"
+    )
+    reasoner = company()
+    assert [len(reasoner.predict(name, "IN_DEPARTMENT")) for name in ("Ann", "Bob")] == [0, 1]
+    scored = reasoner.score([("Ann", "IN_DEPARTMENT", "Sales"), ("Bob", "IN_DEPARTMENT", "Legal")])
+    assert [(edge.basis, edge.score) for edge in scored] == [("ended", 0), ("declared", 0.9999)]
+    reasoner.complete()
+    assert departments(database) == [("Bob", "Legal")]
+
+
 @pytest.mark.parametrize("retrained", [False, True])
 def test_a_namesake_costs_only_those_two_nodes_and_is_never_written_to(company, database, retrained):
     reasoner = company()

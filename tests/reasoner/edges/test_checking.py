@@ -53,6 +53,19 @@ def test_a_declared_rule_speaks_where_too_few_edges_would():
     assert (first.triple, first.likelier) == (("a1", "at", "d0"), ("a1", "at", "d1"))
 
 
+def test_a_rule_that_is_seldom_right_accuses_nothing():
+    """Most staff sit far from their team, so a desk elsewhere is no mistake, however odd a second one is."""
+    seats = [
+        (f"s{i}", f"t{i % 10}", f"o{i % 10 if i % 50 < 10 else (i + i // 10 % 5) % 10}") for i in range(200)
+    ]
+    edges = {Triple(f"t{i}", "based", f"o{i}") for i in range(10)}
+    edges |= {t for who, team, desk in seats for t in (Triple(who, "in", team), Triple(who, "at", desk))}
+    graph = replace(SOUND, entities=[], asserted=edges | {Triple("s0", "at", "o7")}).snapshot()
+    found = checking.suspects_in(graph, 50)
+    assert {suspect.triple for suspect in found} == {("s0", "at", "o0"), ("s0", "at", "o7")}
+    assert not any(suspect.likelier for suspect in found)
+
+
 def test_check_needs_no_model_and_changes_nothing(reasoner, cli):
     with pytest.raises(InputError, match="no edges"):
         checking.check(reasoner.workspace)
