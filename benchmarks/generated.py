@@ -1,8 +1,10 @@
 """Generated graphs whose every true fact is known: a company and some families."""
 
+import csv
 import random
 from collections.abc import Collection
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from kgstore.graph import Entity, Triple
 from kgstore.snapshot import Snapshot
@@ -25,6 +27,14 @@ class Generated:
 
     def snapshot(self) -> Snapshot:
         return Snapshot.of(self.entities, self.asserted)
+
+    def write_entities(self, folder: Path) -> Path:
+        """A table that `load` reads. No entity has more than one label."""
+        with (file := folder / "entities.csv").open("w", newline="") as stream:
+            csv.writer(stream).writerows(
+                [("id", "label"), *((e.id, "".join(e.labels)) for e in self.entities)]
+            )
+        return file
 
     def with_mistakes(self, relation: str, count: int, seed: int) -> "Generated":
         """Some asserted edges of the relation get another of its tails, which makes them false."""

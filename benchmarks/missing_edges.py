@@ -5,7 +5,6 @@ A row is a graph and the percentage hidden, such as `company:15` or `wn18rr:30`.
 
 import argparse
 from collections.abc import Collection, Iterator, Sequence
-from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +15,6 @@ from benchmarks.inputs import share_of
 from kgstore.files.graphs import read_graph
 from kgstore.graph import Entity, Step, Triple
 from kgstore.snapshot import Snapshot
-from reasoner.checking import suspects_in
 from reasoner.edges.explanation import ScoredEdge
 from reasoner.edges.knowledge import Knowledge
 from reasoner.edges.reads import EVERY
@@ -29,7 +27,6 @@ BAND, LEAST_IN_BAND = 0.2, 50
 QUEUE = 0.01  # the least score of the edges that count as the queue
 VERDICTS = 150
 RECOVERED = ("IN_DEPARTMENT", "REPORTS_TO", "MEMBER_OF")
-PLANTED, CHECKED = 15, 50
 
 
 def graph_of(row: str, data: Path, seed: int) -> Generated:
@@ -81,23 +78,9 @@ def measure(model: Model, world: Generated) -> Measures:
     after = list(taught.best(later, least=QUEUE))
     yield from calibration(after, world.facts, f"{VERDICTS} verdicts")
     if is_company:
-        yield from recovered(taught, later, world, f"{VERDICTS} verdicts")
-        leaders = [edge.score for edge in islice(taught.best(later, ["LEADS"]), 1)]
-        yield "highest score of an invented leader", f"{max(leaders, default=0):.4f}"
         told = scorer.knowing(Knowledge(required={"Staff": RECOVERED}))
         yield from calibration(list(told.best(graph, RECOVERED, QUEUE)), world.facts, "required slots")
         yield from recovered(told, graph, world, "required slots")
-
-
-def planted(seed: int) -> Measures:
-    """A seconded member of staff looks just like one whose department is wrong."""
-    for seconded in (0, generated.SECONDED):
-        world = generated.company(seed, seconded=seconded).with_mistakes("IN_DEPARTMENT", PLANTED, seed)
-        found = sum(s.triple not in world.facts for s in suspects_in(world.snapshot(), CHECKED))
-        yield (
-            f"wrong departments in check's first {CHECKED}, {seconded:.0%} seconded",
-            f"{found} of {PLANTED}",
-        )
 
 
 def main() -> None:
@@ -106,13 +89,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("rows", nargs="+")
     parser.add_argument("--data", type=Path, default=Path("../shared/data"))
-    parser.add_argument("--seed", type=int, default=1, help="of a generated graph; 0 was used in development")
+    parser.add_argument("--seed", type=int, default=3, help="of a generated graph")
     arguments = parser.parse_args()
     print("| row | measure | value |\n|---|---|---|")
     for row in arguments.rows:
         world = graph_of(row, arguments.data, arguments.seed)
-        measures = [*measure(train(world.snapshot(), []), world)]
-        for name, value in measures + ([*planted(arguments.seed)] if row.startswith("company") else []):
+        for name, value in measure(train(world.snapshot(), []), world):
             print(f"| {row} | {name} | {value} |", flush=True)
 
 
