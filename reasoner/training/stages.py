@@ -18,6 +18,8 @@ from reasoner.search.stages import Stages
 ENOUGH = 100  # questions to train on; with fewer, neither stage is tried
 BATCH = 32
 STEPS = 700
+CHECK_EVERY = 50  # steps
+EPOCHS, PATIENCE = 10, 3  # after so many passes over the questions, a stage stops at that many idle checks
 GAIN = 0.01  # the share of the dev loss that a stage must remove
 MISTAKES = 0.005  # with less than this to mend per question, a stage is not worth its time
 
@@ -73,26 +75,29 @@ def fit_stage(
     loss, mark = _judge(dev, [item.logits for item in dev])
     if mark > 1 - MISTAKES:
         return False
-    best, state, helps = (1 - GAIN) * loss, copy.deepcopy(module.state_dict()), False
+    best, state = (1 - GAIN) * loss, copy.deepcopy(module.state_dict())
     optimiser = torch.optim.AdamW(module.parameters(), 4e-3, weight_decay=0.05, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 4e-3, STEPS, pct_start=0.05)
+    improved = 0
     for step in range(1, STEPS + 1):
         item = train[int(rng.integers(len(train)))]
         optimiser.zero_grad()
         _loss(item, run(item)).backward()
         optimiser.step()
         schedule.step()
-        if step % 50 == 0:
+        if step % CHECK_EVERY == 0:
             module.eval()
             with torch.no_grad():
                 new_loss, new_mark = _judge(dev, [run(item) for item in dev])
             if new_loss < best and new_mark >= mark:
-                best, state, helps = new_loss, copy.deepcopy(module.state_dict()), True
+                best, state, improved = new_loss, copy.deepcopy(module.state_dict()), step
+            elif step >= EPOCHS * len(train) and step - improved >= PATIENCE * CHECK_EVERY:
+                break
             module.train()
             progress(step / STEPS)
     module.load_state_dict(state)
     module.eval()
-    return helps
+    return improved > 0
 
 
 def fit_stages(
