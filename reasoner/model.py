@@ -192,7 +192,9 @@ class Model:
         reranker = None
         if second := stored.get("reranker"):
             network = Weights(**self.arrays("network"))
-            reranker = Reranker(network, Booster(model_str=second["trees"]), second["trust"])
+            reranker = Reranker(
+                network, Booster(model_str=second["trees"]), second["trust"], second["weight"]
+            )
         return evidence, Ranker(booster, stored["offset"], reranker)
 
 
@@ -223,7 +225,11 @@ def pack(
             {key: value.cpu().numpy() for key, value in module.state_dict().items()} if module else {}
         )
     second = ranker.reranker
-    reranker = second and {"trees": second.booster.model_to_string(), "trust": second.trust}
+    reranker = second and {
+        "trees": second.booster.model_to_string(),
+        "trust": second.trust,
+        "weight": second.weight,
+    }
     documents = {
         "summary": {"format": FORMAT},
         "source": {},

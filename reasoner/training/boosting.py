@@ -31,7 +31,7 @@ def fit_trees(
     start = np.zeros(len(labels)) if start is None else start
     chance = np.minimum(1, MAX_ROWS / np.maximum(np.bincount(labels, minlength=2), 1))[labels.astype(int)]
     rows = np.random.default_rng(seed).random(len(labels)) < chance
-    held_out = scatter(groups, 5, seed) == 0
+    held_out = is_held_out(groups, seed)
 
     def dataset(keep: Array) -> lightgbm.Dataset:
         keep = np.flatnonzero(rows & keep) if (rows & keep).any() else np.flatnonzero(rows)
@@ -72,6 +72,10 @@ def repeatable(seed: int) -> dict[str, Any]:
         "num_threads": 1 if OPENMP_CLASHES else torch.get_num_threads(),
         "verbose": -1,
     }
+
+
+def is_held_out(groups: Array, seed: int) -> Array:
+    return scatter(groups, 5, seed) == 0
 
 
 def scatter(keys: Array, parts: int, seed: int) -> Array:

@@ -10,7 +10,6 @@ from kgstore.graph import Triple
 from kgstore.snapshot import Adjacency, Array, Snapshot
 from reasoner.edges.complex import Embeddings
 from reasoner.edges.features import Evidence
-from reasoner.edges.index import threads
 from reasoner.edges.lifts import Shortfall
 from reasoner.edges.proposals import SURE, Proposals
 from reasoner.edges.ranker import Ranker
@@ -25,17 +24,26 @@ from reasoner.training.language import ParserFit
 from reasoner.training.network import fit_network
 from reasoner.training.noise import Noise
 from reasoner.training.ranking import fit_ranker, plausible_slots, sample_of
-from reasoner.training.recipes import LEARNABLE, Validation, fit_assisted_embeddings, fit_embeddings, unjoined
+from reasoner.training.recipes import (
+    ENOUGH_EDGES,
+    LEARNABLE,
+    Validation,
+    fit_assisted_embeddings,
+    fit_embeddings,
+    is_dense,
+    unjoined,
+)
 from reasoner.training.reranking import fit_reranker
 from reasoner.training.rules import mine_rules
 from reasoner.training.shortfall import Made, fit_shortfall
 from reasoner.training.simulation import Barred, World, lookup
-from reasoner.training.slots import MAX_SLOTS, likeliest_slots, score_slots
+from reasoner.training.slots import MAX_SLOTS, agreed_odds, likeliest_slots, score_slots
 from reasoner.training.worlds import Worlds, grow_worlds
 
 ENOUGH_CROSSINGS = 5  # examples that must cross a relation, for what they show to be missing to hold for it
 JOINT_GAIN = 1.02  # by which joint training must raise the MRR of held-out edges to be kept
 PLENTY = 10_000  # examples from which answers do the completing, so embeddings are not tuned
+SLIGHT_EFFORT = 0.3
 STORED = 0.002  # the least score worth keeping
 
 
@@ -108,7 +116,10 @@ def fit_edges(
     if with_network:
         part = progress.part(mined, learned, "Learning paths")
         thinned, kinds = rehearsal.rehearsed[0].triples, types.has.shape[1]
-        network = fit_network(evidence[0].terrain, thinned, kinds, threads(), shape.seed, part.part(0, 0.8))
+        # It sees the graph that it will be used on, but is never asked for an edge that will judge it.
+        # On a sparse graph that embeddings can learn, it has little to add.
+        effort = 1 if mrr < LEARNABLE or is_dense(thinned, shape) else SLIGHT_EFFORT
+        network = fit_network(evidence[-1].terrain, thinned, kinds, effort, shape.seed, part.part(0, 0.8))
         reranker, paths = fit_reranker(*examined[0], ranker, network, shape.seed, part.part(0.8, 1))
         ranker = replace(ranker, reranker=reranker)
 
@@ -124,13 +135,14 @@ def fit_edges(
     # Whether a relation that no answers cross lacks any edge at all, only its owner can say.
     crossings = np.bincount(seen.paths[seen.paths != NO_STEP] >> 1, minlength=len(snapshot.relations))
     cautious = (crossings < ENOUGH_CROSSINGS) | (noise is None)
-    made = Made(priors, unscored_odds, len(sampled) / len(plausible))
-    shortfall, scores = fit_shortfall(snapshot, types, examined, worlds.hidden_share, ranker, made, cautious)
     # A rejected edge stays among these, since its score tells how much its verdict means.
-    unbacked = replace(Proposals.of(priors.triples, scores), rule=priors.rule)
-    unbacked = unbacked[
+    own = priors.where(
         (cautious & ~barred.closed)[priors.triples[:, 1]] & (priors.sides.max(axis=1) >= STORED)
-    ]
+    )
+    odds = agreed_odds(evidence[-1], ranker, own, shape, part.part(1, 1) if noise else part.part(0.55, 1))
+    made = Made(own.triples, odds, unscored_odds, len(sampled) / len(plausible))
+    shortfall, scores = fit_shortfall(snapshot, types, examined, worlds.hidden_share, ranker, made, cautious)
+    unbacked = replace(Proposals.of(own.triples, scores), rule=own.rule)
 
     record, offset = rehearsal.record(), rehearsal.gap.offset
     summary: dict[str, Any] = {
@@ -170,7 +182,8 @@ def _embed(
         effort = 0 if examples >= PLENTY else 0.2 if worlds.noise else 1
         recipe, fitted = fit_embeddings([world.triples for world in every], validation, shape, effort, part)
     mrr = validation.mrr(fitted[0])
-    if worlds.noise and first.examples.size:
+    # Too few held-out edges could not show that joint training helps.
+    if worlds.noise and first.examples.size and len(worlds.lacking[0]) >= ENOUGH_EDGES:
         part = progress.part(0.85, 1, "Training jointly")
         tried = train_jointly(fitted[0], first.triples, first.examples, parsing, shape, recipe, part)
         if (joint_mrr := validation.mrr(tried[0])) > JOINT_GAIN * mrr:

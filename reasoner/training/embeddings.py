@@ -12,7 +12,9 @@ from reasoner.device import fast_dtype, send
 from reasoner.edges.complex import Embeddings, product
 from reasoner.parts import Map, in_turn
 
-NEGATIVES = 1024  # sampled once per batch, beside the batch's own targets
+# The most rows in a batch, and the negatives that are sampled for it beside its own targets. A CPU learns as
+# much from 256 as from 1,024 in half the time, while a GPU's time goes by the number of batches.
+BATCH = {"cpu": 256, "cuda": 1024}
 LEARNING_RATE = 0.15
 AVERAGING = 0.4  # the weight of each new epoch in the running mean of the tables
 RELATION_LOSS = 0.5  # weight of predicting the step from both ends (Chen et al. 2021)
@@ -46,17 +48,18 @@ class Trainer:
         self.steps = self._table(shape.steps, start.steps if start else None)
         # One Adagrad sum per number. With one per row, a higher rank brings next to nothing.
         self.entity_sums, self.step_sums = torch.zeros_like(self.entities), torch.zeros_like(self.steps)
-        self.sampled = shape.entities > 2 * NEGATIVES + 256
+        self.negatives = BATCH[self.device.type]
+        self.sampled = shape.entities > 2 * self.negatives + 256
         self._means, self._epochs = (self.entities, self.steps), 0
         self.turn_to(triples)
 
     def turn_to(self, triples: Array) -> None:
         """Learn from these triples from now on."""
         self.rows, count = directed(triples), len(self.entities)
-        self.batch = int(np.clip(len(self.rows) // 24, 128, 1024))
+        self.batch = int(np.clip(len(self.rows) // 24, 128, self.negatives))
         # Popular entities are negatives more often, so logits are corrected by the log chance of being one.
         share = np.bincount(self.rows[:, 2], minlength=count) / max(len(self.rows), 1)
-        absent = (1 - share) ** self.batch * np.exp(-NEGATIVES / count) * self.sampled
+        absent = (1 - share) ** self.batch * np.exp(-self.negatives / count) * self.sampled
         self.correction = self.tensor(-np.log1p(-absent).astype(np.float32))
 
     def _table(self, rows: int, start: Array | None) -> Tensor:
@@ -75,7 +78,7 @@ class Trainer:
     def gradients(self, queries: Tensor, targets: Array) -> tuple[Tensor, Array, Tensor]:
         """The summed cross-entropy's gradient for the queries, and for each candidate entity."""
         count = len(self.entities)
-        negatives = self.rng.integers(count, size=NEGATIVES) if self.sampled else np.arange(count)
+        negatives = self.rng.integers(count, size=self.negatives) if self.sampled else np.arange(count)
         candidates, places = np.unique(np.concatenate([targets, negatives]), return_inverse=True)
         # A fixed multiple of 256 columns lets the matrix library reuse its compiled kernels.
         index = self.tensor(np.pad(candidates, (0, -len(candidates) % 256)))

@@ -6,6 +6,7 @@ from math import prod
 import numpy as np
 
 from kgstore.snapshot import Array, directed
+from reasoner.edges import index
 from reasoner.edges.neighbourhood import (
     MAX_DEGREE,
     TRAITS,
@@ -25,18 +26,17 @@ MAX_EPOCHS = 3
 BATCH = 16
 LEARNING_RATE = 0.008
 MAX_NORM = 3.0 * BATCH  # of a batch's gradient
-APART = (
-    0.5  # the share of queries in which no edge at all joins the two ends, so that longer paths are learned
-)
+APART = 0.5  # the share of queries with no edge at all between their ends, so that longer paths are learned
 LEARNED = -0.003  # the log share from which a query teaches nothing
 SPARSE = 8  # edges at an entity, on average; a sparser graph needs longer paths
 MAX_PAIRED = 100  # steps
 
 
 def fit_network(
-    terrain: Terrain, triples: Array, types: int, threads: int, seed: int, progress: Progress
+    terrain: Terrain, triples: Array, types: int, effort: float, seed: int, progress: Progress
 ) -> Weights:
-    rng, rows = np.random.default_rng(seed), directed(triples)
+    """`effort` is the share of WORK that it may take."""
+    rng, rows, threads = np.random.default_rng(seed), directed(triples), index.threads()
     is_sparse = len(rows) < SPARSE * int(np.count_nonzero(np.diff(terrain.graph.indptr)))
     numbers, weights = initial_weights(len(terrain.popular), types, is_sparse, rng)
     gradients, moments = (
@@ -44,7 +44,7 @@ def fit_network(
         np.zeros((2, len(numbers)), np.float32),
     )
     workers = [(laid_out(own, weights), Scratch.of(terrain.graph)) for own in gradients]
-    count = _affordable(terrain, rng.choice(rows, 256), len(weights.kept), len(rows))
+    count = _affordable(terrain, rng.choice(rows, 256), len(weights.kept), len(rows), effort * WORK)
     order = np.concatenate([rng.permutation(len(rows)) for _ in range(count // len(rows) + 1)])[:count]
     batches = np.column_stack([rows[order], rng.random(count) < APART]).reshape(-1, BATCH, 4)
     with ThreadPoolExecutor(threads) as pool:
@@ -60,14 +60,14 @@ def fit_network(
     return weights
 
 
-def _affordable(terrain: Terrain, sample: Array, layers: int, rows: int) -> int:
+def _affordable(terrain: Terrain, sample: Array, layers: int, rows: int, budget: float) -> int:
     """The number of queries, in whole batches. It is counted, not timed, so that a fit can be repeated."""
     scratch, degrees, work = Scratch.of(terrain.graph), np.diff(terrain.graph.indptr), []
     for source, step, answer in sample.tolist():
         near = neighbourhood(terrain, Probe(source, step, answer, False), scratch)
         scanned = np.minimum(degrees[near.entities], MAX_DEGREE).sum()
         work.append(layers * (len(near.targets) + NODE_WORK * len(near.entities)) + SCAN_WORK * scanned)
-    return BATCH * max(1, int(min(WORK / np.mean(work), MAX_EPOCHS * rows)) // BATCH)
+    return BATCH * max(1, int(min(budget / np.mean(work), MAX_EPOCHS * rows)) // BATCH)
 
 
 def initial_weights(

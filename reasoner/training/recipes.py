@@ -16,12 +16,13 @@ PROBE_RANK = 64
 MAX_RANK = 384
 LEARNABLE = 0.15  # below this MRR, embeddings add too little for a search to be worth its time
 MAX_EPOCHS = 24
-MAX_WORK = 2.6e9  # rows x epochs x rank in one fit: about four minutes on two cores
+MAX_WORK = 2.6e9  # rows x epochs x rank in one fit: a few minutes on two cores
 MAX_PARAMETERS = 2.5e8
 REGULARISATION = 0.05  # where the search starts; Lacroix et al. found it best on FB15k-237
 SMALL, DENSE = 25_000, 10  # edges in all, and per entity; with fewer of both, a high rank only memorises
 HOPELESS_AFTER = 6  # epochs
-ASSISTED_WORK, ASSISTED_RANK = 7e8, 256
+DENSE_WORK, SPARSE_WORK = 1.4e9, 2e8  # beside the path network; a sparse graph gains little from more
+ASSISTED_RANK = 256
 RESUMED_EPOCHS = 3
 ENOUGH_EDGES = 500
 
@@ -94,20 +95,21 @@ def fit_assisted_embeddings(
     rehearsed: Array, real: Array, validation: Validation, shape: Shape, progress: Progress
 ) -> tuple[Recipe, list[Embeddings]]:
     """Beside the path network, which takes the time that a search for the recipe would."""
-    probe = Recipe(_probe_rank(shape), REGULARISATION, HOPELESS_AFTER)
-    most = min(ASSISTED_RANK, ASSISTED_WORK / (24 * len(rehearsed)), MAX_PARAMETERS / (4 * shape.entities))
-    rank = max(probe.rank, int(most) // 32 * 32)
-    best = None
-    if rank >= 2 * probe.rank:  # so the probe is cheap beside the fit that it may save
-        best = _attempt(rehearsed, validation, shape, probe, progress.part(0, 0.15), gives_up=True)
-    if best is None or best.mrr >= LEARNABLE:
-        recipe = Recipe(rank, REGULARISATION, _affordable(rehearsed, rank, ASSISTED_WORK))
-        best = _attempt(rehearsed, validation, shape, recipe, progress.part(0.15, 0.85), gives_up=True)
+    rank, work = _probe_rank(shape), SPARSE_WORK
+    if is_dense(real, shape):
+        most = min(ASSISTED_RANK, DENSE_WORK / (24 * len(rehearsed)), MAX_PARAMETERS / (4 * shape.entities))
+        rank, work = max(rank, int(most) // 32 * 32), DENSE_WORK
+    recipe = Recipe(rank, REGULARISATION, _affordable(rehearsed, rank, work))
+    best = _attempt(rehearsed, validation, shape, recipe, progress.part(0, 0.85), gives_up=True)
     best.trainer.turn_to(real)
     for epoch in range(RESUMED_EPOCHS):
         best.trainer.epoch()
         progress(0.85 + 0.15 * epoch / RESUMED_EPOCHS)
     return best.recipe, [best.embeddings, best.trainer.embeddings()]
+
+
+def is_dense(triples: Array, shape: Shape) -> bool:
+    return len(triples) >= DENSE * shape.entities
 
 
 def _probe_rank(shape: Shape) -> int:
@@ -166,7 +168,7 @@ def _choose(
                 break
             best = tried
     most = min(MAX_RANK, effort * MAX_WORK / (24 * len(triples)), MAX_PARAMETERS / (4 * shape.entities))
-    is_scant = len(triples) < min(SMALL, DENSE * shape.entities)
+    is_scant = len(triples) < SMALL and not is_dense(triples, shape)
     if (rank := int(most) // 64 * 64) > PROBE_RANK and not is_scant:
         recipe = Recipe(rank, best.recipe.regularisation, _affordable(triples, rank, effort * MAX_WORK))
         large = attempt(recipe, progress.part(0.45, 1))

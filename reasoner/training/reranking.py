@@ -1,6 +1,6 @@
 """Fitting the trees that weigh the path network against ComplEx and the rules, within a slot."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import lightgbm
@@ -9,16 +9,17 @@ import numpy as np
 from kgstore.snapshot import Adjacency, Array, directed, distinct_rows
 from reasoner.edges.features import Evidence
 from reasoner.edges.network import Weights
-from reasoner.edges.ranker import Ranker, Reranker, mixed_logit, shares
+from reasoner.edges.ranker import Ranker, Reranker, blended, mixed_logit, shares
 from reasoner.graph.walks import ranks_within, rows_of
 from reasoner.progress import Progress
-from reasoner.training.boosting import repeatable, scatter
+from reasoner.training.boosting import is_held_out, repeatable
 
 SLOTS = 16_000
 DEPTH = 16
 ROUNDS = 150
 GAIN = 1.01  # by which the reranker must raise the MRR of held-out edges to be kept
 TRUSTS = np.linspace(0.1, 0.9, 9)
+WEIGHTS = (1.0, 0.8, 0.6, 0.4)
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,7 @@ class _Table:
 
     features: Array
     paths: Array
+    sources: Array
     slots: Array
     true: Array
     odds: Array  # the ranker's
@@ -45,7 +47,7 @@ def fit_reranker(
 ) -> tuple[Reranker | None, dict[str, float]]:
     """None if it does not help. Also gives the MRR of each way to rank, on edges that its trees never saw."""
     table = _candidates(evidence, hidden, ranker, network, seed, progress.part(0, 0.7))
-    held_out = scatter(table.slots, 5, seed) == 0
+    held_out = is_held_out(table.sources, seed)  # the ranker's trees did not see these either
     if held_out.all() or not held_out.any():
         return None, {}
     fitting, judging = table.where(~held_out), table.where(held_out)
@@ -74,12 +76,14 @@ def fit_reranker(
     )
     rounds = min(ROUNDS, 20 + int(fitting.true.sum()) // 100)
     reranker = Reranker(network, lightgbm.train(parameters | repeatable(seed), data, rounds), trust)
+    first, second = np.log(judging.odds), reranker.logits(judging.features, judging.paths)
+    weight = max(WEIGHTS, key=lambda w: judging.mrr(blended(first, second, w)))
     mrr = {
         "ranker": judging.mrr(judging.odds),
         "network": judging.mrr(mixed_logit(judging.features, judging.paths, 0.999)),
-        "reranker": judging.mrr(reranker.logits(judging.features, judging.paths)),
+        "reranker": judging.mrr(blended(first, second, weight)),
     }
-    return (reranker if mrr["reranker"] > GAIN * mrr["ranker"] else None), mrr
+    return (replace(reranker, weight=weight) if mrr["reranker"] > GAIN * mrr["ranker"] else None), mrr
 
 
 def _candidates(
@@ -90,7 +94,8 @@ def _candidates(
     parts, done = [], 0
     for found in evidence.candidates(slots, DEPTH, network=network):
         true = rows_of(truth, found.edges) >= 0
-        parts.append((found.features, found.paths, done + found.slots, true, ranker.odds(found)))
+        places = (found.edges[:, 0], done + found.slots)
+        parts.append((found.features, found.paths, *places, true, ranker.odds(found)))
         done += int(found.slots.max(initial=0)) + 1
         progress(done / len(slots))
     table = _Table(*map(np.concatenate, zip(*parts, strict=True)))

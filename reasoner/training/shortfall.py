@@ -12,7 +12,6 @@ from reasoner.edges.lifts import Shortfall, raw_lifts
 from reasoner.edges.missing import RATIOS, assumed_ratio
 from reasoner.edges.ranker import Ranker
 from reasoner.graph.entity_types import EntityTypes
-from reasoner.training.simulation import Priors
 
 ALL_KEPT = 0.02  # odds from which hardly any candidate of a scored slot is dropped
 LEAST_HIDDEN = 5  # recovered edges; with fewer, a relation's scores stay near zero
@@ -20,17 +19,16 @@ CLASS_SIZE, MAX_CLASSES = 30, 8  # hidden edges in a class of raw lifts, at the 
 # The top class takes in the next unless it is this many times purer. The ranker has seen the hidden edges,
 # and the real graph is denser than a rehearsed one, so classes that are all true differ by about as much.
 PLATEAU = 1.7
-PLACES, TILT = (
-    np.array([0.1, 0.5, 0.8, 0.95, 0.99, 1]),
-    0.02,
-)  # the plateau's knots, and its rise from end to end
+PLACES = np.array([0.1, 0.5, 0.8, 0.95, 0.99, 1])  # the plateau's knots
+TILT = 0.02  # its rise from end to end
 HIGHEST_RAW = 1e9
 
 
 class Made(NamedTuple):
     """The proposals for the real graph."""
 
-    priors: Priors
+    triples: Array
+    odds: Array
     unscored_odds: float  # the best in any slot that was passed over
     coverage: float  # the share of the plausible slots that was looked at
 
@@ -45,12 +43,8 @@ def fit_shortfall(
     cautious: Array,
 ) -> tuple[Shortfall, Array]:
     """For the `cautious` relations, from each world and its hidden triples. Also scores the proposals."""
-    graph, slope, triples = snapshot.adjacency, 1 / hidden_share, made.priors.triples
-    cardinality, chances = (
-        Cardinality(graph, len(snapshot.steps)),
-        made.priors.sides.max(axis=1).astype(float),
-    )
-    odds = chances / np.maximum(1 - chances, 1e-6)
+    graph, slope, triples, odds = snapshot.adjacency, 1 / hidden_share, made.triples, made.odds
+    cardinality = Cardinality(graph, len(snapshot.steps))
     lifts = raw_lifts(graph, types, cardinality, triples, slope * odds)
     found = []
     for evidence, hidden in rehearsed:
@@ -61,11 +55,8 @@ def fit_shortfall(
     comparable = hidden_lifts >= slope * max(made.unscored_odds, ALL_KEPT)
     # Some hidden edges would have been found, had an edge that they rest on not been hidden too.
     stands_for = 1 / (hidden_share * len(rehearsed) * (1 - hidden_share))
-    bounds, assumed, knots = (
-        np.full(len(cautious), np.nan),
-        np.full(len(cautious), np.nan),
-        [np.zeros((0, 3))],
-    )
+    bounds, assumed = np.full((2, len(cautious)), np.nan)
+    knots = [np.zeros((0, 3))]
     for relation in np.flatnonzero(cautious):
         recovered = hidden_lifts[comparable & (hidden_relations == relation)]
         raw, counted = counted_curve(recovered, lifts[triples[:, 1] == relation], stands_for * made.coverage)

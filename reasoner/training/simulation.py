@@ -38,6 +38,9 @@ class Priors:
     sides: Array  # (triples, 2)
     rule: Array
 
+    def where(self, keep: Array) -> "Priors":
+        return Priors(self.triples[keep], self.sides[keep], self.rule[keep])
+
 
 @dataclass(frozen=True)
 class Round:

@@ -8,11 +8,11 @@ import numpy as np
 from lightgbm import Booster
 from scipy import sparse
 
-from kgstore.snapshot import Adjacency, Array, distinct_rows, stored
+from kgstore.snapshot import Adjacency, Array, directed, distinct_rows, stored
 from reasoner.edges.complex import Embeddings
 from reasoner.edges.features import FEATURES, SHALLOW, Evidence
 from reasoner.edges.network import Weights
-from reasoner.edges.ranker import Ranker, Reranker
+from reasoner.edges.ranker import Ranker, Reranker, agreed
 from reasoner.edges.rules import Rules, RuleTable
 from reasoner.graph.entity_types import EntityTypes
 from reasoner.graph.walks import ranks_within
@@ -37,7 +37,7 @@ class _SlotWork(Separable):
 
     def over(self, slots: Array, size: int, shape: Shape, progress: Progress) -> Arrays:
         """The results of all parts, joined. The slots of a step stay together, since they share an index."""
-        by_step = slots[np.argsort(slots[:, 1], kind="stable")]
+        by_step = slots[np.lexsort((slots[:, 0], slots[:, 1]))]
         parts = [{"slots": part} for part in np.split(by_step, range(size, len(slots), size))]
         results = shape.map_parts(self, parts, progress)
         return {name: np.concatenate([result[name] for result in results]) for name in results[0]}
@@ -49,7 +49,7 @@ class _SlotWork(Separable):
             "degree": list(map(int, degree.shape)),
             "constants": evidence.features != FEATURES,
             "ranker": (self.ranker.booster.model_to_string(), self.ranker.offset),
-            "reranker": second and (second.booster.model_to_string(), second.trust),
+            "reranker": second and (second.booster.model_to_string(), second.trust, second.weight),
         }
         tables = {
             "graph": evidence.graph._asdict(),
@@ -80,8 +80,8 @@ class _SlotWork(Separable):
             with_constants=described["constants"],
         )
         if described["reranker"]:
-            trees, trust = described["reranker"]
-            reranker = Reranker(Weights(**table("network")), Booster(model_str=trees), trust)
+            trees, trust, weight = described["reranker"]
+            reranker = Reranker(Weights(**table("network")), Booster(model_str=trees), trust, weight)
         trees, offset = described["ranker"]
         return cls(evidence, Ranker(Booster(model_str=trees), offset, reranker), device)
 
@@ -119,6 +119,13 @@ class SlotScoring(_SlotWork):
         }
 
 
+class EdgeWeighing(_SlotWork):
+    """The odds of given edges at their sources. Here each of a part's slots comes with a target."""
+
+    def __call__(self, part: Arrays) -> Arrays:
+        return {"edges": part["slots"], "odds": self.ranker.from_one_end(self.evidence, part["slots"])[0]}
+
+
 def likeliest_slots(
     evidence: Evidence, model: Ranker, slots: Array, shape: Shape, progress: Progress
 ) -> tuple[Array, float]:
@@ -142,3 +149,14 @@ def score_slots(evidence: Evidence, model: Ranker, slots: Array, shape: Shape, p
     rising = np.flatnonzero(rule >= 0)[np.argsort(score[rule >= 0], kind="stable")]
     best[at[rising]] = rule[rising]  # the last to be written is that of the end which thinks better of it
     return Priors(triples, sides, best)
+
+
+def agreed_odds(evidence: Evidence, model: Ranker, priors: Priors, shape: Shape, progress: Progress) -> Array:
+    """Each edge's odds from both of its ends. An end that did not put it forward is asked now."""
+    chances = priors.sides.astype(float)
+    odds = chances / np.maximum(1 - chances, 1e-6)
+    if len(unasked := directed(priors.triples)[chances.T.ravel() == 0]):
+        found = EdgeWeighing(evidence, model, shape.device.type).over(unasked, PART, shape, progress)
+        at = lookup(stored(found["edges"]), priors.triples, shape.entities)
+        odds[at, found["edges"][:, 1] & 1] = found["odds"]
+    return agreed(odds)

@@ -72,7 +72,7 @@ def test_a_path_of_four_steps_is_learned_and_found_among_other_entities():
         return Snapshot.of([], links + far)
 
     graph, other = chains(60, 60), chains(20, 1)
-    fitted = network.fit_network(terrain_of(graph), graph.triples, 4, 2, 0, SILENT)
+    fitted = network.fit_network(terrain_of(graph), graph.triples, 4, 1, 0, SILENT)
     sources, step = (
         np.array([other.index[f"{i}-{i % 4}"] for i in range(1, 20)]),
         other.step_index[Step("far")],
