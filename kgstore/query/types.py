@@ -120,6 +120,14 @@ class Typed:
             )
         return found
 
+    def is_always_there(self, read: Expression) -> bool:
+        """Whether this is a property that the schema has found on every node that it may be read from."""
+        if not isinstance(read, Property) or read.of not in self.nodes or self.schema.stale:
+            return False
+        label, field = next(iter(self.fields(read).items()))
+        is_whole = field.clean and not field.is_list and field.count == self.schema.labels[label].count
+        return is_whole and self.labels(read.of) == (label,)
+
     def labels(self, name: str) -> tuple[str, ...] | None:
         """Labels of which this node surely has one, or None if it may have any."""
         if name not in self._labels:

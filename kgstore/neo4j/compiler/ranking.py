@@ -19,7 +19,8 @@ def rank(rows: Rows, query: Query, cells: list[str], by: list[str], most: int | 
     )
     sorted_rows = f"WITH {', '.join(columns)} {sort}"
     fresh, keys = rows.context.fresh, list(dict.fromkeys(by))
-    if is_cut:
+    # Testing every row would slow a ranking by a fifth.
+    if is_cut and not all(rows.context.typed.is_always_there(order.by) for order in query.order_by):
         rows.where(f"{name} IS NOT NULL" for name in keys)
     if query.distinct and (hidden := [name for name in columns if name not in cells]):
         first, kept = fresh("first"), ", ".join(dict.fromkeys(cells))
@@ -40,7 +41,8 @@ def rank(rows: Rows, query: Query, cells: list[str], by: list[str], most: int | 
     if query.limit and query.limit > 1:
         ranked, row, limit = fresh("rows"), fresh("row"), query.limit
         ties = where(f"{row}.{name} = {ranked}[{limit - 1}].{name}" for name in keys)
-        rows.clauses += [sorted_rows, f"WITH collect({_packed(columns)}) AS {ranked}"]
+        rows.clauses += [sorted_rows] * (not rows.clauses[-1].startswith(sorted_rows))
+        rows.clauses.append(f"WITH collect({_packed(columns)}) AS {ranked}")
         rows.clauses.append(f"UNWIND {ranked}[..{limit}] + [{row} IN {ranked}[{limit}..]{ties}] AS {row}")
         rows.clauses.append(f"WITH {_unpacked(columns, row)}")
 
