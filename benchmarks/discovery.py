@@ -81,7 +81,7 @@ def run(case: Case, home: Path) -> None:
         timed("name lookup", lambda: catalog.values().find(["item 77"]), LOOKUPS)
         names = (f"Item {i}" for i in range(LOOKUPS))
         timed(
-            "exact name, under a new label each time",
+            "exact name",
             lambda: catalog.current().graph.named([next(names)]),
             LOOKUPS,
         )
