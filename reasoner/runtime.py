@@ -30,8 +30,8 @@ class Runtime:
 
     @cached_property
     def _parser(self) -> Parser:
-        names, follows = (torch.from_numpy(self.model.arrays("parser")[key]) for key in ("names", "follows"))
-        return self._loaded(Parser(names, follows, self.model.language.max_hops), "parser")
+        parser = Parser.shaped_for(self.model.arrays("parser"), self.model.language.max_hops)
+        return self._loaded(parser, "parser")
 
     def parse(self, wordings: list[str]) -> list[list[tuple[Route, float]]]:
         language = self.model.language

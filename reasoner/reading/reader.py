@@ -1,6 +1,6 @@
 """Whose reading of a question stands: the owner's, a settled wording's, the composer's or the decoder's."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from kgstore.errors import InputError
@@ -16,14 +16,13 @@ from reasoner.results import Link
 from reasoner.search.paths import as_paths, as_query
 
 if TYPE_CHECKING:
+    from reasoner.reading.decode.layouts import Linked
     from reasoner.reading.decode.paths import Decoded, Decoder
 
 MAX_QUESTION = 1000  # characters
 TRUSTED = 0.5  # the decoder's confidence from which it may read what the composer declines
 OVERRULING = 0.9  # and from which its path wins over another path of the composer's
 CACHED_WORDINGS = 10_000
-
-Decode = Callable[[Graph, Sequence[Question]], list["Decoded"]]
 
 
 class Reader:
@@ -41,28 +40,39 @@ class Reader:
         hidden: Collection[str] = (),
     ) -> list[Reading]:
         """`hidden` holds the entities that the decoder knows and that are excluded today."""
-        given = (_refused(question.text) or corrections.read(question) for question in questions)
-        readings = {i: reading for i, reading in enumerate(given) if reading}
-
-        def decode(read: Decode, needed: dict[int, float]) -> None:
-            for i, decoded in zip(needed, read(self.graph, [questions[i] for i in needed]), strict=True):
-                if decoder and decoded.confidence >= needed[i]:
-                    gated = self._gated(questions[i], decoded, decoder.plain, hidden)
-                    readings.update({i: gated} if gated else {})
-
-        def unread() -> list[int]:
-            return [i for i in range(len(questions)) if i not in readings]
-
+        asked = [Question(question.text, topic=question.topic) for question in questions]  # with no labels
+        readings = {question: _refused(question.text) or corrections.read(question) for question in asked}
+        rest = [question for question, reading in readings.items() if reading is None]
         if decoder:
-            decode(decoder.settled, dict.fromkeys(unread(), 0.0))
-        if decoder and not decoder.is_typed:  # there it knows the types that only edges show
-            decode(decoder.read, dict.fromkeys(unread(), TRUSTED))
-        composed = {i: self.composer.read(questions[i].text, topic=questions[i].topic) for i in unread()}
-        readings |= composed
-        if decoder and decoder.is_typed:
-            open_ = {i: r for i, r in composed.items() if not r.query or as_paths(r.query, self.schema)}
-            decode(decoder.read, {i: OVERRULING if r.query else TRUSTED for i, r in open_.items()})
-        return [readings[i] for i in range(len(questions))]
+            readings |= self._arbitrated(rest, decoder, hidden)
+        return [readings[question] or self._composed(question) for question in asked]
+
+    def _composed(self, question: Question) -> Reading:
+        return self.composer.read(question.text, topic=question.topic)
+
+    def _arbitrated(
+        self, questions: Sequence[Question], decoder: "Decoder", hidden: Collection[str]
+    ) -> dict[Question, Reading]:
+        """The decoder goes first where it needs no torch, and where it knows types that only edges show."""
+        linked = dict(zip(questions, decoder.link(self.graph, questions), strict=True))
+        first = {q: each for q, each in linked.items() if each.is_settled or not decoder.is_typed}
+        decoded = self._decoded(first, decoder, hidden)
+        sure = {q: r for q, r in decoded.items() if linked[q].is_settled or r.confidence >= OVERRULING}
+        composed = {q: self._composed(q) for q in questions if q not in sure}
+        second = {q: linked[q] for q, r in composed.items() if q not in first and self._may_yield(r)}
+        decoded |= self._decoded(second, decoder, hidden)
+        return sure | {q: _stronger(reading, decoded.get(q)) for q, reading in composed.items()}
+
+    def _may_yield(self, composed: Reading) -> bool:
+        """A query that is more than paths has read words that the decoder would skip."""
+        return composed.query is None or as_paths(composed.query, self.schema) is not None
+
+    def _decoded(
+        self, linked: Mapping[Question, "Linked"], decoder: "Decoder", hidden: Collection[str]
+    ) -> dict[Question, Reading]:
+        decoded = zip(linked, decoder.decode(list(linked.values())), strict=True)
+        gated = ((q, self._gated(q, each, decoder.plain, hidden)) for q, each in decoded)
+        return {question: reading for question, reading in gated if reading}
 
     def _gated(
         self, question: Question, decoded: "Decoded", plain: frozenset[str], hidden: Collection[str]
@@ -108,6 +118,12 @@ class Reader:
             return True
         bearers = {e.id for match in self.values.find([link.text]).get(link.text, ()) for e in match.entities}
         return link.id in bearers or not bearers
+
+
+def _stronger(composed: Reading, decoded: Reading | None) -> Reading:
+    return (
+        decoded if decoded and decoded.confidence >= (OVERRULING if composed.query else TRUSTED) else composed
+    )
 
 
 def _refused(text: str) -> Reading | None:

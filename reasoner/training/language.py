@@ -24,15 +24,22 @@ from reasoner.reading.decode.lexicon import Lexicon
 from reasoner.reading.decode.parser import Parser
 from reasoner.reading.decode.reword import Rewording
 from reasoner.reading.decode.routes import Route
-from reasoner.reading.decode.wording import folded_words
 from reasoner.training.evidence_filter import judge_wordings
 from reasoner.training.labels import Label, label_wordings
 from reasoner.training.parsing import Lesson, Syllabus, allowed_tokens, clear, fit_parser, settle_labels
+from reasoner.training.vocabulary import common_words, plain_words, relation_words, words_of
 from reasoner.training.wordings import COMMON, Wording, group_wordings, nicknames
 
-VARIANTS = 4000  # of the labelled wordings in all
-PLAIN_USES, PLAIN_SHARE = 3, 0.8  # the exact wordings that a word needs, and their share of all that use it
 MAX_WORDINGS = 20_000  # distinct labelled wordings that the parser learns from
+VARIANTS, MAX_VARIANTS = 4000, 8  # of the labelled wordings in all, and of each
+EXTENSIONS = 6  # tried for each settled wording
+REWORDED = 0.4  # the share of the generated wordings that are varied too
+DECLINED = 0.2  # wordings to decline, for each generated one
+
+# How many wordings are generated. Paths grow with the square of the steps.
+PER_PAIR_OF_STEPS, MAX_FOR_PATHS = 13, 7000
+PER_STEP, MIN_GENERATED, MAX_GENERATED = 5, 600, 12_000
+MANY_QUESTIONS, BESIDE_QUESTIONS = 500, 0.45  # from this many real ones, this share of those for paths
 
 
 @dataclass(frozen=True)
@@ -59,12 +66,9 @@ def learn_wordings(
     if is_typed(snapshot) and not any(question.answers for question in questions):
         return _without_decoder(learning)
     encoder = load_encoder(learning.encoder, device)
-    lexicon = Lexicon(snapshot, types, encoder, learning.synonyms)
-    generator = Generator(types, lexicon, rng)
-    # Paths grow with the square of the steps. Real questions make up for many generated ones.
-    count = min(16 * types.steps**2, 3000 if len(questions) >= 500 else 7000)
-    generated = generator.wordings(max(600, count, min(5 * types.steps, 12_000)), learning.max_hops)
-    vocabulary = {word for text, _ in generated for word in folded_words(text)}
+    generator = Generator(types, Lexicon(snapshot, types, encoder, learning.synonyms), rng)
+    generated = generator.wordings(_generated_count(types.steps, len(questions)), learning.max_hops)
+    vocabulary = {word for text, _ in generated for word in words_of(text)}
 
     wordings = group_wordings(snapshot, questions, vocabulary)
     linked = len({asked.origin for wording in wordings for asked in wording.asked})
@@ -72,10 +76,7 @@ def learn_wordings(
     labels = label_wordings(
         snapshot, types, graph, wordings, learning.max_hops, rng, progress.part(0.05, 0.3)
     )
-    wordings, labels = (
-        [w for w, found in zip(wordings, labels, strict=True) if found],
-        list(filter(None, labels)),
-    )
+    wordings, labels = list(compress(wordings, labels)), list(filter(None, labels))
 
     own = {w.text: found for w, found in zip(wordings, labels, strict=True)}
     variants, invented = _invent(generator, own, generated, learning.max_hops)
@@ -83,51 +84,42 @@ def learn_wordings(
     with mixed_precision(device):
         encoded = dict(zip(texts, encoder.encode(texts, progress.part(0.3, 0.45)), strict=True))
     labelled = [
-        Lesson(
-            encoded[w.text],
-            found,
-            [encoded[text] for text in variants[w.text]],
-            _starts(snapshot.adjacency, w),
-        )
+        Lesson(encoded[w.text], found, [encoded[v] for v in variants[w.text]], _starts(snapshot.adjacency, w))
         for w, found in zip(wordings, labels, strict=True)
     ]
-    names = encoder.vectors([terms.name or "related" for terms in lexicon.relations]).repeat_interleave(
-        2, dim=0
-    )
+    names = encoder.vectors([terms.name or "related" for terms in generator.lexicon.relations])
     hops = max([learning.max_hops, *(len(w.given) for w in wordings)])
-    parser = Parser(names, allowed_tokens(types, labelled), hops).to(device)
+    parser = Parser(names.repeat_interleave(2, dim=0), allowed_tokens(types, labelled), hops).to(device)
     syllabus = Syllabus(labelled, [Lesson(encoded[text], [Label(route, 0)]) for text, route in invented], rng)
     fit_parser(parser, syllabus, progress.part(0.45, 0.97))
 
     settled = settle_labels(parser, labelled)
     trust = judge_wordings(snapshot.adjacency, wordings, settled, questions, hops)
-
-    uses = Counter(word for w in wordings for word in set(folded_words(w.text)))
-    vocabulary.update(word for w in wordings if len(w.asked) > 1 for word in folded_words(w.text))
-    vocabulary.update(word for word, n in uses.items() if n >= 3)
-    # A word asks for no more than a path where plain paths answer its questions exactly.
-    exact = Counter(word for w in compress(wordings, trust.exact) for word in set(folded_words(w.text)))
-    plain = {word for word, n in exact.items() if n >= max(PLAIN_USES, PLAIN_SHARE * uses[word])}
-    known = {
-        w.text: label.route
-        for w, (label, _), ok in zip(wordings, settled, trust.checked, strict=True)
-        if ok or any(questions[a.origin].taught for a in w.asked)
-    }
+    routes = [(w.text, label.route) for w, (label, _) in zip(wordings, settled, strict=True)]
+    taught = np.array([any(questions[asked.origin].taught for asked in w.asked) for w in wordings], bool)
     language = Language(
-        learning.encoder,
-        hops,
-        sorted(vocabulary),
-        nicknames(snapshot, questions),
-        sorted(plain),
-        known,
-        trust.revisits,
-        trust.empty_rate,
-        sorted({step for label, _ in settled for step in label.route.steps}),
-        encoder.revision,
+        encoder=learning.encoder,
+        max_hops=hops,
+        vocabulary=sorted(vocabulary | common_words(wordings)),
+        nicknames=nicknames(snapshot, questions),
+        plain=sorted(plain_words(wordings, trust.exact)),
+        known=dict(compress(routes, trust.checked | taught)),
+        revisits=trust.revisits,
+        empty_rate=trust.empty_rate,
+        labelled_steps=sorted({step for _, route in routes for step in route.steps}),
+        revision=encoder.revision,
+        relation_words=relation_words(generated, routes),
     )
     sources = zip(trust.examples.origins.tolist(), trust.sources.tolist(), strict=True)
     lessons = {origin: labelled[i] for origin, i in sources}
     return ParserFit(parser, language, syllabus, trust.examples, trust.trusted, lessons, linked)
+
+
+def _generated_count(steps: int, questions: int) -> int:
+    for_paths = min(PER_PAIR_OF_STEPS * steps**2, MAX_FOR_PATHS)
+    if questions >= MANY_QUESTIONS:
+        for_paths = int(BESIDE_QUESTIONS * for_paths)
+    return max(MIN_GENERATED, for_paths, min(PER_STEP * steps, MAX_GENERATED))
 
 
 def _without_decoder(learning: Learning) -> ParserFit:
@@ -151,15 +143,17 @@ def _invent(
     generator: Generator, own: Mapping[str, list[Label]], generated: list[tuple[str, Route]], max_hops: int
 ) -> tuple[dict[str, list[str]], list[tuple[str, Route]]]:
     """Variants of each labelled wording, and every other wording that the parser learns from."""
-    rng = generator.rng
-    used = {word for text in (*own, *(text for text, _ in generated)) for word in folded_words(text)}
+    random = generator.random
+    used = {word for text in (*own, *(text for text, _ in generated)) for word in words_of(text)}
     foreign = generator.lexicon.foreign(used)
-    reword = Rewording(generator.lexicon, used, foreign.words, rng)
-    each = int(np.clip(VARIANTS // max(len(own), 1), 1, 8))
-    variants = {text: [reword(text) for _ in range(each)] for text in own}
     settled = [(text, labels[0].route) for text, labels in own.items() if clear(labels)]
-    drawn = rng.integers(max(len(settled), 1), size=min(6 * len(settled), len(generated) // 2))
-    extended = filter(None, (generator.extended(*settled[i], max_hops=max_hops) for i in drawn))
-    invented = [(reword(text) if rng.random() < 0.4 else text, r) for text, r in (*generated, *extended)]
-    invented += generator.declined(len(generated) // 4, foreign)
+    reword = Rewording(generator.lexicon, used, relation_words(generated, settled), foreign.words, random)
+    each = int(np.clip(VARIANTS // max(len(own), 1), 1, MAX_VARIANTS))
+    variants = {text: [reword(text) for _ in range(each)] for text in own}
+    drawn = random.choices(settled, k=min(EXTENSIONS * len(settled), len(generated) // 2))
+    extended = filter(None, (generator.extended(text, route, max_hops=max_hops) for text, route in drawn))
+    invented = [
+        (reword(t) if random.random() < REWORDED else t, route) for t, route in (*generated, *extended)
+    ]
+    invented += generator.declined(int(DECLINED * len(generated)), foreign)
     return variants, [(text, route) for text, route in invented if text not in own]  # a real example wins

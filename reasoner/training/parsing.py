@@ -17,7 +17,7 @@ from reasoner.training.labels import Label
 
 BATCH = 64
 LEARNING_RATE = 3e-3
-MAX_STEPS = 1600
+MAX_STEPS = 1500
 WARM_UP = 0.25  # the share of training that uses only wordings whose answers leave no doubt
 ABSENT = -3.0  # nats against a first step that the topic lacks, much as in reading a question
 VARIED = 0.6  # how often a lesson is shown as one of its variants

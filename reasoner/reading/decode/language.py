@@ -49,6 +49,7 @@ class Language:
     empty_rate: float  # how often the right path reaches nothing by asserted edges
     labelled_steps: list[int] = field(default_factory=list)  # those that labelled questions have asked for
     revision: str | None = None  # of the encoder, which the parser's weights are fitted to
+    relation_words: dict[str, int] = field(default_factory=dict)  # those that speak of just one relation
 
     def to_json(self) -> dict[str, Any]:
         return {**vars(self), "revisits": [self.revisits.default, sorted(self.revisits.exceptions)]}

@@ -4,22 +4,28 @@ import re
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
-import torch
 from rapidfuzz.distance import Prefix
 
 from kgstore.snapshot import Snapshot, is_reversed, relation_of, reverse_of
 from reasoner.graph.entity_types import EntityTypes
 from reasoner.reading.decode.encoder import Encoder
 from reasoner.reading.decode.operators import is_operator
-from reasoner.reading.decode.thesaurus import IDEAS, KINDS, idea_words, kind_words
+from reasoner.reading.decode.thesaurus import IDEAS, KINDS, idea_of, kind_words
 from reasoner.reading.decode.wording import FUNCTION_WORDS
+from reasoner.reading.english.lexicon import categories
 
 NEAR = 0.42  # cosine between word vectors from which two words count as alike
+NEIGHBOURS, FORMS, SYNONYMS = 24, 6, 2  # a word's nearest words, and how many are kept of each sort
 STAND_IN, STAND_INS = 0.36, 8  # the same for a word that may replace another in training; how many may
+UNRELATED = 0.25  # and under which a word has nothing to do with another
 COMMON = 12_000  # words; a tokenizer lists the commonest first
+SAME_TYPE = 0.6  # the overlap from which two steps' targets are taken to be one kind of thing
+CLOSE = 0.02  # in cosine, within which a second kind is as good a guess as the first
+PEOPLE = ("person", "people")
 _YEAR = re.compile(r"(1\d|20)\d\d(-\d\d-\d\d.*)?")
 _IRREGULAR = re.compile("wrote|made|sang|won|built|born|led|held|sold|bought|taught|met|ran|drew|knew|owns")
 
@@ -31,6 +37,7 @@ class Terms:
     name: str
     nouns: tuple[str, ...]
     verbs: tuple[str, ...]  # may be empty
+    objects: tuple[str, ...]  # what its verbs make
     agent_is_tail: bool
     is_property: bool
 
@@ -45,12 +52,17 @@ def split_name(name: str) -> list[str]:
     return re.findall(r"[^\W_]+", spaced.lower())
 
 
+def _may_be_people(terms: Terms) -> bool:
+    """A relation's agents may be, unless it goes by a noun for something else, such as "genre"."""
+    return categories(terms.nouns[0].split()[-1])[:1] in ([], ["person"])
+
+
 class Lexicon:
     def __init__(
         self, snapshot: Snapshot, types: EntityTypes, encoder: Encoder, synonyms: Mapping[str, Sequence[str]]
     ) -> None:
         self.words, self._vectors = encoder.lexicon()
-        self._at, self._alike = {word: i for i, word in enumerate(self.words)}, dict[str, list[str]]()
+        self._at, self.alike = {word: i for i, word in enumerate(self.words)}, cache(self._alike)
         # A name that is a path, as in RDF or Freebase, says most in its last part.
         names = [
             split_name(re.split("[/#]", name.rstrip("/"))[-1]) or ["related"] for name in snapshot.relations
@@ -65,22 +77,19 @@ class Lexicon:
         self.temporal = [all(map(_YEAR.fullmatch, names)) for names in samples]
         self.type_nouns = self._type_nouns(types, samples, encoder)  # nouns for each step's targets
 
-    def alike(self, word: str) -> list[str]:
+    def _alike(self, word: str) -> list[str]:
         """Other forms of a word, then near synonyms. A word that names another relation is neither."""
-        if word not in self._alike:
-            found = []
-            if word in self._at:
-                values, places = (self._vectors @ self._vectors[self._at[word]]).topk(
-                    min(24, len(self.words))
-                )
-                near = [(self.words[i], v) for v, i in zip(values.tolist(), places.tolist(), strict=True)]
-                near = [
-                    (w, v) for w, v in near if w not in self._claimed | FUNCTION_WORDS and not is_operator(w)
-                ]
-                forms = [w for w, _ in near if Prefix.similarity(w, word) >= max(3, min(len(word), 8) - 3)]
-                found = [*forms[:6], *[w for w, v in near if v >= NEAR and w not in forms][:2]]
-            self._alike[word] = [w for w in found if w != word]
-        return self._alike[word]
+        if word not in self._at:
+            return []
+        values, places = (self._vectors @ self._vectors[self._at[word]]).topk(
+            min(NEIGHBOURS, len(self.words))
+        )
+        near = {self.words[i]: cosine for cosine, i in zip(values.tolist(), places.tolist(), strict=True)}
+        free = [w for w in self.unclaimed(list(near)) if w not in FUNCTION_WORDS and not is_operator(w)]
+        stem = max(3, min(len(word), 8) - 3)  # all but an ending, or five letters of a long word
+        forms = [w for w in free if Prefix.similarity(w, word) >= stem]
+        synonyms = [w for w in free if near[w] >= NEAR and w not in forms]
+        return [w for w in (*forms[:FORMS], *synonyms[:SYNONYMS]) if w != word]
 
     def stand_ins(self, vocabulary: Sequence[str]) -> dict[str, list[str]]:
         """New words for those of a vocabulary. Each is given to the one that it is nearest to."""
@@ -114,9 +123,10 @@ class Lexicon:
         related = [other for word in content for other in self.alike(word)]
         phrase = " ".join(name[:-1] if name[-1] == "by" else name[name[0] in {"has", "is"} :] or name)
         agents = [w for w in related if w.endswith(("er", "or", "ers", "ors"))]
-        ideas = [idea_words(word) for word in content]
-        nouns, verbs = (
-            [w for idea in ideas for w in idea[i] if w in name or w not in self._claimed] for i in (0, 1)
+        ideas = [idea_of(word) for word in content]
+        nouns, verbs, objects = (
+            [w for words in part for w in words if w in name or w not in self._claimed]
+            for part in zip(*ideas, strict=True)
         )
         if verb_like or present:
             nouns = [*nouns, *agents, *content[1:] * 2] or [first]
@@ -127,9 +137,8 @@ class Lexicon:
             nouns = [*self._nouns(content), *content, *nouns, *([] if nouns else related)]
             verbs = verbs or [w for w in related if w.endswith(("ed", "ing"))]
         extra = synonyms * 3
-        return Terms(
-            " ".join(split_name(relation)), (*nouns, *extra), (*verbs, *extra), agent_is_tail, is_property
-        )
+        whole = " ".join(split_name(relation))
+        return Terms(whole, (*nouns, *extra), (*verbs, *extra), tuple(objects), agent_is_tail, is_property)
 
     @staticmethod
     def _sample(snapshot: Snapshot, types: EntityTypes, step: int) -> list[str]:
@@ -147,17 +156,24 @@ class Lexicon:
             words = Counter(self.relations[relation_of(s)].name for s in own)
             described.append(f"{', '.join(words)}: {', '.join(names)}")
         likeness = encoder.vectors(described) @ encoder.vectors([f"a {kind[0]}" for kind in KINDS]).T
+        # Steps with the same targets are of one mind about them.
+        backs = reverse_of(np.arange(types.steps))
+        same = np.where(types.overlap[backs][:, backs] > SAME_TYPE, types.size[backs] ** 0.5, 0)
+        pooled = same @ likeness.cpu().numpy() / same.sum(axis=1, keepdims=True)
         nouns = []
-        for step, best in enumerate(torch.topk(likeness, 2).indices.tolist()):
+        for step, scores in enumerate(pooled):
             counts = types.shared[reverse_of(step), types.steps :]
             labels = [
                 n for i in np.flatnonzero(counts > 0.2 * types.size[reverse_of(step)]) for n in self.labels[i]
             ]
             terms = self.relations[relation_of(step)]
             if terms.agent_is_tail != is_reversed(step):  # an agent goes by its role
-                guessed = [*terms.nouns, *(KINDS[0][:2] * 3 if terms.verbs else ())]
+                guessed = [*terms.nouns, *(PEOPLE * 3 if _may_be_people(terms) else ())]
             else:
-                guessed = [*KINDS[best[0]] * 4, *KINDS[best[1]][:2], "things"]
+                guessed = [
+                    *(w for i in np.flatnonzero(scores > scores.max() - CLOSE) for w in KINDS[i] * 4),
+                    "things",
+                ]
             nouns.append(
                 ("year", "years", "date", "dates") if self.temporal[step] else tuple(labels or guessed)
             )
@@ -172,10 +188,10 @@ class Lexicon:
         def far(word: str, limit: float) -> bool:
             return word not in used and (word not in self._at or likeness[self._at[word]] < limit)
 
-        words = [w for w in self.words[:COMMON] if far(w, 0.25) and w not in FUNCTION_WORDS]
+        words = [w for w in self.words[:COMMON] if far(w, UNRELATED) and w not in FUNCTION_WORDS]
         ideas = [
-            ([w for w in nouns if far(w, STAND_IN)], [w for w in verbs if w and far(w, STAND_IN)])
-            for nouns, verbs in IDEAS
+            ([w for w in nouns if far(w, STAND_IN)], [w for w in verbs if far(w, STAND_IN)])
+            for nouns, verbs, _ in IDEAS
             if used.isdisjoint(nouns + verbs)
         ]
         return Foreign(words or ["weather"], [idea for idea in ideas if idea[0]])

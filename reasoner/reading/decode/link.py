@@ -15,13 +15,13 @@ from kgstore.graph import Entity
 from kgstore.snapshot import Snapshot
 from reasoner.reading.decode.operators import is_operator
 from reasoner.reading.decode.wording import FUNCTION_WORDS, Span, Word, folded_words, words
+from reasoner.reading.spelling import is_other_name, marks
 
 MAX_NAME_WORDS = 24
 MAX_TYPO_SPANS = 60
 MAX_NAMESAKES = 8
 LONG = 14  # letters from which a name may have two typos
 EXACT, TYPO, PARTIAL, SHORT_TYPO = 1.0, 0.85, 0.7, 0.6
-_MARKS = re.compile(r"\d+(?:\.\d+)*|[+#]|(?<=\s)(?:[ivx]+|[b-z])$")
 CATEGORY = 20  # edges from which an entity may be named in lower case, as in "comedy films"
 _NEGATED = re.compile(r"n['’]t\b", re.IGNORECASE)  # the "don" of "don't" is no name
 FAMILIAR = 0.2  # what a word that questions use anyway adds to a mention, where a strange one adds 1
@@ -223,29 +223,18 @@ class Linker:
 
 
 def keeps_name(typed: str, entity: Entity, mention: Mention) -> bool:
-    """Whether words that were linked to an entity change none of its numbers, numerals and symbols."""
+    """False where the words that were linked to an entity are another name, such as C for C++."""
     if typed in ("", entity.id) or entity not in mention.entities:
         return True
-    marks = _marks(typed)
-    key = "".join(folded_words(typed))
-    for name in _spellings(entity):
+
+    def keeps(name: str) -> bool:
         if mention.misspelt:
-            kept = marks == _marks(name) and not _is_variant(typed, name)
-        else:  # a part of a name may leave some out
-            kept = marks == _marks(name) if key == "".join(folded_words(name)) else marks <= _marks(name)
-        if kept:
-            return True
-    return False
+            return not is_other_name(typed, name)
+        if "".join(folded_words(typed)) == "".join(folded_words(name)):
+            return marks(typed) == marks(name)
+        return set(marks(typed)) <= set(marks(name))  # a part of a name may leave some out
 
-
-def _marks(name: str) -> set[str]:
-    return set(_MARKS.findall(name.casefold()))
-
-
-def _is_variant(typed: str, name: str) -> bool:
-    """Daniela is no slip for Daniel, nor Mario for Maria."""
-    pairs = zip(folded_words(typed), folded_words(name), strict=False)
-    return any(a != b and a.rstrip("aeo") == b.rstrip("aeo") for a, b in pairs)
+    return any(map(keeps, _spellings(entity)))
 
 
 def _spellings(entity: Entity) -> list[str]:

@@ -4,41 +4,52 @@ Its tokens are the steps, then one that ends a path, one more ending for each la
 the answers, and one that declines the question.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from heapq import nlargest
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
+from kgstore.snapshot import Array
 from reasoner.device import send
 from reasoner.reading.decode.encoder import Encoded
 from reasoner.reading.decode.routes import NOT_UNDERSTOOD, Route
 
-HIDDEN = 192
+HIDDEN = 128
 REACH = 12  # tokens either side of the topic whose distance from it is told apart
 BEAM = 12
+FIRST_STEPS = 48  # the beam's width at the start, since the topic may have none of the likeliest few
+NEGLIGIBLE = 1e-6
 IMPOSSIBLE = -30.0
 Memory = tuple[Tensor, Tensor, Tensor, Tensor]
+
+
+class _Prefix(NamedTuple):
+    owner: int  # the wording's place in the batch
+    steps: tuple[int, ...]
+    chance: float
 
 
 class Parser(nn.Module):
     names: Tensor  # (steps, width): each relation's name, as the encoder sees it
     follows: Tensor  # (steps + 1, tokens): which token may follow a step, or start a path
 
-    def __init__(self, names: Tensor, follows: Tensor, max_hops: int) -> None:
+    def __init__(self, names: Tensor, follows: Tensor, max_hops: int, hidden: int = HIDDEN) -> None:
         super().__init__()
         self.register_buffer("names", names)
         self.register_buffer("follows", follows)
         (self.steps, width), self.tokens, self.max_hops = names.shape, follows.shape[1], max_hops
-        self.project = nn.Linear(2 * width, HIDDEN)
-        self.distance = nn.Embedding(2 * REACH + 2, HIDDEN)
-        self.forwards, self.backwards = (nn.LSTM(HIDDEN, HIDDEN // 2, batch_first=True) for _ in range(2))
-        self.start = nn.Linear(HIDDEN + width, 2 * HIDDEN)
-        self.own = nn.Embedding(self.tokens, HIDDEN)
-        self.named = nn.Linear(width, 2 * HIDDEN, bias=False)  # one half for each direction
-        self.decoder = nn.LSTM(HIDDEN, HIDDEN, batch_first=True)
-        self.attend = nn.Linear(HIDDEN, HIDDEN, bias=False)
-        self.output = nn.Linear(2 * HIDDEN, HIDDEN)
+        self.project = nn.Linear(2 * width, hidden)
+        self.distance = nn.Embedding(2 * REACH + 2, hidden)
+        self.forwards, self.backwards = (nn.LSTM(hidden, hidden // 2, batch_first=True) for _ in range(2))
+        self.start = nn.Linear(hidden + width, 2 * hidden)
+        self.own = nn.Embedding(self.tokens, hidden)
+        self.named = nn.Linear(width, 2 * hidden, bias=False)  # one half for each direction
+        self.decoder = nn.LSTM(hidden, hidden, batch_first=True)
+        self.attend = nn.Linear(hidden, hidden, bias=False)
+        self.output = nn.Linear(2 * hidden, hidden)
         self.direct = nn.Linear(width, self.tokens, bias=False)  # generalises best from few questions
         self.likeness = nn.Parameter(torch.tensor(1.0))
         self.dropout = nn.Dropout(0.2)
@@ -46,8 +57,14 @@ class Parser(nn.Module):
         nn.init.normal_(self.own.weight, std=0.1)
         nn.init.normal_(self.distance.weight, std=0.3)
 
+    @classmethod
+    def shaped_for(cls, weights: Mapping[str, Array], max_hops: int) -> "Parser":
+        """One that stored weights can be loaded into."""
+        names, follows = (torch.from_numpy(weights[key]) for key in ("names", "follows"))
+        return cls(names, follows, max_hops, hidden=weights["own.weight"].shape[1])
+
     def read(self, wordings: Sequence[Encoded]) -> Memory:
-        """Token states (wordings, tokens, HIDDEN), their mask, the decoder's start, and name likeness."""
+        """Token states (wordings, tokens, hidden), their mask, the decoder's start, and name likeness."""
         raw = pad_sequence([w.states for w in wordings], batch_first=True).float()
         sizes, topics = send([(len(w.states), w.topic) for w in wordings], raw.device).T[..., None]
         places = torch.arange(raw.shape[1], device=raw.device)
@@ -59,7 +76,9 @@ class Parser(nn.Module):
             states = states * (torch.rand(*mask.shape, 1, device=raw.device) > 0.04)
         states = self.dropout(states) + self.distance(distance)
         mirror = torch.where(mask, sizes - 1 - places, places)[..., None].expand_as(states)
-        back = self.backwards(states.gather(1, mirror))[0].gather(1, mirror[..., : HIDDEN // 2])
+        back = self.backwards(states.gather(1, mirror))[0].gather(
+            1, mirror[..., : self.backwards.hidden_size]
+        )
         states = torch.cat([self.forwards(states)[0], back], dim=-1) + 0.3 * states
         pooled = (states * mask[..., None]).sum(dim=1) / sizes
         start = self.start(self.dropout(torch.cat([pooled, whole], dim=-1))).tanh()  # eq. 3
@@ -69,7 +88,7 @@ class Parser(nn.Module):
         return states, mask, start, likeness + self.direct(self.dropout(whole))
 
     def _token_vectors(self) -> Tensor:
-        named = self.named(self.names[::2]).view(self.steps, HIDDEN)
+        named = self.named(self.names[::2]).view(self.steps, -1)
         return self.own.weight + nn.functional.pad(named, (0, 0, 0, self.tokens - self.steps))
 
     def decode(self, memory: Memory, owners: Tensor, given: Tensor) -> Tensor:
@@ -103,30 +122,31 @@ class Parser(nn.Module):
     @torch.no_grad()
     def parse(self, wordings: Sequence[Encoded]) -> list[list[tuple[Route, float]]]:
         """The likeliest routes for each wording, by beam search."""
-        memory, device = self.read(wordings), self.names.device
-        done: list[list[tuple[Route, float]]] = [[] for _ in wordings]
-        beam: list[tuple[int, tuple[int, ...], float]] = [(i, (), 1.0) for i in range(len(wordings))]
+        memory, done = self.read(wordings), [list[tuple[Route, float]]() for _ in wordings]
+        beam, width = [_Prefix(i, (), 1.0) for i in range(len(wordings))], FIRST_STEPS
         while beam:
-            owners, prefixes, chances = zip(*beam, strict=True)
-            given = torch.tensor(prefixes, dtype=torch.long, device=device)
-            nexts = self.decode(memory, torch.tensor(owners, device=device), given)[:, -1].exp()
-            if given.shape[1] == self.max_hops:
-                nexts[:, : self.steps] = 0
-            values, tokens = (nexts * torch.tensor(chances, device=device)[:, None]).topk(
-                min(BEAM, self.tokens)
+            grown: dict[int, list[_Prefix]] = {}
+            for (owner, steps, _), token, chance in self._continuations(memory, beam, width):
+                if token < self.steps:
+                    grown.setdefault(owner, []).append(_Prefix(owner, (*steps, token), chance))
+                else:
+                    done[owner].append(
+                        (Route(steps, token - self.steps - 1) if steps else NOT_UNDERSTOOD, chance)
+                    )
+            beam = [p for own in grown.values() for p in nlargest(width, own, key=lambda p: p.chance)]
+            width = BEAM
+        return [nlargest(FIRST_STEPS, routes, key=lambda item: item[1]) for routes in done]
+
+    def _continuations(
+        self, memory: Memory, beam: Sequence[_Prefix], width: int
+    ) -> Iterator[tuple[_Prefix, int, float]]:
+        """Each prefix's likeliest next tokens, with the probability of the prefix and the token together."""
+        owners, prefixes, chances = (send(column, self.names.device) for column in zip(*beam, strict=True))
+        nexts = self.decode(memory, owners, prefixes.long())[:, -1].exp() * chances[:, None]
+        if prefixes.shape[1] == self.max_hops:
+            nexts[:, : self.steps] = 0
+        values, tokens = nexts.topk(min(width, self.tokens))
+        for prefix, row, chosen in zip(beam, values.tolist(), tokens.tolist(), strict=True):
+            yield from (
+                (prefix, t, chance) for chance, t in zip(row, chosen, strict=True) if chance >= NEGLIGIBLE
             )
-            grown: dict[int, list[tuple[int, tuple[int, ...], float]]] = {}
-            for owner, prefix, row, chosen in zip(
-                owners, prefixes, values.tolist(), tokens.tolist(), strict=True
-            ):
-                for chance, token in zip(row, chosen, strict=True):
-                    if chance < 1e-4:
-                        break
-                    if token < self.steps:
-                        grown.setdefault(owner, []).append((owner, (*prefix, token), chance))
-                    else:
-                        done[owner].append(
-                            (Route(prefix, token - self.steps - 1) if prefix else NOT_UNDERSTOOD, chance)
-                        )
-            beam = [item for items in grown.values() for item in sorted(items, key=lambda x: -x[2])[:BEAM]]
-        return [sorted(routes, key=lambda item: -item[1])[: 2 * BEAM] for routes in done]

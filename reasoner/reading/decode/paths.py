@@ -2,7 +2,7 @@
 
 import math
 import threading
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -10,24 +10,36 @@ import numpy as np
 
 from kgstore.files.questions import Question
 from kgstore.graph import Entity, Graph, Step
-from kgstore.snapshot import Snapshot, relation_of, reverse_of
+from kgstore.snapshot import Array, Snapshot, relation_of, reverse_of
 from reasoner.graph.entity_types import ONE_VALUE, EntityTypes
-from reasoner.graph.walks import NOBODY, follow, new_marks
+from reasoner.graph.walks import NOBODY, degrees, follow, new_marks
 from reasoner.reading.decode.language import Language, is_typed
+from reasoner.reading.decode.layouts import Layout, Linked, link_questions
 from reasoner.reading.decode.link import EXACT, Linker, Mention, keeps_name
 from reasoner.reading.decode.routes import ANY_LABEL, Route
-from reasoner.reading.decode.unread import unread_words
-from reasoner.reading.decode.wording import TOPIC, Span, bracketed, fold, mask, words
+from reasoner.reading.decode.unread import Said, Vocabulary
+from reasoner.reading.decode.wording import TOPIC
 from reasoner.results import Link
 from reasoner.search.paths import PathQuery, Walk
 
 Routes = list[tuple[Route, float]]
-MENTIONS = 4  # tried as the topic of one question
-MAX_ENTITIES = 4  # in one question
 UNDERSTOOD = 0.12  # below this probability for its best reading, a question is declined
 GUESSED = 0.4  # the same, where the topic is a guess at words with no sign of being a name
+TEMPERATURE = 1.5  # the parser is too sure of wordings that it has not met, on every dev set
 CACHED_WORDINGS = 50_000
-NOWHERE = Span(0, 0)
+REACH = 200  # edges that are crossed at each hop, to see where a route leads
+
+# What a route's probability is multiplied by:
+UNSUITED = 0.003  # where no entity like the topic has its first step
+LEAST_EMPTINESS = 0.02  # where it leads nowhere in a complete graph. The words keep the last say
+OTHER_CAPITALS = 0.7  # where the asker uses capitals, and the entity's name has others
+DECLINING = 0.3  # for the parser's own decline, which its training makes too eager
+
+UNLISTED = 0.002  # the probability of the routes that the parser's beam has dropped
+RIVAL = 0.8  # of the best one's support, from which a namesake is as likely to be meant
+NAMED = 0.5  # the support that a further entity needs, where nothing marks its words as a name
+MENTION_WEIGHT, FAME_WEIGHT = 2.5, 0.25  # beside the log of a layout's support
+NAMESAKE_FAME = 0.1  # the power of its edges that a namesake's support is multiplied by
 
 
 @dataclass(frozen=True)
@@ -51,6 +63,13 @@ class _Option(NamedTuple):
     confidence: float
 
 
+class _Weighed(NamedTuple):
+    score: float
+    layout: Layout
+    options: list[list[_Option]]  # for each mention, best first
+    said: Said | None  # None for a settled wording, whose answers have accounted for its words
+
+
 class Decoder:
     def __init__(
         self,
@@ -61,6 +80,7 @@ class Decoder:
     ) -> None:
         self.snapshot, self.types, self.language, self._parse = snapshot, types, language, parse
         self.linker = Linker(snapshot, language.vocabulary, language.nicknames)
+        self._vocabulary = Vocabulary(language)
         self._labelled = {
             *language.labelled_steps,
             *(s for route in language.known.values() for s in route.steps),
@@ -68,9 +88,8 @@ class Decoder:
         self.is_typed = is_typed(snapshot)
         self.is_trained = bool(self._labelled or not self.is_typed)
         self.plain = frozenset(word for phrase in language.plain for word in phrase.split())
-        # Squared, as a wrong route leads nowhere more often still. The floor leaves the words the last say.
-        self._emptiness = max(language.empty_rate**2, 0.02)
-        self._labels = frozenset(map(fold, types.labels))
+        # Squared, as a wrong route leads nowhere more often still.
+        self._emptiness = max(language.empty_rate**2, LEAST_EMPTINESS)
         backwards = (snapshot.step_index[Step(name, reverse=True)] for name in sorted(snapshot.properties))
         self._identifying = [step for step in backwards if types.one_value[step] >= ONE_VALUE]
         self._parsed: dict[str, Routes] = {}
@@ -78,35 +97,19 @@ class Decoder:
         self._marks = new_marks(snapshot.adjacency)
 
     def read(self, graph: Graph, questions: Sequence[Question]) -> list[Decoded]:
-        return self._decoded(questions, self._layouts(graph, questions))
+        return self.decode(self.link(graph, questions))
 
-    def settled(self, graph: Graph, questions: Sequence[Question]) -> list[Decoded]:
-        """Only the wordings whose path training has settled, which need no torch."""
-        known = self.language.known
-        layouts = [
-            own
-            if all(wording in known for layout in own for wording in _wordings(question.text, layout))
-            else []
-            for question, own in zip(questions, self._layouts(graph, questions), strict=True)
-        ]
-        return self._decoded(questions, layouts)
+    def link(self, graph: Graph, questions: Sequence[Question]) -> list[Linked]:
+        return link_questions(self.linker, graph, questions, self.language.known)
+
+    def decode(self, questions: Sequence[Linked]) -> list[Decoded]:
+        routes = self._routes(w for each in questions for layout in each.layouts for w in layout.wordings)
+        return [self._settle(each, routes) if each.layouts else Decoded() for each in questions]
 
     def warm_up(self) -> None:
         """Index the names, and load the encoder."""
         self.linker.resembling(TOPIC)
         self._routes([TOPIC])
-
-    def _layouts(self, graph: Graph, questions: Sequence[Question]) -> list[list[list[Mention]]]:
-        unmarked = {q.text for q in questions if q.topic is None and not bracketed(q.text)}
-        mentions = self._mentions(graph, unmarked)
-        return [self._link(graph, question, mentions.get(question.text, [])) for question in questions]
-
-    def _decoded(
-        self, questions: Sequence[Question], layouts: Sequence[list[list[Mention]]]
-    ) -> list[Decoded]:
-        asked = [(question.text, own) for question, own in zip(questions, layouts, strict=True)]
-        routes = self._routes(w for text, own in asked for layout in own for w in _wordings(text, layout))
-        return [self._settle(text, own, routes) if own else Decoded() for text, own in asked]
 
     def _routes(self, wordings: Iterable[str]) -> dict[str, Routes]:
         known, cached, wanted = self.language.known, self._parsed, sorted(set(wordings))
@@ -114,84 +117,93 @@ class Decoder:
             w: [(known[w], 1.0)] if w in known else cached[w] for w in wanted if w in known or w in cached
         }
         if new := [wording for wording in wanted if wording not in found]:
-            parsed = dict(zip(new, self._parse(new), strict=True))
+            parsed = dict(zip(new, map(_softened, self._parse(new)), strict=True))
             self._parsed = parsed if len(cached) > CACHED_WORDINGS else cached
             self._parsed.update(parsed)
             found.update(parsed)
         return found
 
-    def _link(self, graph: Graph, question: Question, mentions: list[Mention]) -> list[list[Mention]]:
-        """Layouts to choose among, each a topic and then any further entities."""
-        text = question.text
-        marked = bracketed(text)
-        if question.topic is not None:
-            marked = [(marked[0][0] if marked else NOWHERE, question.topic), *marked[1:]]
-        if len(marked) > MAX_ENTITIES:
-            return []
-        named = [self._named(graph, span, name) for span, name in marked]
-        if not all(mention.entities for mention in named):
-            return []
-        if named and named[0].span == NOWHERE:
-            named[0] = named[0]._replace(span=self.linker.locate(text, named[0].entities[0]) or NOWHERE)
-        layouts = [named] if named else [[mention] for mention in mentions]
-        if settled := [layout for layout in layouts if self._is_settled(text, layout)]:
-            return settled
-        further = [[*layout, *self.linker.further(text, [m.span for m in layout])] for layout in layouts]
-        return layouts + [layout[:MAX_ENTITIES] for layout in further if layout not in layouts]
+    def _settle(self, question: Linked, routes: Mapping[str, Routes]) -> Decoded:
+        text, weighed = question.text, [self._weigh(question.text, each, routes) for each in question.layouts]
+        chosen = max(weighed, key=lambda each: each.score)
+        # An entity that is plainly named must constrain the answer: it cannot be read past.
+        chosen = next((each for each in weighed if _adds_a_name(each.layout, chosen.layout)), chosen)
+        if chosen.score == -math.inf:
+            return Decoded()
+        best = [options[0] for options in chosen.options]
+        topic, confidence = best[0].mention, min(option.confidence for option in best)
+        if (
+            confidence < (UNDERSTOOD if topic.marked or topic.quality == EXACT else GUESSED)
+            or any(map(self._has_rival, chosen.options))
+            or not all(keeps_name(_typed(text, o.mention), o.entity, o.mention) for o in best)
+            or (chosen.said and not self._accounts_for(chosen.said, best))
+        ):
+            return Decoded()
+        steps, label, meant = self.snapshot.steps, best[0].route.label, {option.entity for option in best}
+        walks = tuple(
+            Walk(o.entity.id, tuple(steps[s] for s in o.route.steps), self.language.revisits(o.route.steps))
+            for o in best
+        )
+        others = (o for each in weighed for options in each.options for o in options if o.entity not in meant)
+        return Decoded(
+            PathQuery(walks, None if label == ANY_LABEL else self.types.labels[label]),
+            confidence,
+            chosen.layout.wordings[0],
+            tuple(_link_of(text, option) for option in best),
+            tuple(dict.fromkeys(_link_of(text, option) for option in others)),
+        )
 
-    def _is_settled(self, text: str, layout: list[Mention]) -> bool:
-        """A wording from training may itself hold a name, which its one path then says nothing of."""
-        if _wordings(text, layout)[0] not in self.language.known:
-            return False
-        return not any(mention.marked for mention in self.linker.further(text, [m.span for m in layout]))
-
-    def _named(self, graph: Graph, span: Span, name: str) -> Mention:
-        """An entity that is newer than the model is found in the live graph."""
-        exact = self.linker.called(name) or (*graph.entities([name]).values(),) or (*graph.named([name]),)
-        return Mention(span, *((exact, EXACT) if exact else self.linker.resembling(name)), 10.0, True)
-
-    def _mentions(self, graph: Graph, texts: Iterable[str]) -> dict[str, list[Mention]]:
-        """Each text's likeliest topics. One query finds those that are newer than the model."""
-        found = {text: self.linker.mentions(text) for text in texts}
-        odd = {text: self.linker.unexplained(text, mentions) for text, mentions in found.items()}
-        new: dict[str, list[Entity]] = {}
-        names = {name for spans in odd.values() for name in spans}
-        for entity in graph.named(names) if names else ():
-            if entity.id not in self.snapshot.index:
-                new.setdefault(entity.name, []).append(entity)
-        for text, mentions in found.items():
-            mentions += [
-                Mention(span, tuple(sorted(new[name])), EXACT, 1.7 * len(name.split()), True)
-                for name, span in odd[text].items()
-                if name in new
+    def _weigh(self, text: str, layout: Layout, routes: Mapping[str, Routes]) -> _Weighed:
+        """How well a layout reads, and the options for each of its entities."""
+        (topic, *further), (wording, *other_wordings) = layout
+        said = None if wording in self.language.known else self._vocabulary.hear(text, layout.spans)
+        alone = None if further else said  # the words of several entities' paths are not told apart
+        options = [self._options(text, topic, routes[wording], alone)]
+        for mention, own in zip(further, other_wordings, strict=True):
+            end = reverse_of(options[0][0].route.steps[-1]) if options[0] else 0
+            meeting = [
+                (r, p)
+                for r, p in routes[own]
+                if not r.steps or self.types.shared[end, reverse_of(r.steps[-1])]
             ]
-            if any(m.marked and m.quality == EXACT for m in mentions):
-                mentions[:] = [m for m in mentions if m.marked or self.linker.goes_without_capitals(m)]
-            mentions.sort(key=lambda mention: -mention.weight)
-            mentions[:] = [m for m in mentions if m.weight > mentions[0].weight - 2.5][: 2 * MENTIONS]
-        return found
+            options.append(self._options(text, mention, meeting, None))
+        best = [found[0] for found in options if found]
+        if not all(options) or any(not o.mention.marked and o.support < NAMED for o in best[1:]):
+            return _Weighed(-math.inf, layout, options, said)
+        score = sum(MENTION_WEIGHT * o.mention.weight + math.log(o.support + 1e-6) for o in best)
+        return _Weighed(score + FAME_WEIGHT * math.log(self._fame(best[0].entity)), layout, options, said)
 
-    def _options(self, text: str, mention: Mention, routes: Routes) -> list[_Option]:
-        """Best first. A route suits an entity of the right type, and better still if it leads anywhere."""
-        real, options = [(route, p) for route, p in routes if route.steps], []
+    def _options(self, text: str, mention: Mention, routes: Routes, said: Said | None) -> list[_Option]:
+        """Best first."""
+        real, options = [route for route, _ in routes if route.steps], []
+        chances = np.array([p for route, p in routes if route.steps])
+        if said:
+            chances *= [said.fit([*map(relation_of, route.steps)]) for route in real]
+        rest = DECLINING * sum(p for route, p in routes if not route.steps) + UNLISTED * (len(routes) > 1)
         typed, entities = text[slice(*mention.span)], self._with_holders(mention.entities)
         for entity in entities if real else ():
-            number, weights = self.snapshot.index.get(entity.id), np.array([p for _, p in real])
-            if number is not None and (len(real) > 1 or not mention.marked or len(entities) > 1):
-                fits = self.types.fit(np.full(len(real), number), np.array([r.steps[0] for r, _ in real]))
-                empty = [self._leads_nowhere(number, route) for route, _ in real]
-                # That nobody answers to the words is no reason to turn them round.
-                empty = [
-                    _is_turned(route, real[0][0]) if empty[0] and not own else own
-                    for (route, _), own in zip(real, empty, strict=True)
-                ]
-                weights *= (np.sqrt(fits) + 0.003) * np.where(empty, self._emptiness, 1)
+            weights, ends = chances, [frozenset[int]()] * len(real)
+            has_choice = len(real) > 1 or len(entities) > 1 or not mention.marked
+            if has_choice and entity.id in self.snapshot.index:
+                ends = [frozenset(self._ends(entity, route.steps).tolist()) for route in real]
+                weights = chances * self._suitability(entity, real, ends)
             if typed != entity.name and entity in mention.entities and typed != typed.lower():
-                weights *= 0.7  # the asker uses capitals, and this name has others
-            best, declined = int(weights.argmax()), sum(p for route, p in routes if not route.steps)
-            confidence = weights[best] / (weights.sum() + 0.3 * declined + 0.002 * (len(real) > 1))
-            options.append(_Option(mention, entity, real[best][0], float(weights[best]), float(confidence)))
-        return sorted(options, key=lambda option: -option.support * self._fame(option.entity) ** 0.1)
+                weights = weights * OTHER_CAPITALS
+            best = int(weights.argmax())
+            agreeing = [own == ends[best] for own in ends] if ends[best] else best  # the answer is the same
+            confidence = float(weights[agreeing].sum() / (weights.sum() + rest))
+            options.append(_Option(mention, entity, real[best], float(weights[best]), confidence))
+        return sorted(options, key=lambda o: -o.support * self._fame(o.entity) ** NAMESAKE_FAME)
+
+    def _suitability(self, entity: Entity, routes: Sequence[Route], ends: Sequence[frozenset[int]]) -> Array:
+        """A route suits an entity of the right type, and better still if it leads anywhere."""
+        firsts = np.array([route.steps[0] for route in routes])
+        fits = self.types.fit(np.full(len(routes), self.snapshot.index[entity.id]), firsts)
+        # That nobody answers to the words is no reason to turn them round.
+        empty = [
+            not own or (not ends[0] and _is_turned(r, routes[0])) for r, own in zip(routes, ends, strict=True)
+        ]
+        return (np.sqrt(fits) + UNSUITED) * np.where(empty, self._emptiness, 1)
 
     def _with_holders(self, entities: Sequence[Entity]) -> list[Entity]:
         """A value that identifies its node, as an airport's code does, may stand for that node."""
@@ -204,111 +216,67 @@ class Decoder:
         )
         return list(dict.fromkeys([*entities, *(snapshot.nodes[own[0]] for own in holders if len(own) == 1)]))
 
-    def _leads_nowhere(self, entity: int, route: Route) -> bool:
+    def _ends(self, entity: Entity, steps: tuple[int, ...]) -> Array:
+        start, path = self.snapshot.index[entity.id], np.array(steps, np.int64)
+        avoid = NOBODY if self.language.revisits(steps) else start
         with self._lock:
-            return not len(
-                follow(self.snapshot.adjacency, entity, np.array(route.steps), NOBODY, self._marks, 200)[0]
-            )
+            return follow(self.snapshot.adjacency, start, path, avoid, self._marks, REACH)[0]
 
     def _fame(self, entity: Entity) -> int:
         number = self.snapshot.index.get(entity.id)
         return 1 if number is None else 1 + int(self.snapshot.degree[number])
 
-    def _weigh(
-        self, text: str, layout: list[Mention], routes: dict[str, Routes]
-    ) -> tuple[float, list[list[_Option]]]:
-        """How well a layout reads, and the options for each of its entities."""
-        wordings = _wordings(text, layout)
-        options = [self._options(text, layout[0], routes[wordings[0]])]
-        for mention, wording in zip(layout[1:], wordings[1:], strict=True):
-            end = reverse_of(options[0][0].route.steps[-1]) if options[0] else 0
-            meeting = [
-                (r, p)
-                for r, p in routes[wording]
-                if not r.steps or self.types.shared[end, reverse_of(r.steps[-1])]
-            ]
-            options.append(self._options(text, mention, meeting))
-        if not all(options):
-            return -math.inf, options
-        best = [found[0] for found in options]
-        if any(not option.mention.marked and option.support < 0.5 for option in best[1:]):
-            return -math.inf, options  # a plain word that merely is also a name
-        score = sum(2.5 * o.mention.weight + math.log(o.support + 1e-6) for o in best)
-        return score + 0.25 * math.log(self._fame(best[0].entity)), options
-
-    def _settle(self, text: str, layouts: list[list[Mention]], routes: dict[str, Routes]) -> Decoded:
-        weighed = [(*self._weigh(text, layout, routes), layout) for layout in layouts]
-        score, options, layout = max(weighed, key=lambda item: item[0])
-        # An entity that is plainly named must constrain the answer: it cannot be read past.
-        for _, _, longer in weighed:
-            if (
-                len(longer) > len(layout)
-                and longer[0] == layout[0]
-                and any(m.marked for m in longer[len(layout) :])
-            ):
-                score, options, layout = next(item for item in weighed if item[2] is longer)
-                break
-        wording = _wordings(text, layout)[0]
-        least = UNDERSTOOD if layout[0].marked or layout[0].quality == EXACT else GUESSED
-        if score == -math.inf or (confidence := min(found[0].confidence for found in options)) < least:
-            return Decoded()
-        spans, known = [mention.span for mention in layout], wording in self.language.known
-        if not known and unread_words(text, spans, self.linker.strange, self._labels):
-            return Decoded()
-        if any(map(self._rivals, options)):
-            return Decoded()
-        best = [found[0] for found in options]
-        if not all(self._is_accounted_for(text, spans, option) for option in best):
-            return Decoded()
-        others = (option for _, found, _ in weighed for listed in found for option in listed)
-        steps, label = self.snapshot.steps, best[0].route.label
-        walks = tuple(
-            Walk(o.entity.id, tuple(steps[s] for s in o.route.steps), self.language.revisits(o.route.steps))
-            for o in best
-        )
-        return Decoded(
-            PathQuery(walks, None if label == ANY_LABEL else self.types.labels[label]),
-            confidence,
-            wording,
-            tuple(_link_of(text, option) for option in best),
-            tuple(
-                dict.fromkeys(_link_of(text, o) for o in others if all(o.entity != b.entity for b in best))
-            ),
-        )
-
-    def _is_accounted_for(self, text: str, spans: Sequence[Span], option: _Option) -> bool:
-        """Labelled questions vouch for the wording of their steps.
-
-        Generated ones vouch only for their own words, and only in a graph that gives the composer no types.
-        """
-        if not keeps_name(text[slice(*option.mention.span)].strip("[]"), option.entity, option.mention):
-            return False
-        if self._labelled.issuperset(option.route.steps):
-            return True
-        rest = (word for word in words(text) if not any(word.span.overlaps(span) for span in spans))
-        return not self.is_typed and not any(map(self.linker.strange, rest))
-
-    def _rivals(self, options: list[_Option]) -> list[_Option]:
-        """Namesakes that suit as well. A part of a name means its best known bearer, if one stands out."""
+    def _has_rival(self, options: list[_Option]) -> bool:
+        """A namesake that suits as well. A part of a name means its best known bearer, if one stands out."""
         best = options[0]
-        rivals = [option for option in options[1:] if option.support > 0.8 * best.support]
-        if best.mention.quality == EXACT:
-            return rivals
-        return [option for option in rivals if 2 * self._fame(option.entity) > self._fame(best.entity)]
+        return any(
+            best.mention.quality == EXACT or 2 * self._fame(option.entity) > self._fame(best.entity)
+            for option in options[1:]
+            if option.support > RIVAL * best.support
+        )
+
+    def _accounts_for(self, said: Said, options: Sequence[_Option]) -> bool:
+        """Generated wordings alone vouch for a step only in a graph that gives the composer no types."""
+        steps = [step for option in options for step in option.route.steps]
+        is_labelled = self._labelled.issuperset(steps)
+        if self.is_typed and not is_labelled:
+            return False
+        if not said.is_read_by([*map(relation_of, steps)], is_labelled=is_labelled):
+            return False
+        if not (said.foremost or said.numbers):
+            return True
+        return len(options) == 1 and self._narrows_nothing(said, options[0].entity, options[0].route.steps)
+
+    def _narrows_nothing(self, said: Said, topic: Entity, steps: tuple[int, ...]) -> bool:
+        """ "The main language" is every language where there is just one, and "which three" all of three."""
+        if topic.id not in self.snapshot.index or said.numbers - {len(self._ends(topic, steps))}:
+            return False
+        for hop, step in enumerate(steps):
+            if said.foremost & {relation_of(step), None}:
+                sources = self._ends(topic, steps[:hop])
+                if degrees(self.snapshot.adjacency, sources, np.full(len(sources), step)).max(initial=0) > 1:
+                    return False
+        return True
 
 
-def _wordings(text: str, layout: Sequence[Mention]) -> list[str]:
-    """One wording for each entity, with that one as the topic."""
-    spans = [mention.span for mention in layout if mention.span != NOWHERE]
-    return [
-        mask(text, None if m.span == NOWHERE else m.span, [span for span in spans if span != m.span])
-        for m in layout
-    ]
+def _softened(routes: Routes) -> Routes:
+    powers = [p ** (1 / TEMPERATURE) for _, p in routes]
+    total = sum(powers)
+    return [(route, power / total) for (route, _), power in zip(routes, powers, strict=True)]
+
+
+def _adds_a_name(layout: Layout, other: Layout) -> bool:
+    added = layout.mentions[len(other.mentions) :]
+    return layout.mentions[0] == other.mentions[0] and any(mention.marked for mention in added)
 
 
 def _is_turned(route: Route, other: Route) -> bool:
     return list(map(relation_of, route.steps)) == list(map(relation_of, other.steps))
 
 
+def _typed(text: str, mention: Mention) -> str:
+    return text[slice(*mention.span)].strip("[]")
+
+
 def _link_of(text: str, option: _Option) -> Link:
-    return Link(text[slice(*option.mention.span)].strip("[]"), option.entity.id, option.entity.name)
+    return Link(_typed(text, option.mention), option.entity.id, option.entity.name)

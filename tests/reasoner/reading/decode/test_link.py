@@ -3,15 +3,9 @@ import random
 import pytest
 from rapidfuzz.distance import OSA
 
-from kgstore.files.questions import Question
-from kgstore.graph import Entity, Step, Triple, value_entity
+from kgstore.graph import Entity, Triple
 from kgstore.snapshot import Snapshot
-from reasoner.graph.entity_types import EntityTypes
-from reasoner.reading.decode.language import Language, Revisits
 from reasoner.reading.decode.link import Linker
-from reasoner.reading.decode.paths import Decoder
-from reasoner.reading.decode.routes import Route
-from reasoner.reading.decode.unread import unread_words
 from reasoner.reading.decode.wording import bracketed, mask
 
 NAMES = [
@@ -106,61 +100,7 @@ def test_a_number_that_several_names_hold_is_no_name():
     assert linker.mentions("who is in book 12") == []
 
 
-@pytest.mark.parametrize(
-    ("question", "expected"),
-    [
-        ("who directed [Big] with Blorp Zorgon and Her", "Blorp Zorgon"),
-        ("which animated films are like [Big]", "animated"),
-        ("which rusty widgets are in [Big]", "rusty"),
-        ("which three films are like [Big]", None),
-        ("list three films like [Big]", "three"),
-        ("who directed [Big]? Thanks", None),
-        ("who actually directed the film [Big]", None),
-    ],
-)
-def test_a_word_that_narrows_the_question_is_not_read_past(linker, question, expected):
-    assert unread_words(question, [bracketed(question)[0][0]], linker.strange, {"widget"}) == expected
-
-
 def test_a_bracketed_name_may_hold_brackets():
     text = "Who wrote [[REC] 2] with [Ann]?"
     (topic, name), (other, _) = bracketed(text)
     assert (name, mask(text, topic, [other])) == ("[REC] 2", "who wrote [topic] with [other]")
-
-
-def test_a_code_that_one_node_has_names_that_node_or_itself_as_the_path_requires():
-    airports = {"a1": ("ATL", "Atlanta"), "a2": ("THE", "Teresina"), "a3": ("PDK", "Atlanta")}
-    facts = [
-        Triple(id_, key, f"value:{text}")
-        for id_, texts in airports.items()
-        for key, text in zip(("code", "city"), texts, strict=True)
-    ]
-    graph = Snapshot.of(
-        [value_entity(t) for texts in airports.values() for t in texts], facts, ["code", "city"]
-    )
-    known = {"which city is [topic] in": Route((0,)), "what has the code [topic]": Route((3,))}
-    language = Language("", 1, [], {}, [], known, Revisits(False, frozenset()), 0.3)
-    reader = Decoder(graph, EntityTypes(graph, graph.triples), language, lambda wordings: [])
-    readings = reader.read(graph, [Question("which city is THE in"), Question("what has the code [THE]")])
-    assert [reading.query.walks[0].start for reading in readings] == ["a2", "value:THE"]
-
-
-def decoder_of(facts, known, parsed=()):
-    graph = Snapshot.of([], [Triple(*fact.split()) for fact in facts])
-    language = Language("", 1, ["boss"], {}, [], known, Revisits(False, frozenset()), 0.01)
-    return graph, Decoder(
-        graph, EntityTypes(graph, graph.triples), language, lambda ws: [list(parsed)] * len(ws)
-    )
-
-
-def test_a_wording_from_training_does_not_hide_a_second_entity():
-    known = {"who plays for [topic] and comes from spain": Route((3,))}
-    graph, decoder = decoder_of(["Ana plays Rovers", "Ana from Spain", "Bo plays Rovers"], known)
-    (decoded,) = decoder.settled(graph, [Question("who plays for Rovers and comes from Spain")])
-    assert decoded.query is None
-
-
-def test_a_relation_is_not_turned_round_because_nobody_answers_to_it():
-    graph, decoder = decoder_of(["Bo boss Ana", "Cy boss Bo"], {}, [(Route((0,)), 0.8), (Route((1,)), 0.2)])
-    (decoded,) = decoder.read(graph, [Question("who is the boss of [Ana]")])
-    assert decoded.query.walks[0].path == (Step("boss"),)

@@ -16,6 +16,7 @@ from reasoner.reading.decode.lexicon import Lexicon
 from reasoner.reading.decode.reword import Rewording
 from reasoner.reading.decode.routes import Route
 from reasoner.training.labels import label_wordings
+from reasoner.training.vocabulary import relation_words
 from reasoner.training.parsing import clear
 from reasoner.training.wordings import Asked, Wording
 
@@ -31,9 +32,12 @@ def generator(world):
 def test_variants_keep_the_entities_and_name_no_other_relation(generator):
     wording = "which books by the author of [topic] did [other] write"
     used = [*wording.split(), "published", "born"]
-    reword = Rewording(generator.lexicon, used, generator.lexicon.foreign(used).words, generator.rng)
+    reword = Rewording(
+        generator.lexicon, used, ["write"], generator.lexicon.foreign(used).words, generator.random
+    )
     variants = {reword(wording) for _ in range(300)}
     assert len(variants) > 100
+    assert "which books by the author of [topic] did [other]" in variants  # its verb was blurred
     for variant in variants:
         assert [word for word in variant.split() if word[0] == "["] == ["[topic]", "[other]"]
         assert {"published", "born"}.isdisjoint(variant.split()) and not {
@@ -51,6 +55,16 @@ def test_an_extended_wording_ends_in_the_labelled_path_and_fits_the_graph(genera
         assert text.startswith("who penned ") and text.count("[topic]") == 1
         assert 1 < len(route.steps) <= 3 and route.steps[-1] == 4
         assert generator.types.shared[route.steps[-2] ^ 1, 4] > 0
+
+
+def test_generated_wordings_are_whole_and_their_words_tell_their_relations(generator):
+    generated = generator.wordings(600, max_hops=3)
+    for text, _ in generated:
+        assert text.count("[topic]") == 1 and set(text).isdisjoint("(|){}"), text
+    meant = relation_words(generated)
+    assert (meant["born"], meant["publisher"], meant["wrote"], meant["author"]) == (0, 1, 2, 2)
+    assert "books" not in meant
+    assert "author" not in relation_words(generated, [("which author is from [topic]", Route((1,)))])
 
 
 def test_no_wording_to_decline_speaks_of_a_relation_in_use(generator):

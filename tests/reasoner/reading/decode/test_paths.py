@@ -1,0 +1,130 @@
+"""What the decoder makes of the routes that a parser proposes."""
+
+import pytest
+
+from kgstore.files.questions import Question
+from kgstore.graph import Triple, value_entity
+from kgstore.snapshot import Snapshot
+from reasoner.graph.entity_types import EntityTypes
+from reasoner.reading.decode.language import Language, Revisits
+from reasoner.reading.decode.paths import Decoder
+from reasoner.reading.decode.routes import Route
+
+BOOKS = (
+    "Emma author Ann, Ulf author Ann, Ulf author Cy, Yew author Cy, "
+    "Emma editor Bo, Ulf editor Ann, Yew editor Cy"
+)
+AUTHOR, WROTE, EDITOR, EDITED = (Route((step,)) for step in range(4))
+WORDS = {"author": 0, "write": 0, "wrote": 0, "editor": 1, "edited": 1}
+
+
+def decoder_of(facts, parsed=(), known=None, labelled=False):
+    graph = Snapshot.of([], [Triple(*fact.split()) for fact in facts.split(", ")])
+    steps, never = list(range(len(graph.steps))) * labelled, Revisits(False, frozenset())
+    language = Language("", 2, [*WORDS, "books"], {}, [], known or {}, never, 0.01, steps, None, WORDS)
+    return Decoder(graph, EntityTypes(graph, graph.triples), language, lambda new: [list(parsed)] * len(new))
+
+
+def read(decoder, question):
+    return decoder.read(decoder.snapshot, [Question(question)])[0]
+
+
+def path_of(decoded):
+    return decoded.query and " ".join(map(str, decoded.query.walks[0].path))
+
+
+@pytest.mark.parametrize("labelled", [False, True])
+@pytest.mark.parametrize(
+    "question",
+    [
+        "which books did [Ann] write",
+        "which books has [Ann] been writing? Thanks",  # another form
+        "which books did [Ann] pen",  # a synonym
+        "what on earth did [Ann] actually write",
+        "which books did the editor [Ann] write",
+        "which two books did [Ann] write",  # and two there are
+    ],
+)
+def test_words_that_narrow_nothing_pass(question, labelled):
+    assert path_of(read(decoder_of(BOOKS, [(WROTE, 1.0)], labelled=labelled), question)) == "~author"
+
+
+@pytest.mark.parametrize("labelled", [False, True])
+@pytest.mark.parametrize(
+    "question",
+    [
+        "which books did [Ann] write with Blorp Zorgon",
+        "which illustrated books did [Ann] write",
+        "which zorbly books are by [Ann]",
+        "which cookery books are by [Ann]",
+        "which books by [Ann] are famous",
+        "which books by [Ann] are for radio",
+        "which books did [Ann] secretly write",
+        "which books did [Ann] formerly write",
+        "which books did [Ann] refuse to write",
+        "which books did [Ann] write and translate",
+        "which books that [Ann] wrote won prizes",
+        "which books that [Ann] edited did she write",  # a relation that the path does not follow
+        "which three books did [Ann] write",
+        "what is the main book that [Ann] wrote",
+        "why did [Ann] write",
+    ],
+)
+def test_a_word_that_narrows_the_question_is_not_read_past(question, labelled):
+    assert read(decoder_of(BOOKS, [(WROTE, 1.0)], labelled=labelled), question).query is None
+
+
+@pytest.mark.parametrize("question", ["who dreamt up [Emma]", "von wem wurde [Emma] denn geschrieben"])
+def test_only_labelled_questions_vouch_for_a_new_name_of_a_step(question):
+    unlabelled, labelled = (decoder_of(BOOKS, [(AUTHOR, 1.0)], labelled=flag) for flag in (False, True))
+    assert (path_of(read(unlabelled, question)), path_of(read(labelled, question))) == (None, "author")
+
+
+def test_the_main_one_is_given_only_where_there_is_no_other():
+    decoder = decoder_of(BOOKS, [(AUTHOR, 1.0)])
+    paths = [path_of(read(decoder, f"who is the main author of [{book}]")) for book in ("Emma", "Ulf")]
+    assert paths == ["author", None]
+
+
+def test_a_relation_that_is_named_outweighs_the_parser():
+    assert path_of(read(decoder_of(BOOKS, [(AUTHOR, 0.8), (EDITOR, 0.2)]), "who edited [Emma]")) == "editor"
+
+
+def test_a_way_back_needs_a_word_that_asks_for_it():
+    decoder = decoder_of(BOOKS, [(Route((1, 0)), 0.7), (WROTE, 0.3)])
+    paths = [path_of(read(decoder, text)) for text in ("what did [Ann] write", "who wrote with [Ann]")]
+    assert paths == ["~author", "~author author"]
+
+
+def test_routes_that_give_the_same_answers_are_no_rivals():
+    decoder = decoder_of(BOOKS, [(AUTHOR, 0.5), (EDITOR, 0.5)])
+    split, agreed = (read(decoder, f"who made [{book}]").confidence for book in ("Emma", "Yew"))
+    assert split < 0.5 and agreed > 0.9
+
+
+def test_a_code_that_one_node_has_names_that_node_or_itself_as_the_path_requires():
+    airports = {"a1": ("ATL", "Atlanta"), "a2": ("THE", "Teresina"), "a3": ("PDK", "Atlanta")}
+    facts = [
+        Triple(id_, key, f"value:{text}")
+        for id_, texts in airports.items()
+        for key, text in zip(("code", "city"), texts, strict=True)
+    ]
+    graph = Snapshot.of(
+        [value_entity(t) for texts in airports.values() for t in texts], facts, ["code", "city"]
+    )
+    known = {"which city is [topic] in": Route((0,)), "what has the code [topic]": Route((3,))}
+    language = Language("", 1, [], {}, [], known, Revisits(False, frozenset()), 0.3)
+    reader = Decoder(graph, EntityTypes(graph, graph.triples), language, lambda wordings: [])
+    readings = reader.read(graph, [Question("which city is THE in"), Question("what has the code [THE]")])
+    assert [reading.query.walks[0].start for reading in readings] == ["a2", "value:THE"]
+
+
+def test_a_wording_from_training_does_not_hide_a_second_entity():
+    known = {"who plays for [topic] and comes from spain": Route((3,))}
+    decoder = decoder_of("Ana plays Rovers, Ana from Spain, Bo plays Rovers", known=known)
+    assert read(decoder, "who plays for Rovers and comes from Spain").query is None
+
+
+def test_a_relation_is_not_turned_round_because_nobody_answers_to_it():
+    decoder = decoder_of("Bo author Ana, Cy author Bo", [(AUTHOR, 0.8), (WROTE, 0.2)])
+    assert path_of(read(decoder, "who is the author of [Ana]")) == "author"
