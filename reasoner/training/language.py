@@ -1,6 +1,5 @@
 """The language half of training: from questions and relation names to a parser and settled examples."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, compress

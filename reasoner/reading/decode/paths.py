@@ -4,6 +4,7 @@ import math
 import threading
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -12,12 +13,13 @@ from kgstore.files.questions import Question
 from kgstore.graph import Entity, Graph, Step
 from kgstore.snapshot import Array, Snapshot, relation_of, reverse_of
 from reasoner.graph.entity_types import ONE_VALUE, EntityTypes
-from reasoner.graph.walks import NOBODY, degrees, follow, new_marks
+from reasoner.graph.walks import NOBODY, follow, new_marks
 from reasoner.reading.decode.language import Language, is_typed
 from reasoner.reading.decode.layouts import Layout, Linked, link_questions
 from reasoner.reading.decode.link import EXACT, Linker, Mention, keeps_name
 from reasoner.reading.decode.routes import ANY_LABEL, Route
-from reasoner.reading.decode.unread import Said, Vocabulary
+from reasoner.reading.decode.senses import Senses
+from reasoner.reading.decode.unread import Said, hear
 from reasoner.reading.decode.wording import TOPIC
 from reasoner.results import Link
 from reasoner.search.paths import PathQuery, Walk
@@ -80,7 +82,7 @@ class Decoder:
     ) -> None:
         self.snapshot, self.types, self.language, self._parse = snapshot, types, language, parse
         self.linker = Linker(snapshot, language.vocabulary, language.nicknames)
-        self._vocabulary = Vocabulary(language)
+        self._senses = Senses(language)
         self._labelled = {
             *language.labelled_steps,
             *(s for route in language.known.values() for s in route.steps),
@@ -156,7 +158,7 @@ class Decoder:
     def _weigh(self, text: str, layout: Layout, routes: Mapping[str, Routes]) -> _Weighed:
         """How well a layout reads, and the options for each of its entities."""
         (topic, *further), (wording, *other_wordings) = layout
-        said = None if wording in self.language.known else self._vocabulary.hear(text, layout.spans)
+        said = None if wording in self.language.known else hear(text, layout.spans, self._senses)
         alone = None if further else said  # the words of several entities' paths are not told apart
         options = [self._options(text, topic, routes[wording], alone)]
         for mention, own in zip(further, other_wordings, strict=True):
@@ -178,7 +180,7 @@ class Decoder:
         real, options = [route for route, _ in routes if route.steps], []
         chances = np.array([p for route, p in routes if route.steps])
         if said:
-            chances *= [said.fit([*map(relation_of, route.steps)]) for route in real]
+            chances *= [said.odds([*map(relation_of, route.steps)]) for route in real]
         rest = DECLINING * sum(p for route, p in routes if not route.steps) + UNLISTED * (len(routes) > 1)
         typed, entities = text[slice(*mention.span)], self._with_holders(mention.entities)
         for entity in entities if real else ():
@@ -248,13 +250,15 @@ class Decoder:
         return len(options) == 1 and self._narrows_nothing(said, options[0].entity, options[0].route.steps)
 
     def _narrows_nothing(self, said: Said, topic: Entity, steps: tuple[int, ...]) -> bool:
-        """ "The main language" is every language where there is just one, and "which three" all of three."""
+        """A value is the "main" one of whatever has no other, and "which three" are all of three."""
         if topic.id not in self.snapshot.index or said.numbers - {len(self._ends(topic, steps))}:
             return False
+        graph = self.snapshot.adjacency
         for hop, step in enumerate(steps):
             if said.foremost & {relation_of(step), None}:
-                sources = self._ends(topic, steps[:hop])
-                if degrees(self.snapshot.adjacency, sources, np.full(len(sources), step)).max(initial=0) > 1:
+                sources = self._ends(topic, steps[:hop]).tolist()
+                values = [graph.targets[graph.span(source, step)].tolist() for source in sources]
+                if {own[0] for own in values if len(own) == 1} != set(chain(*values)):
                     return False
         return True
 

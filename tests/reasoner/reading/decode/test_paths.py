@@ -68,16 +68,23 @@ def test_words_that_narrow_nothing_pass(question, labelled):
         "which three books did [Ann] write",
         "what is the main book that [Ann] wrote",
         "why did [Ann] write",
+        "which books did [Ann] produce",  # a relation that the thesaurus knows, and the graph lacks
     ],
 )
 def test_a_word_that_narrows_the_question_is_not_read_past(question, labelled):
     assert read(decoder_of(BOOKS, [(WROTE, 1.0)], labelled=labelled), question).query is None
 
 
-@pytest.mark.parametrize("question", ["who dreamt up [Emma]", "von wem wurde [Emma] denn geschrieben"])
+@pytest.mark.parametrize(
+    "question", ["who thought up [Emma]", "who holds [Emma]", "von wem wurde [Emma] denn geschrieben"]
+)
 def test_only_labelled_questions_vouch_for_a_new_name_of_a_step(question):
     unlabelled, labelled = (decoder_of(BOOKS, [(AUTHOR, 1.0)], labelled=flag) for flag in (False, True))
     assert (path_of(read(unlabelled, question)), path_of(read(labelled, question))) == (None, "author")
+
+
+def test_two_relations_that_are_joined_are_not_taken_for_a_path():
+    assert read(decoder_of(BOOKS, [(Route((1, 2)), 1.0)]), "what has [Ann] edited and written").query is None
 
 
 def test_the_main_one_is_given_only_where_there_is_no_other():

@@ -16,8 +16,8 @@ from reasoner.reading.decode.lexicon import Lexicon
 from reasoner.reading.decode.reword import Rewording
 from reasoner.reading.decode.routes import Route
 from reasoner.training.labels import label_wordings
-from reasoner.training.vocabulary import relation_words
 from reasoner.training.parsing import clear
+from reasoner.training.vocabulary import relation_words
 from reasoner.training.wordings import Asked, Wording
 
 
@@ -70,7 +70,7 @@ def test_generated_wordings_are_whole_and_their_words_tell_their_relations(gener
 def test_no_wording_to_decline_speaks_of_a_relation_in_use(generator):
     used = {"author", "wrote", "publisher", "born", "spouse"}
     words = {
-        word for text, _ in generator.declined(1000, generator.lexicon.foreign(used)) for word in text.split()
+        word for text, _ in generator.declined(4000, generator.lexicon.foreign(used)) for word in text.split()
     }
     assert words.isdisjoint({*used, "writer", "wife"}) and "religion" in words
 

@@ -1,0 +1,101 @@
+"""What a word means to the decoder, by the words that training has met and by general English."""
+
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+from typing import Literal, NamedTuple
+
+from reasoner.reading.decode.language import Language
+from reasoner.reading.decode.operators import is_operator
+from reasoner.reading.decode.patterns import FOREMOST, IDLE_WORDS
+from reasoner.reading.decode.thesaurus import IDEAS
+from reasoner.reading.decode.wording import FUNCTION_WORDS
+from reasoner.reading.english import lexicon, tables
+from reasoner.reading.english.likeness import likeness
+
+CACHED_WORDS = 50_000
+SMALL_WORDS = FUNCTION_WORDS | tables.FUNCTION_WORDS
+_IDLE = tables.IDLE | IDLE_WORDS
+_SURE_TIES = ("derived", "listed", "misspelt")
+
+Kind = Literal[
+    "entity",
+    "small",  # says nothing
+    "request",  # nor does this, at the start of a question: "show", "want"
+    "light",  # nor this, where the relation has another word: "use", "hold"
+    "known",  # training has met it, in some form
+    "synonym",  # of a relation's word, though it may have another sense here
+    "foremost",  # "main"
+    "number",
+    "narrowing",  # an operator, or a word for a relation that the graph lacks
+    "unknown",
+]
+
+
+class Sense(NamedTuple):
+    kind: Kind
+    relation: int | None = None  # the one that a known word or a synonym speaks of
+
+
+class Senses:
+    def __init__(self, language: Language) -> None:
+        self._words = frozenset([*language.vocabulary, *language.plain])
+        self._relations = language.relation_words
+        self.of = lru_cache(CACHED_WORDS)(self._look_up)
+
+    def _look_up(self, word: str) -> Sense:
+        if word in self._words:
+            return Sense("small") if word in SMALL_WORDS else Sense("known", self._relations.get(word))
+        if kind := _general_kind(word):
+            return Sense(kind)
+        if forms := self._forms(word):
+            return Sense("known", self._relation_of(forms))
+        synonyms = [known for known in self._relations if likeness(word, known).tie in _SURE_TIES]
+        if (relation := self._relation_of(synonyms)) is not None:
+            return Sense("synonym", relation)
+        return Sense("unknown" if self._lacking.isdisjoint(lexicon.lemmas(word)) else "narrowing")
+
+    def _forms(self, word: str) -> list[str]:
+        """ "Bordering" is a form of a relation's "border", but "filmed" is none of the noun "film"."""
+        forms = (known for lemma in lexicon.lemmas(word) for known in self._by_lemma.get(lemma, ()))
+        return [w for w in forms if w in self._relations or part_of_speech(w) == part_of_speech(word)]
+
+    def _relation_of(self, known: Sequence[str]) -> int | None:
+        meant = {self._relations.get(word) for word in known}
+        return meant.pop() if len(meant) == 1 else None
+
+    @cached_property
+    def _by_lemma(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for word in self._words:
+            for lemma in lexicon.lemmas(word):
+                found.setdefault(lemma, []).append(word)
+        return found
+
+    @cached_property
+    def _lacking(self) -> frozenset[str]:
+        """The words for relations that the graph lacks, which an encoder takes for their neighbours."""
+        ideas = ([*idea.nouns, *idea.verbs] for idea in IDEAS)
+        lacking = (word for idea in ideas if self._words.isdisjoint(idea) for word in idea)
+        return frozenset(lemma for word in lacking for lemma in lexicon.lemmas(word))
+
+
+def part_of_speech(word: str) -> str:
+    """The commonest of `lexicon.PARTS`. A word that the lexicon lacks counts as a noun."""
+    if lexicon.verbness(word) > 0.5:
+        return "v"
+    return max("nar", key=lambda part: lexicon.uses(lexicon.base(word, part), part))
+
+
+def _general_kind(word: str) -> Kind | None:
+    lemmas = lexicon.lemmas(word)
+    if is_operator(word) or word.isdigit():
+        return "narrowing"
+    if lemmas & tables.REQUESTS and not lemmas & _IDLE:
+        return "request"
+    if word in SMALL_WORDS or lemmas & _IDLE:
+        return "small"
+    if word in tables.NUMBERS:
+        return "number"
+    if word in FOREMOST:
+        return "foremost"
+    return "light" if lemmas & tables.LIGHT_VERBS else None
