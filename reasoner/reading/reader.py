@@ -1,7 +1,7 @@
 """Whose reading of a question stands: the owner's, a settled wording's, the composer's or the decoder's."""
 
 from collections.abc import Collection, Mapping, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from kgstore.errors import InputError
 from kgstore.files.questions import Question
@@ -23,6 +23,11 @@ MAX_QUESTION = 1000  # characters
 TRUSTED = 0.5  # the decoder's confidence from which it may read what the composer declines
 OVERRULING = 0.9  # and from which its path wins over another path of the composer's
 CACHED_WORDINGS = 10_000
+
+
+class _Proposal(NamedTuple):
+    reading: Reading
+    overrules: bool  # it stands whatever the composer makes of the question
 
 
 class Reader:
@@ -56,23 +61,27 @@ class Reader:
         """The decoder goes first where it needs no torch, and where it knows types that only edges show."""
         linked = dict(zip(questions, decoder.link(self.graph, questions), strict=True))
         first = {q: each for q, each in linked.items() if each.is_settled or not decoder.is_typed}
-        decoded = self._decoded(first, decoder, hidden)
-        sure = {q: r for q, r in decoded.items() if linked[q].is_settled or r.confidence >= OVERRULING}
-        composed = {q: self._composed(q) for q in questions if q not in sure}
+        proposed = self._proposed(first, decoder, hidden)
+        composed = {q: self._composed(q) for q in questions if not (q in proposed and proposed[q].overrules)}
         second = {q: linked[q] for q, r in composed.items() if q not in first and self._may_yield(r)}
-        decoded |= self._decoded(second, decoder, hidden)
-        return sure | {q: _stronger(reading, decoded.get(q)) for q, reading in composed.items()}
+        proposed |= self._proposed(second, decoder, hidden)
+        return composed | {q: p.reading for q, p in proposed.items() if p.overrules or not composed[q].query}
 
     def _may_yield(self, composed: Reading) -> bool:
         """A query that is more than paths has read words that the decoder would skip."""
         return composed.query is None or as_paths(composed.query, self.schema) is not None
 
-    def _decoded(
+    def _proposed(
         self, linked: Mapping[Question, "Linked"], decoder: "Decoder", hidden: Collection[str]
-    ) -> dict[Question, Reading]:
-        decoded = zip(linked, decoder.decode(list(linked.values())), strict=True)
-        gated = ((q, self._gated(q, each, decoder.plain, hidden)) for q, each in decoded)
-        return {question: reading for question, reading in gated if reading}
+    ) -> dict[Question, _Proposal]:
+        """The decoder's readings that are likely enough, and that pass the gate."""
+        proposed = {}
+        for (question, own), decoded in zip(linked.items(), decoder.decode([*linked.values()]), strict=True):
+            is_likely = own.is_settled or decoded.confidence >= TRUSTED
+            if is_likely and (reading := self._gated(question, decoded, decoder.plain, hidden)):
+                is_sure = decoded.confidence >= OVERRULING and not decoded.may_be_turned
+                proposed[question] = _Proposal(reading, own.is_settled or is_sure)
+        return proposed
 
     def _gated(
         self, question: Question, decoded: "Decoded", plain: frozenset[str], hidden: Collection[str]
@@ -118,12 +127,6 @@ class Reader:
             return True
         bearers = {e.id for match in self.values.find([link.text]).get(link.text, ()) for e in match.entities}
         return link.id in bearers or not bearers
-
-
-def _stronger(composed: Reading, decoded: Reading | None) -> Reading:
-    return (
-        decoded if decoded and decoded.confidence >= (OVERRULING if composed.query else TRUSTED) else composed
-    )
 
 
 def _refused(text: str) -> Reading | None:

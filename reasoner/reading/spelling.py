@@ -8,6 +8,7 @@ from reasoner.reading.english import lexicon
 _MARKS = re.compile(r"\d+(?:\.\d+)*|[+#]")
 _LAST_NUMERAL = re.compile(r"\s([ivx]+|[b-z])$")  # as in "type II" and "vitamin B"
 _GENDER_ENDINGS = "aeo"
+_SHORTEST_STEM = 4  # letters, as in Maria and Mario
 
 
 def plain_words(text: str) -> list[str]:
@@ -31,8 +32,7 @@ def is_other_name(typed: str, stored: str) -> bool:
 
 def _is_other_form(typed: str, stored: str) -> bool:
     """Many given names differ in a last vowel. A word that lacks one is a slip, unless it is a name too."""
-    if typed == stored:
+    stems = [word[:-1] if word[-1] in _GENDER_ENDINGS else word for word in (typed, stored)]
+    if typed == stored or stems[0] != stems[1] or len(stems[0]) < _SHORTEST_STEM:
         return False
-    if typed[-1] in _GENDER_ENDINGS and typed[:-1] in (stored, stored[:-1]):
-        return typed[-1] != typed[-2:-1]
-    return stored[-1] in _GENDER_ENDINGS and typed == stored[:-1] and lexicon.is_spelt_right(typed)
+    return typed != stems[0] or lexicon.is_spelt_right(typed)

@@ -19,6 +19,7 @@ T = TypeVar("T")
 TRIES = 12  # draws of a pattern that a relation's words can fill
 HOPS = (1, 1, 1, 2, 2, 2, 3, 3)  # the lengths of paths, in their proportions
 ALIKE = 0.1  # the cosine between two types' members, under which a path seldom joins them
+BY_NOUN = 0.5  # how often a patient that has a noun of its own goes by that: "the imports of X"
 OBJECT = 0.12  # how often a verb comes with what it makes, as in "wrote the text of"
 
 
@@ -156,6 +157,9 @@ class Generator:
         step = path[-1]
         if (same := self._way_back(path)) and self.random.random() < 0.55:
             return self._fill(PHRASES[same], step, self._start(path, 2))
+        ends = () if self._to_agent(step) else self.lexicon.relations[relation_of(step)].patient_nouns
+        if ends and self.random.random() < BY_NOUN:
+            return self._draw(PHRASES["noun"]).format(x=self._start(path, 1), n=self._pick(ends))
         kind = "vague" if self._vague(step, 0.25) else self._role(step)
         return self._fill(PHRASES[kind], step, self._start(path, 1))
 

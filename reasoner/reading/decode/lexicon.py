@@ -16,7 +16,8 @@ from reasoner.reading.decode.encoder import Encoder
 from reasoner.reading.decode.operators import is_operator
 from reasoner.reading.decode.thesaurus import IDEAS, KINDS, idea_of, kind_words
 from reasoner.reading.decode.wording import FUNCTION_WORDS
-from reasoner.reading.english.lexicon import categories
+from reasoner.reading.english.lexicon import base, categories, uses, verbness
+from reasoner.reading.english.tables import PREPOSITIONS
 
 NEAR = 0.42  # cosine between word vectors from which two words count as alike
 NEIGHBOURS, FORMS, SYNONYMS = 24, 6, 2  # a word's nearest words, and how many are kept of each sort
@@ -25,9 +26,10 @@ UNRELATED = 0.25  # and under which a word has nothing to do with another
 COMMON = 12_000  # words; a tokenizer lists the commonest first
 SAME_TYPE = 0.6  # the overlap from which two steps' targets are taken to be one kind of thing
 CLOSE = 0.02  # in cosine, within which a second kind is as good a guess as the first
+OWN_NAME = 3  # times as often as another word, a relation goes by its name or by a configured synonym
+MAYBE_VERB, SURELY_VERB = 0.2, 0.7  # the share of its uses as a verb, for a name in -s and for a bare one
 PEOPLE = ("person", "people")
 _YEAR = re.compile(r"(1\d|20)\d\d(-\d\d-\d\d.*)?")
-_IRREGULAR = re.compile("wrote|made|sang|won|built|born|led|held|sold|bought|taught|met|ran|drew|knew|owns")
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,7 @@ class Terms:
     nouns: tuple[str, ...]
     verbs: tuple[str, ...]  # may be empty
     objects: tuple[str, ...]  # what its verbs make
+    patient_nouns: tuple[str, ...]  # for the other end, which is "the N of" the agent
     agent_is_tail: bool
     is_property: bool
 
@@ -52,9 +55,28 @@ def split_name(name: str) -> list[str]:
     return re.findall(r"[^\W_]+", spaced.lower())
 
 
+def _is_verb(word: str, *, is_alone: bool) -> bool:
+    """As relations go, "starred" and "supplies" are, and "parents" and the start of "release year" not."""
+    idea = idea_of(word)
+    if word.endswith("ing") or (word in idea.words and word not in idea.verbs):
+        return False
+    if base(word, "v") in (word, None):
+        return word.endswith("ed") or (is_alone and verbness(word) > SURELY_VERB)
+    return not word.endswith("s") or (is_alone and verbness(word) > MAYBE_VERB)
+
+
+def _is_person(noun: str) -> bool:
+    return categories(noun)[:1] == ["person"]
+
+
+def _agent_of(verb: str) -> str:
+    return (base(verb, "v") or verb).removesuffix("e") + "er"
+
+
 def _may_be_people(terms: Terms) -> bool:
     """A relation's agents may be, unless it goes by a noun for something else, such as "genre"."""
-    return categories(terms.nouns[0].split()[-1])[:1] in ([], ["person"])
+    noun = terms.nouns[0].split()[-1]
+    return _is_person(noun) or not categories(noun)
 
 
 class Lexicon:
@@ -112,33 +134,39 @@ class Lexicon:
 
     def _terms(self, relation: str, name: list[str], is_property: bool, synonyms: tuple[str, ...]) -> Terms:
         content = [word for word in name if word not in FUNCTION_WORDS] or name
-        first = content[0]
-        verb_like = first.endswith("ed") or bool(_IRREGULAR.fullmatch(first)) or name[-1] == "by"
-        # "follows" is a verb and "tags" a noun: only the verb has a near form in -ed or -ing.
-        present = (
-            first.endswith("s") and name[0] == first and first[:-1].rstrip("e") + "ing" in self.alike(first)
-        )
-        active = (verb_like or present) and len(content) == 1 and name[-1] != "by" and not is_property
-        agent_is_tail = not (active or (name[-1] in {"of", "in", "to", "at", "for"} and len(name) > 1))
+        first, is_passive = content[0], name[-1] == "by"
+        is_verb = is_passive or (name[0] == first and _is_verb(first, is_alone=len(content) == 1))
+        is_active = is_verb and len(content) == 1 and not is_passive and not is_property
+        agent_is_head = is_active or (len(name) > 1 and name[-1] in PREPOSITIONS and not is_passive)
         related = [other for word in content for other in self.alike(word)]
-        phrase = " ".join(name[:-1] if name[-1] == "by" else name[name[0] in {"has", "is"} :] or name)
-        agents = [w for w in related if w.endswith(("er", "or", "ers", "ors"))]
-        ideas = [idea_of(word) for word in content]
-        nouns, verbs, objects = (
+        nouns, verbs, objects, ends = (
             [w for words in part for w in words if w in name or w not in self._claimed]
-            for part in zip(*ideas, strict=True)
+            for part in zip(*map(idea_of, content), strict=True)
         )
-        if verb_like or present:
-            nouns = [*nouns, *agents, *content[1:] * 2] or [first]
-            verbs = [phrase if len(content) == 1 else first] * 3 + (
-                verbs * 2 + [w for w in related if w not in agents][:4]
-            )
+        if is_active and uses(
+            base(first, "n"), "n"
+        ):  # the "mentors" of X mentor it, and it imports its "imports"
+            (nouns if _is_person(first) else ends).append(first)
+        elif not is_active:
+            nouns, ends = nouns + ends, []
+        if is_verb:
+            agents = [w for w in related if w.endswith(("er", "or", "ers", "ors"))]
+            phrase = " ".join(name[:-1] if is_passive else name) if len(content) == 1 else first
+            nouns = [*nouns, *agents, *content[1:] * 2] or [_agent_of(first)]
+            verbs = [phrase] * OWN_NAME + verbs * 2 + [w for w in related if w not in agents][:FORMS]
         else:
             nouns = [*self._nouns(content), *content, *nouns, *([] if nouns else related)]
             verbs = verbs or [w for w in related if w.endswith(("ed", "ing"))]
-        extra = synonyms * 3
-        whole = " ".join(split_name(relation))
-        return Terms(whole, (*nouns, *extra), (*verbs, *extra), tuple(objects), agent_is_tail, is_property)
+        given, whole = synonyms * OWN_NAME, " ".join(split_name(relation))
+        return Terms(
+            whole,
+            (*nouns, *given),
+            (*verbs, *given),
+            tuple(objects),
+            tuple(ends),
+            not agent_is_head,
+            is_property,
+        )
 
     @staticmethod
     def _sample(snapshot: Snapshot, types: EntityTypes, step: int) -> list[str]:
@@ -190,8 +218,11 @@ class Lexicon:
 
         words = [w for w in self.words[:COMMON] if far(w, UNRELATED) and w not in FUNCTION_WORDS]
         ideas = [
-            ([w for w in nouns if far(w, STAND_IN)], [w for w in verbs if far(w, STAND_IN)])
-            for nouns, verbs, _ in IDEAS
-            if used.isdisjoint(nouns + verbs)
+            (
+                [w for w in idea.nouns + idea.ends if far(w, STAND_IN)],
+                [w for w in idea.verbs if far(w, STAND_IN)],
+            )
+            for idea in IDEAS
+            if used.isdisjoint(idea.words)
         ]
         return Foreign(words or ["weather"], [idea for idea in ideas if idea[0]])

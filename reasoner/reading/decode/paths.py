@@ -38,6 +38,7 @@ OTHER_CAPITALS = 0.7  # where the asker uses capitals, and the entity's name has
 DECLINING = 0.3  # for the parser's own decline, which its training makes too eager
 
 UNLISTED = 0.002  # the probability of the routes that the parser's beam has dropped
+ALIKE_ENDS = 0.3  # the overlap from which a relation's heads and tails are the same kind of thing
 RIVAL = 0.8  # of the best one's support, from which a namesake is as likely to be meant
 NAMED = 0.5  # the support that a further entity needs, where nothing marks its words as a name
 MENTION_WEIGHT, FAME_WEIGHT = 2.5, 0.25  # beside the log of a layout's support
@@ -53,6 +54,7 @@ class Decoded:
     wording: str = ""
     linked: tuple[Link, ...] = ()
     alternatives: tuple[Link, ...] = ()
+    may_be_turned: bool = False  # neither types nor labelled questions tell which way round a step goes
 
 
 class _Option(NamedTuple):
@@ -153,6 +155,7 @@ class Decoder:
             chosen.layout.wordings[0],
             tuple(_link_of(text, option) for option in best),
             tuple(dict.fromkeys(_link_of(text, option) for option in others)),
+            any(self._goes_either_way(step) for option in best for step in option.route.steps),
         )
 
     def _weigh(self, text: str, layout: Layout, routes: Mapping[str, Routes]) -> _Weighed:
@@ -228,6 +231,9 @@ class Decoder:
         number = self.snapshot.index.get(entity.id)
         return 1 if number is None else 1 + int(self.snapshot.degree[number])
 
+    def _goes_either_way(self, step: int) -> bool:
+        return step not in self._labelled and self.types.overlap[step, reverse_of(step)] >= ALIKE_ENDS
+
     def _has_rival(self, options: list[_Option]) -> bool:
         """A namesake that suits as well. A part of a name means its best known bearer, if one stands out."""
         best = options[0]
@@ -279,7 +285,9 @@ def _is_turned(route: Route, other: Route) -> bool:
 
 
 def _typed(text: str, mention: Mention) -> str:
-    return text[slice(*mention.span)].strip("[]")
+    """With the symbols that end a name, as in C++."""
+    start, end = mention.span
+    return text[start : len(text) - len(text[end:].lstrip("+#")) if end else 0].strip("[]")
 
 
 def _link_of(text: str, option: _Option) -> Link:

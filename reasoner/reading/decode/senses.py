@@ -74,8 +74,7 @@ class Senses:
     @cached_property
     def _lacking(self) -> frozenset[str]:
         """The words for relations that the graph lacks, which an encoder takes for their neighbours."""
-        ideas = ([*idea.nouns, *idea.verbs] for idea in IDEAS)
-        lacking = (word for idea in ideas if self._words.isdisjoint(idea) for word in idea)
+        lacking = (word for idea in IDEAS if self._words.isdisjoint(idea.words) for word in idea.words)
         return frozenset(lemma for word in lacking for lemma in lexicon.lemmas(word))
 
 

@@ -9,6 +9,12 @@ class Idea(NamedTuple):
     nouns: tuple[str, ...] = ()
     verbs: tuple[str, ...] = ()
     objects: tuple[str, ...] = ()
+    ends: tuple[str, ...] = ()
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        """Those that name it."""
+        return self.nouns + self.verbs + self.ends
 
 
 _DATA = tomllib.loads(files(__package__).joinpath("thesaurus.toml").read_text("utf-8"))
@@ -27,4 +33,4 @@ def mates(word: str) -> list[str]:
 
 
 def idea_of(word: str) -> Idea:
-    return next((idea for idea in IDEAS if word in idea.nouns or word in idea.verbs), Idea())
+    return next((idea for idea in IDEAS if word in idea.words), Idea())

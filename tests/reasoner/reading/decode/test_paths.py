@@ -135,3 +135,16 @@ def test_a_wording_from_training_does_not_hide_a_second_entity():
 def test_a_relation_is_not_turned_round_because_nobody_answers_to_it():
     decoder = decoder_of("Bo author Ana, Cy author Bo", [(AUTHOR, 0.8), (WROTE, 0.2)])
     assert path_of(read(decoder, "who is the author of [Ana]")) == "author"
+
+
+def test_a_direction_that_only_a_name_vouches_for_is_marked():
+    graphs = (BOOKS, "Bo author Ann, Ann author Cy")
+    marked = [
+        read(decoder_of(facts, [(WROTE, 1.0)]), "what did [Ann] write").may_be_turned for facts in graphs
+    ]
+    assert marked == [False, True]
+
+
+def test_a_symbol_after_a_name_makes_it_another():
+    decoder = decoder_of(BOOKS, [(AUTHOR, 1.0)])
+    assert [path_of(read(decoder, f"who wrote {name}?")) for name in ("Emma", "Emma++")] == ["author", None]

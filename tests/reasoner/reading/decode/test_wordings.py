@@ -29,6 +29,19 @@ def generator(world):
     return Generator(types, lexicon, np.random.default_rng(0))
 
 
+def test_a_name_tells_which_end_of_its_relation_a_noun_is_for():
+    heads = {"supplies": "supplier", "mentors": "mentors", "wrote": "author", "part_of": "part"}
+    tails = {"depends_on": "dependency", "imports": "imports", "works_at": "employer", "manager": "manager"}
+    tails |= {"written_by": "author", "has_tags": "tags", "parents": "parents", "release_year": "year"}
+    graph = Snapshot.of([], [Triple("a", name, "b") for name in heads | tails])
+    encoder = load_encoder(Learning().encoder, torch.device("cpu"))
+    lexicon = Lexicon(graph, EntityTypes(graph, graph.triples), encoder, {})
+    for name, terms in zip(graph.relations, lexicon.relations, strict=True):
+        at_head, at_tail = (terms.patient_nouns, terms.nouns)[:: 1 if terms.agent_is_tail else -1]
+        noun = (heads | tails)[name]
+        assert (noun in at_head, noun in at_tail) == (name in heads, name in tails), name
+
+
 def test_variants_keep_the_entities_and_name_no_other_relation(generator):
     wording = "which books by the author of [topic] did [other] write"
     used = [*wording.split(), "published", "born"]
