@@ -134,6 +134,7 @@ class Asker:
         return self._keep("reader", (known, config.reading, config.model), build)
 
     def match(self, known: "Known", queries: Sequence[Query]) -> list[Table]:
+        """A query that was run to read its question is not run again."""
         tables = _tables.get({})
         had = [tables.get(query) for query in queries] if tables else [None] * len(queries)
         new = [query for query, table in zip(queries, had, strict=True) if table is None]
@@ -149,13 +150,11 @@ class Asker:
                 raise InputError(EMPTY)
             trained, context = self.trained(moment, state), _tables.set({})
             try:
-                hidden, corrections = (
-                    trained.withheld.entities if trained else (),
-                    self._corrections(known, state),
-                )
+                corrections = self._corrections(known, state)
+                hidden = trained.withheld.entities if trained else ()
                 readings = self.reader(known).read(questions, corrections, _decoder(trained), hidden)
                 return self._answerer(known, None if known_only else trained).results(texts, readings)
-            except QueryTimeoutError:
+            except QueryTimeoutError:  # perhaps only by an outdated schema, which the catalog then sees
                 return []
             finally:
                 _tables.reset(context)

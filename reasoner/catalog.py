@@ -19,7 +19,15 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from kgstore.configured import mentions
 from kgstore.errors import UnavailableError
-from kgstore.neo4j.changes import bookmark, cautious, endings_hold, ids_hold, take_census, watching
+from kgstore.neo4j.changes import (
+    bookmark,
+    cautious,
+    endings_hold,
+    ids_hold,
+    settled_bookmark,
+    take_census,
+    watching,
+)
 from kgstore.neo4j.connection import Database
 from kgstore.neo4j.discovery import discover
 from kgstore.neo4j.kinds import Precedent
@@ -153,7 +161,7 @@ class Catalog:
         was_current = finding and not _is_small(finding) and _is_current(finding, bookmark(self._database))
         yield
         if finding and was_current:
-            mark, census = bookmark(self._database), take_census(self._database)
+            mark, census = settled_bookmark(self._database), take_census(self._database)
             # The first run brings the keys of the provenance.
             if census.model_copy(update={"keys": finding.census.keys}) == finding.census:
                 with self._cache.locked():
@@ -169,8 +177,12 @@ class Catalog:
         finding = self._stored()
         if finding and _is_current(finding, mark):
             return self._adopt(mark, finding, stale=False)
-        if finding is None or exact or not (checked or self._still_serves(finding)):
+        if finding is None or exact or _is_small(finding):
             return self._read_again(mark)
+        if not checked:
+            mark = settled_bookmark(self._database)
+            if not self._still_serves(finding):
+                return self._read_again(mark)
         # One thread catches up, and the others need not wait for it.
         if self._cache.seconds_behind() > PATIENCE * finding.seconds and self._catching_up.acquire(False):
             try:
@@ -184,8 +196,6 @@ class Catalog:
         return finding if finding and finding.overrides == self._overrides else None
 
     def _still_serves(self, finding: Finding) -> bool:
-        if _is_small(finding):
-            return False
         then, now = finding.census, take_census(self._database)
         grown = any(abs(a - b) > GROWTH * a for a, b in ((then.nodes, now.nodes), (then.edges, now.edges)))
         if now.names != then.names or grown:
@@ -197,7 +207,7 @@ class Catalog:
         with self._cache.locked():
             finding = self._stored()  # another process may have just read it
             if not finding or not _is_current(finding, mark):
-                mark = bookmark(self._database)
+                mark = settled_bookmark(self._database)
             if not finding or not _is_current(finding, mark):
                 finding = self._discover(mark)
         return self._adopt(mark, finding, stale=False)

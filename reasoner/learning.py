@@ -76,13 +76,13 @@ def train_model(
     map_parts: Map = in_turn,
 ) -> str:
     """Train, save and register a model. `promote` makes it current. A failure or a kill changes nothing."""
-    from kgstore.neo4j.changes import bookmark
+    from kgstore.neo4j.changes import settled_bookmark
 
     progress.part(0, 0.03, "Reading the graph")
     config, registry = workspace.config, workspace.registry
     _check_writable(workspace.settings.models)
     graph = workspace.graph(workspace.discover())
-    mark, (nodes, edges) = bookmark(graph.database), graph.counts()
+    mark, (nodes, edges) = settled_bookmark(graph.database), graph.counts()
     snapshot = graph.snapshot()
     if not len(snapshot.triples):
         raise InputError(

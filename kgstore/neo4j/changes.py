@@ -33,6 +33,13 @@ def bookmark(database: Database) -> str | None:
         return first_bookmark()
 
 
+def settled_bookmark(database: Database) -> str | None:
+    """For keeping with what is read next. A bookmark moves when a commit is logged, before it can be read."""
+    if mark := bookmark(database):
+        database.after(mark).read("RETURN 1")
+    return mark
+
+
 @contextmanager
 def watching(database: Database) -> Iterator[Callable[[], str | None]]:
     """Yields what gives the bookmark of the block's first query. If there was none, it runs one."""

@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 from neo4j import (
     READ_ACCESS,
     WRITE_ACCESS,
+    Bookmarks,
     Driver,
     ManagedTransaction,
     Query,
@@ -51,6 +52,7 @@ class Database:
         self.name = name
         self.server: LocalServer | None = None
         self._reads = READ_ACCESS
+        self._after: Bookmarks | None = None
         with self._translated():
             info = self.driver.get_server_info()  # fails at once, where a query would retry
         self.address = self.uri or str(info.address)
@@ -91,6 +93,12 @@ class Database:
         """
         view = copy(self)
         view._reads = WRITE_ACCESS
+        return view
+
+    def after(self, bookmark: str) -> "Database":
+        """This database with queries that wait until the bookmark's transaction can be read."""
+        view = copy(self)
+        view._after = Bookmarks.from_raw_values([bookmark])
         return view
 
     @property
@@ -172,6 +180,7 @@ class Database:
         return self.driver.session(
             database=self.name,
             default_access_mode=mode,
+            bookmarks=self._after,
             # So that a cluster reads our own writes.
             bookmark_manager=None if self.server else self.driver.execute_query_bookmark_manager,
             fetch_size=20_000,

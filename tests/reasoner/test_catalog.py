@@ -7,7 +7,7 @@ import pytest
 
 from kgstore.errors import InputError
 from kgstore.graph import Step
-from kgstore.neo4j.changes import bookmark
+from kgstore.neo4j.changes import bookmark, settled_bookmark
 from kgstore.neo4j.connection import Database
 from kgstore.schema import Overrides
 from reasoner import catalog as catalogs
@@ -92,6 +92,19 @@ def test_another_client_s_write_is_noticed_on_one_s_own_server(database, server)
     database.execute("MATCH (n) SET n.name = 'Bob'")
     assert bookmark(own) != before
     own.close()
+
+
+def test_a_settled_bookmark_is_never_ahead_of_what_can_be_read(database):
+    last = database.execute("UNWIND range(1, 10000) AS i CREATE (n:Row {done: false}) RETURN max(id(n))")[0][
+        0
+    ]
+    query, before = "MATCH (n) WHERE id(n) = $last RETURN n.done", bookmark(database)
+    assert not database.read(query, last=last)[0][0]
+    with ThreadPoolExecutor(1) as pool:
+        writing = pool.submit(database.execute, "MATCH (n:Row) SET n.done = true")
+        while settled_bookmark(database) == before and not writing.done():
+            pass
+        assert database.read(query, last=last)[0][0]
 
 
 @pytest.mark.parametrize("size", ["small", "large"])
