@@ -11,9 +11,10 @@ from kgstore.schema import Schema
 from kgstore.values import Values
 from reasoner.reading.composer import Composer
 from reasoner.reading.corrections import Corrections
+from reasoner.reading.decode.wording import OTHER, TOPIC, is_english
 from reasoner.reading.reading import Reading
 from reasoner.results import Link
-from reasoner.search.paths import as_paths, as_query
+from reasoner.search.paths import as_query
 
 if TYPE_CHECKING:
     from reasoner.reading.decode.layouts import Linked
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
 
 MAX_QUESTION = 1000  # characters
 TRUSTED = 0.5  # the decoder's confidence from which it may read what the composer declines
-OVERRULING = 0.9  # and from which its path wins over another path of the composer's
+OVERRULING = 0.9  # and from which it goes before the composer, on a graph of bare triples
 CACHED_WORDINGS = 10_000
 
 
@@ -63,13 +64,9 @@ class Reader:
         first = {q: each for q, each in linked.items() if each.is_settled or not decoder.is_typed}
         proposed = self._proposed(first, decoder, hidden)
         composed = {q: self._composed(q) for q in questions if not (q in proposed and proposed[q].overrules)}
-        second = {q: linked[q] for q, r in composed.items() if q not in first and self._may_yield(r)}
-        proposed |= self._proposed(second, decoder, hidden)
+        declined = {q: linked[q] for q, reading in composed.items() if q not in first and not reading.query}
+        proposed |= self._proposed(declined, decoder, hidden)
         return composed | {q: p.reading for q, p in proposed.items() if p.overrules or not composed[q].query}
-
-    def _may_yield(self, composed: Reading) -> bool:
-        """A query that is more than paths has read words that the decoder would skip."""
-        return composed.query is None or as_paths(composed.query, self.schema) is not None
 
     def _proposed(
         self, linked: Mapping[Question, "Linked"], decoder: "Decoder", hidden: Collection[str]
@@ -115,10 +112,13 @@ class Reader:
         return Reading("answered", message, query, decoded.confidence, decoded.linked, others)
 
     def _operators_of(self, question: Question, wording: str) -> list[tuple[str, str]]:
+        """There are none in another language, where a word such as "was" only looks like one."""
         if (found := self._operators.get(wording)) is None:
             if len(self._operators) >= CACHED_WORDINGS:
                 self._operators.clear()
-            found = self._operators[wording] = self.composer.operators(question.text, topic=question.topic)
+            is_read = is_english([word for word in wording.split() if word not in (TOPIC, OTHER)])
+            found = self.composer.operators(question.text, topic=question.topic) if is_read else []
+            self._operators[wording] = found
         return found
 
     def _may_mean(self, link: Link) -> bool:

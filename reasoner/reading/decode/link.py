@@ -14,7 +14,7 @@ from kgstore.bulk import collector_paused
 from kgstore.graph import Entity
 from kgstore.snapshot import Snapshot
 from reasoner.reading.decode.operators import is_operator
-from reasoner.reading.decode.wording import FUNCTION_WORDS, Span, Word, folded_words, words
+from reasoner.reading.decode.wording import FUNCTION_WORDS, Span, Word, folded_words, part_of_speech, words
 from reasoner.reading.spelling import is_other_name, marks
 
 MAX_NAME_WORDS = 24
@@ -165,8 +165,9 @@ class Linker:
             rest.sort(key=lambda s: (s[1] - s[0]) * 0.3 - sum(weights[s[0] : s[1]]))
             for place, (i, j, key) in enumerate(rest):
                 # A number alone names an entity only if no other name holds it.
-                if key in self._by_part and (len(self._by_part[key]) == 1 or not key.isdigit()):
-                    mentions.append(mention(i, j, self._by_part[key], PARTIAL))
+                bearers = () if _extends_a_name(found, strange, i, j) else self._by_part.get(key, ())
+                if bearers and (len(bearers) == 1 or not key.isdigit()):
+                    mentions.append(mention(i, j, bearers, PARTIAL))
                 if place < MAX_TYPO_SPANS and (misspelt := self._misspelt(key)):
                     mentions.append(mention(i, j, misspelt, TYPO if len(key) > 6 else SHORT_TYPO))
         return sorted(mentions, key=lambda m: -m.weight)
@@ -264,6 +265,12 @@ def _cuts_a_name(found: Sequence[Word], strange: Sequence[bool], i: int, j: int)
         and abs(found[max(inner, outer)].span.start - found[min(inner, outer)].span.end) == 1
         for inner, outer in ((i, i - 1), (j - 1, j))
     )
+
+
+def _extends_a_name(found: Sequence[Word], strange: Sequence[bool], i: int, j: int) -> bool:
+    """The last word of "peter marrow" is not short for Ilsa Marrow."""
+    beside = (k for k in (i - 1, j) if 0 <= k < len(found))
+    return any(strange[k] and part_of_speech(found[k].folded) == "n" for k in beside)
 
 
 def _digits(key: str) -> str:

@@ -29,11 +29,12 @@ UNDERSTOOD = 0.12  # below this probability for its best reading, a question is 
 GUESSED = 0.4  # the same, where the topic is a guess at words with no sign of being a name
 TEMPERATURE = 1.5  # the parser is too sure of wordings that it has not met, on every dev set
 CACHED_WORDINGS = 50_000
+SAMPLE = 20  # of a step's targets, which show whether they are numbers or dates
 REACH = 200  # edges that are crossed at each hop, to see where a route leads
 
 # What a route's probability is multiplied by:
 UNSUITED = 0.003  # where no entity like the topic has its first step
-LEAST_EMPTINESS = 0.02  # where it leads nowhere in a complete graph. The words keep the last say
+LEAST_EMPTINESS = 0.07  # where it leads nowhere in a complete graph. The words keep the last say
 OTHER_CAPITALS = 0.7  # where the asker uses capitals, and the entity's name has others
 DECLINING = 0.3  # for the parser's own decline, which its training makes too eager
 
@@ -251,9 +252,19 @@ class Decoder:
             return False
         if not said.is_read_by([*map(relation_of, steps)], is_labelled=is_labelled):
             return False
+        if not self._is_of_the_kind_asked(said, options[0].route):
+            return False
         if not (said.foremost or said.numbers):
             return True
         return len(options) == 1 and self._narrows_nothing(said, options[0].entity, options[0].route.steps)
+
+    def _is_of_the_kind_asked(self, said: Said, route: Route) -> bool:
+        last = route.steps[-1]
+        dropped = (
+            self.types.labels[label] for label in self.types.narrowing_labels(last) if label != route.label
+        )
+        sample = [self.snapshot.nodes[i].name for i in self.types.members(reverse_of(last))[:SAMPLE]]
+        return said.may_ask_for(sample) and not any(map(said.names, dropped))
 
     def _narrows_nothing(self, said: Said, topic: Entity, steps: tuple[int, ...]) -> bool:
         """A value is the "main" one of whatever has no other, and "which three" are all of three."""

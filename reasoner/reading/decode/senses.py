@@ -8,12 +8,11 @@ from reasoner.reading.decode.language import Language
 from reasoner.reading.decode.operators import is_operator
 from reasoner.reading.decode.patterns import FOREMOST, IDLE_WORDS
 from reasoner.reading.decode.thesaurus import IDEAS
-from reasoner.reading.decode.wording import FUNCTION_WORDS
+from reasoner.reading.decode.wording import SMALL_WORDS, part_of_speech
 from reasoner.reading.english import lexicon, tables
 from reasoner.reading.english.likeness import likeness
 
 CACHED_WORDS = 50_000
-SMALL_WORDS = FUNCTION_WORDS | tables.FUNCTION_WORDS
 _IDLE = tables.IDLE | IDLE_WORDS
 _SURE_TIES = ("derived", "listed", "misspelt")
 
@@ -76,13 +75,6 @@ class Senses:
         """The words for relations that the graph lacks, which an encoder takes for their neighbours."""
         lacking = (word for idea in IDEAS if self._words.isdisjoint(idea.words) for word in idea.words)
         return frozenset(lemma for word in lacking for lemma in lexicon.lemmas(word))
-
-
-def part_of_speech(word: str) -> str:
-    """The commonest of `lexicon.PARTS`. A word that the lexicon lacks counts as a noun."""
-    if lexicon.verbness(word) > 0.5:
-        return "v"
-    return max("nar", key=lambda part: lexicon.uses(lexicon.base(word, part), part))
 
 
 def _general_kind(word: str) -> Kind | None:

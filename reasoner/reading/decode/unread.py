@@ -5,11 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from reasoner.reading.decode.patterns import IDLE_PHRASES, WAYS_BACK
-from reasoner.reading.decode.senses import SMALL_WORDS, Sense, Senses, part_of_speech
-from reasoner.reading.decode.wording import Span, Word, words
+from reasoner.reading.decode.senses import Sense, Senses
+from reasoner.reading.decode.wording import Span, Word, is_english, part_of_speech, words
 from reasoner.reading.english import lexicon, tables
 
-ENGLISH = 2 / 3  # the share of a question's words that must be English, for its grammar to be judged
 UNSAID = 0.02  # the odds of a path that does not follow a relation that the question names
 UNASKED = 0.2  # and of one with a step that no word asks for
 _OPENERS = tables.DETERMINERS.union(tables.REQUESTS, ("which", "what", "s"))
@@ -21,8 +20,8 @@ _CONJUNCTIONS = frozenset({"and", "or", "but"})
 class Said:
     """What the words of a question say, apart from those of its entities."""
 
-    is_english: bool  # in another language, nothing tells a small word from one that narrows
-    ways_back: int  # words such as "same" and "co-", which ask for a step and its way back
+    words: list[str]
+    is_english: bool  # in another language, nothing tells a small word from one that names or narrows
     named: Counter[int] = field(default_factory=Counter)  # relations, by words that training has met
     hinted: Counter[int] = field(default_factory=Counter)  # and by synonyms
     foremost: set[int | None] = field(default_factory=set)  # those of which the "main" value is wanted
@@ -35,8 +34,10 @@ class Said:
         followed, said = Counter(relations), self.named + self.hinted
         wordless = followed - said
         repeats = sum(wordless[relation] for relation in said)
-        unasked = wordless.total() - min(repeats, self.ways_back) - self.unknown
-        odds = UNASKED ** max(unasked, 0) if self.is_english and said else 1.0
+        unasked = (
+            wordless.total() - min(repeats, sum(word in WAYS_BACK for word in self.words)) - self.unknown
+        )
+        odds = UNASKED ** max(unasked, 0) if said else 1.0
         return odds * UNSAID ** len(self.named.keys() - followed.keys())
 
     def is_read_by(self, relations: Sequence[int], *, is_labelled: bool) -> bool:
@@ -49,6 +50,18 @@ class Said:
             return not unknown
         return not self.is_english or unknown <= (followed - self.named - self.hinted).total()
 
+    def names(self, label: str) -> bool:
+        return set(map(lexicon.singular, self.words)).issuperset(
+            map(lexicon.singular, lexicon.split_name(label))
+        )
+
+    def may_ask_for(self, answers: Sequence[str]) -> bool:
+        """ "Who" and "where" ask for no number or date, and "when" for nothing else."""
+        opener = self.words[0] if self.is_english and self.words else ""
+        if opener in ("who", "where"):
+            return any(map(str.isalpha, "".join(answers)))
+        return opener != "when" or any(map(str.isdigit, "".join(answers)))
+
 
 def hear(text: str, entities: Sequence[Span], senses: Senses) -> Said:
     idle = [Span(*phrase.span()) for phrase in IDLE_PHRASES.finditer(text)]
@@ -56,12 +69,12 @@ def hear(text: str, entities: Sequence[Span], senses: Senses) -> Said:
     heard = [Sense("entity") if any(map(w.span.overlaps, entities)) else senses.of(w.folded) for w in found]
     folded = [word.folded for word in found]
     own = [word for word, sense in zip(folded, heard, strict=True) if sense.kind != "entity"]
-    said = Said(_is_english(own), sum(word in WAYS_BACK for word in own))
-    said.is_narrowed = len(entities) == 1 and _joins_relations(folded, heard)
+    said = Said(own, is_english(own))
+    said.is_narrowed = said.is_english and len(entities) == 1 and _joins_relations(folded, heard)
     for i, (sense, after) in enumerate(zip(heard, [*heard[1:], Sense("small")], strict=False)):
         match sense:
             case Sense("known" | "synonym" as kind, int(relation)):
-                if not (after.kind == "entity" and _introduces(folded, i)):
+                if said.is_english and not (after.kind == "entity" and _introduces(folded, i)):
                     (said.named if kind == "known" else said.hinted)[relation] += 1
             case Sense("foremost"):
                 said.foremost.add(after.relation)
@@ -76,10 +89,6 @@ def hear(text: str, entities: Sequence[Span], senses: Senses) -> Said:
                 said.is_narrowed |= said.is_english and _qualifies(folded, i, after)
                 said.is_narrowed |= _is_name(text, found[i])
     return said
-
-
-def _is_english(found: Sequence[str]) -> bool:
-    return sum(word in SMALL_WORDS or lexicon.is_common(word) for word in found) >= ENGLISH * len(found)
 
 
 def _is_name(text: str, word: Word) -> bool:

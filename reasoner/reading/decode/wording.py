@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from reasoner.reading.english import lexicon, tables
+
 TOPIC, OTHER = "[topic]", "[other]"
 _IDEOGRAPHS = "\u3040-\u30ff\u3400-\u9fff"  # written without spaces, so each is a word
 _MARKS = "\u0300-\u036f\u0900-\u0963\u0981-\u0dff\u0e31-\u0e4e"  # combining marks, which \w leaves out
@@ -20,6 +22,8 @@ FUNCTION_WORDS = frozenset(
     so some t tell than that the their them there these they this those to up was we were what whats
     when where which who whom whose why will with would you your""".split()  # noqa: SIM905
 )
+SMALL_WORDS = FUNCTION_WORDS | tables.FUNCTION_WORDS
+ENGLISH = 2 / 3  # the share of a question's words that must be English, for English grammar to apply
 
 
 class Span(NamedTuple):
@@ -55,6 +59,17 @@ def words(text: str) -> list[Word]:
         Word(fold(m[0]), Span(*m.span()), telling and i > 0 and m[0][0].isupper() and m[0] != "I")
         for i, m in enumerate(found)
     ]
+
+
+def is_english(found: Sequence[str]) -> bool:
+    return sum(word in SMALL_WORDS or lexicon.is_common(word) for word in found) >= ENGLISH * len(found)
+
+
+def part_of_speech(word: str) -> str:
+    """The commonest of `lexicon.PARTS`. A word that the lexicon lacks counts as a noun."""
+    if lexicon.verbness(word) > 0.5:
+        return "v"
+    return max("nar", key=lambda part: lexicon.uses(lexicon.base(word, part), part))
 
 
 def bracketed(text: str) -> list[tuple[Span, str]]:

@@ -52,6 +52,7 @@ def test_a_name_is_found_as_people_type_it(linker, question, expected):
 
 def test_an_unknown_name_is_not_taken_for_a_known_part_of_it(linker):
     assert linker.mentions("who directed Big Blorp") == []
+    assert linker.mentions("where was peter kennedy born") == []
 
 
 def test_the_start_of_a_negation_is_no_name(linker):

@@ -3,7 +3,7 @@
 import pytest
 
 from kgstore.files.questions import Question
-from kgstore.graph import Triple, value_entity
+from kgstore.graph import Entity, Triple, value_entity
 from kgstore.snapshot import Snapshot
 from reasoner.graph.entity_types import EntityTypes
 from reasoner.reading.decode.language import Language, Revisits
@@ -18,8 +18,8 @@ AUTHOR, WROTE, EDITOR, EDITED = (Route((step,)) for step in range(4))
 WORDS = {"author": 0, "write": 0, "wrote": 0, "editor": 1, "edited": 1}
 
 
-def decoder_of(facts, parsed=(), known=None, labelled=False):
-    graph = Snapshot.of([], [Triple(*fact.split()) for fact in facts.split(", ")])
+def decoder_of(facts, parsed=(), known=None, labelled=False, entities=()):
+    graph = Snapshot.of(entities, [Triple(*fact.split()) for fact in facts.split(", ")])
     steps, never = list(range(len(graph.steps))) * labelled, Revisits(False, frozenset())
     language = Language("", 2, [*WORDS, "books"], {}, [], known or {}, never, 0.01, steps, None, WORDS)
     return Decoder(graph, EntityTypes(graph, graph.triples), language, lambda new: [list(parsed)] * len(new))
@@ -148,3 +148,23 @@ def test_a_direction_that_only_a_name_vouches_for_is_marked():
 def test_a_symbol_after_a_name_makes_it_another():
     decoder = decoder_of(BOOKS, [(AUTHOR, 1.0)])
     assert [path_of(read(decoder, f"who wrote {name}?")) for name in ("Emma", "Emma++")] == ["author", None]
+
+
+def test_a_question_word_rules_out_answers_of_another_kind():
+    def opens(facts):
+        decoder = decoder_of(facts, [(AUTHOR, 1.0)])
+        return [word for word in ("where", "when") if read(decoder, f"{word} is [Ann] from").query]
+
+    assert (opens("Ann born 1970-01-02"), opens("Ann born Oslo")) == (["when"], ["where"])
+
+
+@pytest.mark.parametrize(("label", "kept"), [(0, "Book"), (-1, None)])
+def test_a_label_that_is_named_is_not_dropped(label, kept):
+    entities = [
+        Entity("Emma", "Emma", ("Book",)),
+        Entity("Ulf", "Ulf", ("Poem",)),
+        Entity("Ann", "Ann", ("Poet",)),
+    ]
+    decoder = decoder_of("Emma author Ann, Ulf author Ann", [(Route((1,), label), 1.0)], None, True, entities)
+    query = read(decoder, "which books did [Ann] write").query
+    assert query.label == kept if kept else query is None
