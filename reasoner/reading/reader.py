@@ -83,7 +83,7 @@ class Reader:
     def _gated(
         self, question: Question, decoded: "Decoded", plain: frozenset[str], hidden: Collection[str]
     ) -> Reading | None:
-        """The decoder accounts for wording by its confidence, but may skip no operator and bend no name.
+        """None for a skipped operator, a name with a new bearer, or a relation that is gone.
 
         `plain` holds the words that look like operators, and that labelled questions have shown to be none.
         """

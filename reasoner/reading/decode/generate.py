@@ -1,7 +1,7 @@
 """Training wordings for the paths that occur in a graph, from the names of its relations and labels."""
 
 from collections.abc import Sequence
-from itertools import islice, pairwise
+from itertools import cycle, islice, pairwise
 from random import Random
 from typing import TypeVar
 
@@ -19,8 +19,20 @@ T = TypeVar("T")
 TRIES = 12  # draws of a pattern that a relation's words can fill
 HOPS = (1, 1, 1, 2, 2, 2, 3, 3)  # the lengths of paths, in their proportions
 ALIKE = 0.1  # the cosine between two types' members, under which a path seldom joins them
-BY_NOUN = 0.5  # how often a patient that has a noun of its own goes by that: "the imports of X"
-OBJECT = 0.12  # how often a verb comes with what it makes, as in "wrote the text of"
+OVERLAPPING = 0.2  # the overlap from which two steps start, or end, at the same kind of thing
+FAN_OUT = 4  # past which a step in the middle of a path soon becomes rare
+PAIRS_PER_WORDING = 0.2
+
+# How often each way of putting something is chosen, where it fits:
+FRAMED = 0.35  # a noun phrase in a frame: "what is the owner of X"
+SHARING = 0.55  # a step and its way back in one phrase: "the firms that share an owner with X"
+PLAINLY = 0.25  # a question as for any other relation, where there is a special one: "when", "who else"
+BY_LABEL = 0.6  # a label that narrows the answers
+BY_NOUN = 0.5  # a patient's own noun: "the imports of X"
+VAGUELY = 0.3  # no word for the relation: "X's firms"
+INTRODUCED = 0.2  # the topic after its type: "the firm X"
+WITH_OBJECT = 0.12  # a verb with what it makes: "wrote the text of"
+JOINED = 0.15  # two entities by one relation: "X and Y"
 
 
 class Generator:
@@ -30,22 +42,23 @@ class Generator:
         self._appeal = types.size[: types.steps] ** 0.5
         self._onwards = np.cumsum(types.shared[: types.steps, : types.steps] ** 0.4, axis=1, dtype=float)
         # A phrase that names no relation means the commonest one between the two types.
-        alike, back = types.overlap[: types.steps] > 0.2, reverse_of(np.arange(types.steps))
+        alike, back = types.overlap[: types.steps] > OVERLAPPING, reverse_of(np.arange(types.steps))
         self._usual = types.edges / (types.edges * (alike & alike[back][:, back])).max(axis=1).clip(min=1)
 
     def wordings(self, count: int, max_hops: int) -> list[tuple[str, Route]]:
         """Every step in turn, longer paths by random walks, and pairs of entities."""
-        steps, made = self.types.steps, []
+        steps, made, singles = self.types.steps, [], cycle(range(self.types.steps))
         # Longer paths seldom start at a hub or pass through one.
         firsts = iter(self.rng.choice(steps, TRIES * count, p=self._appeal / self._appeal.sum()).tolist())
-        for i in range(count):
+        for _ in range(count):
             hops = min(max_hops, self._pick([*HOPS, max_hops]))
             walks = (self._walk(first, hops) for first in islice(firsts, TRIES if hops > 1 else 0))
-            made.append(self._question(next(filter(self._is_natural, walks), (i % steps,))))
-        meetings = (self.types.shared[reverse_of(np.arange(steps)), :steps] > 0).sum(
-            axis=1
-        ) * self._usual**0.5
-        for first in self.rng.choice(steps, count // 5, p=meetings / meetings.sum()).tolist():
+            made.append(self._question(next(filter(self._is_natural, walks), None) or (next(singles),)))
+        meetings = np.count_nonzero(self.types.shared[reverse_of(np.arange(steps)), :steps], axis=1)
+        weights = meetings * self._usual**0.5
+        for first in self.rng.choice(
+            steps, int(PAIRS_PER_WORDING * count), p=weights / weights.sum()
+        ).tolist():
             made += self._pair(first)
         return made
 
@@ -85,10 +98,13 @@ class Generator:
         return int(totals.searchsorted(self.random.random() * totals[-1], side="right"))
 
     def _spreads(self, step: int) -> bool:
-        return bool(self.random.random() > (4 / self.types.fan_out[step]) ** 2)
+        return not self._chance((FAN_OUT / self.types.fan_out[step]) ** 2)
 
-    def _vague(self, step: int, chance: float) -> bool:
-        return bool(self.random.random() < chance * self._usual[step]) and not self._to_agent(step)
+    def _chance(self, share: float) -> bool:
+        return bool(self.random.random() < share)
+
+    def _vague(self, step: int) -> bool:
+        return self._chance(VAGUELY * self._usual[step]) and not self._to_agent(step)
 
     def _is_natural(self, path: tuple[int, ...]) -> bool:
         """Not if it joins two types that only a few entities have both of, as namesakes do."""
@@ -103,11 +119,8 @@ class Generator:
         while len(path) < hops:
             tries = (self._onward(path[-1]) for _ in range(3))
             if (step := next((s for s in tries if not self._spreads(s)), None)) is None:
-                return (
-                    self._walk(reverse_of(first), hops)
-                    if len(path) == 1 and self.random.random() < 0.5
-                    else tuple(path)
-                )
+                turns = len(path) == 1 and self._chance(1 / 2)  # it ends at a hub, so start from there
+                return self._walk(reverse_of(first), hops) if turns else tuple(path)
             if self._to_holder(path[-1]) and step == reverse_of(path[-1]):
                 break  # back to the same value
             path.append(step)
@@ -136,7 +149,7 @@ class Generator:
         n, v, t, u = map(
             self._pick, (terms.nouns, terms.verbs or terms.nouns, nouns[step], nouns[reverse_of(step)])
         )
-        if terms.objects and "{v} by" not in pattern and self.random.random() < OBJECT:
+        if terms.objects and "{v} by" not in pattern and self._chance(WITH_OBJECT):
             v += f" the {self._pick(terms.objects)} {self._pick(('of', 'for'))}"
         return pattern.format(x=x, n=n, v=v, t=label_noun or t, u=u)
 
@@ -155,47 +168,47 @@ class Generator:
         if not path:
             return TOPIC
         step = path[-1]
-        if (same := self._way_back(path)) and self.random.random() < 0.55:
+        if (same := self._way_back(path)) and self._chance(SHARING):
             return self._fill(PHRASES[same], step, self._start(path, 2))
         ends = () if self._to_agent(step) else self.lexicon.relations[relation_of(step)].patient_nouns
-        if ends and self.random.random() < BY_NOUN:
+        if ends and self._chance(BY_NOUN):
             return self._draw(PHRASES["noun"]).format(x=self._start(path, 1), n=self._pick(ends))
-        kind = "vague" if self._vague(step, 0.25) else self._role(step)
+        kind = "vague" if self._vague(step) else self._role(step)
         return self._fill(PHRASES[kind], step, self._start(path, 1))
 
     def _start(self, path: tuple[int, ...], back: int) -> str:
         """What the last `back` steps start from. The topic is sometimes introduced by its type."""
-        if len(path) == back and self.random.random() < 0.2:
+        if len(path) == back and self._chance(INTRODUCED):
             return f"the {self._pick(self.lexicon.type_nouns[reverse_of(path[0])])} {TOPIC}"
         return self._phrase(path[:-back])
 
     def _question(self, path: tuple[int, ...]) -> tuple[str, Route]:
-        step, draw = path[-1], self.random.random()
+        step = path[-1]
         kind, back, labels = self._role(step), 1, self.types.narrowing_labels(step)
-        if labels and self.random.random() < 0.6:
+        if labels and self._chance(BY_LABEL):
             label = self._pick(labels)
             patterns = [*QUESTIONS[kind], *PHRASES[kind], *PHRASES["vague"], *QUESTIONS["labelled"]]
             noun = self._pick(self.lexicon.labels[label])
             return self._fill(patterns, step, self._start(path, 1), noun), Route(path, label)
-        if draw < 0.35:
+        if self._chance(FRAMED):
             return self._draw(QUESTIONS["frames"]).format(x=self._phrase(path)), Route(path)
-        if (same := self._way_back(path)) and draw < 0.85:
+        if (same := self._way_back(path)) and not self._chance(PLAINLY):
             kind, back = same, 2
         elif self._to_holder(step):
             kind = "holder"
-        elif self.lexicon.temporal[step] and draw < 0.8:
+        elif self.lexicon.temporal[step] and not self._chance(PLAINLY):
             kind = "time"
         return self._fill(QUESTIONS[kind], step, self._start(path, back)), Route(path)
 
     def _clause(self, step: int, x: str) -> str:
-        kind = "holder" if self._to_holder(step) else "vague" if self._vague(step, 0.3) else self._role(step)
+        kind = "holder" if self._to_holder(step) else "vague" if self._vague(step) else self._role(step)
         return self._fill(CLAUSES[kind], step, x)
 
     def _pair(self, first: int) -> list[tuple[str, Route]]:
         """One question about two entities, once with each as the topic."""
         steps, (one, two) = (first, reverse_of(self._onward(first))), "\1\2"
-        is_vague = self._vague(first, 0.4)
-        if steps[0] == steps[1] or self.random.random() < 0.15:
+        is_vague = self._vague(first)
+        if steps[0] == steps[1] or self._chance(JOINED):
             steps = (first, first)
             patterns = PHRASES["vague"] + PAIRS["vague"] if is_vague else QUESTIONS[self._role(first)]
             text = self._fill(patterns, first, self._draw(PAIRS["joined"]).format(x=one, y=two))

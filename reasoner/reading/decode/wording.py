@@ -23,7 +23,7 @@ FUNCTION_WORDS = frozenset(
     when where which who whom whose why will with would you your""".split()  # noqa: SIM905
 )
 SMALL_WORDS = FUNCTION_WORDS | tables.FUNCTION_WORDS
-ENGLISH = 2 / 3  # the share of a question's words that must be English, for English grammar to apply
+ENGLISH = 0.5  # the share of a question's words that must be English, for English grammar to apply
 
 
 class Span(NamedTuple):
