@@ -53,7 +53,8 @@ class Generator:
         for _ in range(count):
             hops = min(max_hops, self._pick([*HOPS, max_hops]))
             walks = (self._walk(first, hops) for first in islice(firsts, TRIES if hops > 1 else 0))
-            made.append(self._question(next(filter(self._is_natural, walks), None) or (next(singles),)))
+            path = next(filter(self._is_natural, walks), ())
+            made.append(self._question(path or (next(singles),)))
         meetings = np.count_nonzero(self.types.shared[reverse_of(np.arange(steps)), :steps], axis=1)
         weights = meetings * self._usual**0.5
         for first in self.rng.choice(
