@@ -43,6 +43,7 @@ _CLAUSES = {
 class Data:
     folder: Path
     split: str  # "test" to report, "dev" to tune
+    every: int = 1  # over 1 to ask only a sample of MetaQA's questions
 
     def metaqa(self, name: str) -> Path:
         return self.folder / "metaqa" / f"{name}.txt.gz"
@@ -57,7 +58,7 @@ class Data:
 
     def tests(self, hop: int) -> list[Question]:
         questions = read_questions(self.metaqa(f"{hop}-hop/qa_{self.split}"))
-        return questions if self.split == "test" else questions[::4]
+        return questions[:: self.every * (1 if self.split == "test" else 4)]
 
     def kinds(self, hop: int, split: str) -> list[str]:
         """Each question's gold type, such as `movie_to_actor`."""

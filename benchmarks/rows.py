@@ -156,6 +156,7 @@ def links(subject: Subject, data: Data, *, name: str) -> Measures:
 
 ROWS: dict[str, Row] = {
     "whole-all": partial(metaqa, graph="kb", extras=[as_people_type]),
+    "whole-30000": partial(metaqa, graph="kb", size=30_000, extras=[as_people_type]),
     "whole-300": partial(metaqa, graph="kb", size=300),
     "whole-none": partial(metaqa, graph="kb", size=0),
     "whole-two-entities": two_entities,

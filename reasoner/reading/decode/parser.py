@@ -15,13 +15,13 @@ from torch.nn.utils.rnn import pad_sequence
 from kgstore.snapshot import Array
 from reasoner.device import send
 from reasoner.reading.decode.encoder import Encoded
-from reasoner.reading.decode.routes import NOT_UNDERSTOOD, Route
+from reasoner.reading.decode.routes import NOT_UNDERSTOOD, Route, Routes
 
 HIDDEN = 128
 REACH = 12  # tokens either side of the topic whose distance from it is told apart
 BEAM = 12
 FIRST_STEPS = 48  # the beam's width at the start, since the topic may have none of the likeliest few
-NEGLIGIBLE = 1e-6
+NEGLIGIBLE = 1e-5
 IMPOSSIBLE = -30.0
 Memory = tuple[Tensor, Tensor, Tensor, Tensor]
 
@@ -120,9 +120,9 @@ class Parser(nn.Module):
         return (steps.gather(2, tokens.clamp(min=0)[..., None])[..., 0] * (tokens >= 0)).sum(dim=1)
 
     @torch.no_grad()
-    def parse(self, wordings: Sequence[Encoded]) -> list[list[tuple[Route, float]]]:
+    def parse(self, wordings: Sequence[Encoded]) -> list[Routes]:
         """The likeliest routes for each wording, by beam search."""
-        memory, done = self.read(wordings), [list[tuple[Route, float]]() for _ in wordings]
+        memory, done = self.read(wordings), [Routes() for _ in wordings]
         beam, width = [_Prefix(i, (), 1.0) for i in range(len(wordings))], FIRST_STEPS
         while beam:
             grown: dict[int, list[_Prefix]] = {}

@@ -12,4 +12,5 @@ class Route(NamedTuple):
     label: int = ANY_LABEL
 
 
+Routes = list[tuple[Route, float]]  # with their probabilities, the likeliest first
 NOT_UNDERSTOOD = Route(())

@@ -54,7 +54,7 @@ class Senses:
         return Sense("unknown" if self._lacking.isdisjoint(lexicon.lemmas(word)) else "narrowing")
 
     def _forms(self, word: str) -> list[str]:
-        """ "Bordering" is a form of a relation's "border", but "filmed" is none of the noun "film"."""
+        """A relation's "border" has the form "bordering", but the noun "film" has not "filmed"."""
         forms = (known for lemma in lexicon.lemmas(word) for known in self._by_lemma.get(lemma, ()))
         return [w for w in forms if w in self._relations or part_of_speech(w) == part_of_speech(word)]
 

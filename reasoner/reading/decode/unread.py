@@ -34,9 +34,8 @@ class Said:
         followed, said = Counter(relations), self.named + self.hinted
         wordless = followed - said
         repeats = sum(wordless[relation] for relation in said)
-        unasked = (
-            wordless.total() - min(repeats, sum(word in WAYS_BACK for word in self.words)) - self.unknown
-        )
+        ways_back = sum(word in WAYS_BACK for word in self.words)
+        unasked = wordless.total() - min(repeats, ways_back) - self.unknown
         odds = UNASKED ** max(unasked, 0) if said else 1.0
         return odds * UNSAID ** len(self.named.keys() - followed.keys())
 
@@ -51,12 +50,11 @@ class Said:
         return not self.is_english or unknown <= (followed - self.named - self.hinted).total()
 
     def names(self, label: str) -> bool:
-        return set(map(lexicon.singular, self.words)).issuperset(
-            map(lexicon.singular, lexicon.split_name(label))
-        )
+        said, name = ({*map(lexicon.singular, own)} for own in (self.words, lexicon.split_name(label)))
+        return name <= said
 
     def may_ask_for(self, answers: Sequence[str]) -> bool:
-        """ "Who" and "where" ask for no number or date, and "when" for nothing else."""
+        """A number or a date is the answer to "when", and never to "who" or "where"."""
         opener = self.words[0] if self.is_english and self.words else ""
         if opener in ("who", "where"):
             return any(map(str.isalpha, "".join(answers)))
@@ -102,7 +100,7 @@ def _is_idle(heard: Sequence[Sense], i: int) -> bool:
 
 
 def _joins_relations(found: Sequence[str], heard: Sequence[Sense]) -> bool:
-    """ "Wrote and edited" asks for two paths from one entity, and the decoder gives one."""
+    """As in "wrote and edited", which asks for two paths from one entity."""
     for i in (i for i, word in enumerate(found) if word in _CONJUNCTIONS and heard[i].kind != "entity"):
         before, after = ({sense.relation for sense in side} - {None} for side in (heard[:i], heard[i:]))
         if before and after - before:
