@@ -20,7 +20,7 @@ Kind = Literal[
     "entity",
     "small",  # says nothing
     "request",  # nor does this, at the start of a question: "show", "want"
-    "light",  # nor this, where the relation has another word: "use", "hold"
+    "light",  # nor this, where a noun names the relation: "use", "hold"
     "known",  # training has met it, in some form
     "synonym",  # of a relation's word, though it may have another sense here
     "foremost",  # "main"

@@ -78,7 +78,7 @@ def hear(text: str, entities: Sequence[Span], senses: Senses) -> Said:
                 said.foremost.add(after.relation)
             case Sense("number"):
                 said.numbers.add(tables.NUMBERS[folded[i]])
-            case Sense("request" | "light") if _is_idle(heard, i):
+            case Sense("request" | "light") if _is_idle(folded, heard, i):
                 pass
             case Sense("narrowing"):
                 said.is_narrowed = True
@@ -93,10 +93,11 @@ def _is_name(text: str, word: Word) -> bool:
     return word.capital and not text[: word.span.start].rstrip().endswith((".", "?", "!", ":"))
 
 
-def _is_idle(heard: Sequence[Sense], i: int) -> bool:
+def _is_idle(found: Sequence[str], heard: Sequence[Sense], i: int) -> bool:
     """As in "I need the ..." and "what currency does X use", but not in "what does X need" or "own"."""
     opens = all(sense.kind in ("small", "request", "light") for sense in heard[:i])
-    return (opens and heard[i].kind == "request") or any(sense.relation is not None for sense in heard)
+    parts = {part_of_speech(w) for w, sense in zip(found, heard, strict=True) if sense.relation is not None}
+    return (opens and heard[i].kind == "request") or parts == {"n"}
 
 
 def _joins_relations(found: Sequence[str], heard: Sequence[Sense]) -> bool:

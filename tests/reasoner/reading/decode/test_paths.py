@@ -41,6 +41,7 @@ def path_of(decoded):
         "which books has [Ann] been writing? Thanks",  # another form
         "which books did [Ann] pen",  # a synonym
         "what on earth did [Ann] actually write",
+        "i need the books that [Ann] wrote",
         "which books did the editor [Ann] write",
         "which two books did [Ann] write",  # and two there are
     ],
@@ -68,6 +69,7 @@ def test_words_that_narrow_nothing_pass(question, labelled):
         "which three books did [Ann] write",
         "what is the main book that [Ann] wrote",
         "why did [Ann] write",
+        "which books that [Ann] wrote does she own",
         "which books did [Ann] produce",  # a relation that the thesaurus knows, and the graph lacks
     ],
 )
