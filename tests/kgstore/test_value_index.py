@@ -2,9 +2,11 @@
 
 import pickle
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from kgstore import value_index
 from kgstore.graph import Entity
 from kgstore.value_index import Place, Row, ValueIndex
 from kgstore.values import Match, fold
@@ -35,10 +37,12 @@ def test_a_value_is_counted_under_each_label_of_its_nodes():
     assert [(m.owner, m.count) for m in INDEX.find(["newyork"])["newyork"]] == [("Person", 5), ("Manager", 3)]
 
 
-def test_whole_words_are_found_within_texts_and_slips_nearby():
+@pytest.mark.parametrize("listed", [2, 900])  # the rows of a common word are left to a scan
+def test_whole_words_are_found_within_texts_and_slips_nearby(monkeypatch, listed):
+    monkeypatch.setattr(value_index, "VARIABLES", listed)
     assert [match.text for match in INDEX.containing("york", 2)] == ["York", "New York"]
     assert [match.text for match in INDEX.near("yrokton", 1)] == ["Yorkton"]
-    assert INDEX.near("something else", 5) == INDEX.containing("", 5) == []
+    assert INDEX.near("something else", 5) == INDEX.containing("", 5) == INDEX.containing("5", 5) == []
 
 
 @settings(derandomize=True, max_examples=40, deadline=None)
