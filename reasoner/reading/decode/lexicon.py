@@ -16,8 +16,8 @@ from reasoner.reading.decode.encoder import Encoder
 from reasoner.reading.decode.operators import is_operator
 from reasoner.reading.decode.thesaurus import IDEAS, KINDS, idea_of, kind_words
 from reasoner.reading.decode.wording import FUNCTION_WORDS
-from reasoner.reading.english.lexicon import base, categories, uses, verbness
-from reasoner.reading.english.tables import PREPOSITIONS
+from reasoner.reading.english.lexicon import base, categories, verbness
+from reasoner.reading.english.tables import AGENTS, PREPOSITIONS
 
 NEAR = 0.42  # cosine between word vectors from which two words count as alike
 NEIGHBOURS, FORMS, SYNONYMS = 24, 6, 2  # a word's nearest words, and how many are kept of each sort
@@ -25,6 +25,7 @@ STAND_IN, STAND_INS = 0.36, 8  # the same for a word that may replace another in
 UNRELATED = 0.25  # and under which a word has nothing to do with another
 COMMON = 12_000  # words; a tokenizer lists the commonest first
 SAME_TYPE = 0.6  # the overlap from which two steps' targets are taken to be one kind of thing
+TYPICAL = 0.2  # the share of a step's targets that must have a label or another step, to be known by it
 CLOSE = 0.02  # in cosine, within which a second kind is as good a guess as the first
 OWN_NAME = 3  # times as often as another word, a relation goes by its name or by a configured synonym
 MAYBE_VERB, SURELY_VERB = 0.2, 0.7  # the share of its uses as a verb, for a name in -s and for a bare one
@@ -66,7 +67,7 @@ def _is_verb(word: str, *, is_alone: bool) -> bool:
 
 
 def _is_person(noun: str) -> bool:
-    return categories(noun)[:1] == ["person"]
+    return categories(noun)[:1] == ["person"] or base(noun, "n") in AGENTS
 
 
 def _agent_of(verb: str) -> str:
@@ -143,12 +144,12 @@ class Lexicon:
             [w for words in part for w in words if w in name or w not in self._claimed]
             for part in zip(*map(idea_of, content), strict=True)
         )
-        if is_active and uses(
-            base(first, "n"), "n"
-        ):  # the "mentors" of X mentor it, and it imports its "imports"
-            (nouns if _is_person(first) else ends).append(first)
-        elif not is_active:
+        if not is_active:
             nouns, ends = nouns + ends, []
+        elif _is_person(first):  # the "reports" of X report to X
+            nouns.append(first)
+        elif len(name) == 1 and base(first, "n"):  # and X imports its "imports"
+            ends.append(first)
         if is_verb:
             agents = [w for w in related if w.endswith(("er", "or", "ers", "ors"))]
             phrase = " ".join(name[:-1] if is_passive else name) if len(content) == 1 else first
@@ -180,7 +181,7 @@ class Lexicon:
         described = []
         for step, names in enumerate(samples):
             own = np.argsort(-types.shared[reverse_of(step), : types.steps], kind="stable")[:5]
-            own = own[types.shared[reverse_of(step), own] > 0.2 * types.size[reverse_of(step)]]
+            own = own[types.shared[reverse_of(step), own] > TYPICAL * types.size[reverse_of(step)]]
             words = Counter(self.relations[relation_of(s)].name for s in own)
             described.append(f"{', '.join(words)}: {', '.join(names)}")
         likeness = encoder.vectors(described) @ encoder.vectors([f"a {kind[0]}" for kind in KINDS]).T
@@ -192,16 +193,16 @@ class Lexicon:
         for step, scores in enumerate(pooled):
             counts = types.shared[reverse_of(step), types.steps :]
             labels = [
-                n for i in np.flatnonzero(counts > 0.2 * types.size[reverse_of(step)]) for n in self.labels[i]
+                n
+                for i in np.flatnonzero(counts > TYPICAL * types.size[reverse_of(step)])
+                for n in self.labels[i]
             ]
             terms = self.relations[relation_of(step)]
             if terms.agent_is_tail != is_reversed(step):  # an agent goes by its role
                 guessed = [*terms.nouns, *(PEOPLE * 3 if _may_be_people(terms) else ())]
             else:
-                guessed = [
-                    *(w for i in np.flatnonzero(scores > scores.max() - CLOSE) for w in KINDS[i] * 4),
-                    "things",
-                ]
+                kinds = [word for i in np.flatnonzero(scores > scores.max() - CLOSE) for word in KINDS[i]]
+                guessed = [*kinds * 4, "things"]
             nouns.append(
                 ("year", "years", "date", "dates") if self.temporal[step] else tuple(labels or guessed)
             )

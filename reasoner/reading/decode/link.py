@@ -20,11 +20,16 @@ from reasoner.reading.spelling import is_other_name, marks
 MAX_NAME_WORDS = 24
 MAX_TYPO_SPANS = 60
 MAX_NAMESAKES = 8
-LONG = 14  # letters from which a name may have two typos
+NEW_NAME_WORDS, MAX_NEW_NAMES = 6, 200  # for the runs of words that are looked up in the live graph
+SHORT, LONG = 6, 14  # letters up to which a typo is a weak sign of a name, and from which there may be two
+FAMOUS = 100  # edges past which an entity may go by its initials
+LIKE = 0.7  # how like a given topic's name some words must be, if they are not part of it
 EXACT, TYPO, PARTIAL, SHORT_TYPO = 1.0, 0.85, 0.7, 0.6
 CATEGORY = 20  # edges from which an entity may be named in lower case, as in "comedy films"
 _NEGATED = re.compile(r"n['’]t\b", re.IGNORECASE)  # the "don" of "don't" is no name
 FAMILIAR = 0.2  # what a word that questions use anyway adds to a mention, where a strange one adds 1
+CAPITAL = 0.6  # what its capital adds
+PER_WORD = 0.3  # what a word costs, in choosing the runs to try for typos
 
 
 class Mention(NamedTuple):
@@ -86,7 +91,7 @@ class Linker:
             parts = {"".join(part) for n in range(1, min(len(name), 4)) for part in (name[:n], name[-n:])}
             if len(name) > 2:
                 parts.add(name[0] + name[-1])  # without the middle names
-            if len(telling) > 1 and self.snapshot.degree[i] > 100:
+            if len(telling) > 1 and self.snapshot.degree[i] > FAMOUS:
                 parts.update("".join(word[0] for word in telling[:n]) for n in (2, 3, 4))
             for part in parts:
                 if len(found.setdefault(part, [])) < MAX_NAMESAKES:
@@ -139,7 +144,7 @@ class Linker:
         negated = [bool(_NEGATED.match(text, word.span.end - 1)) for word in found]
         strange = [self.strange(word) and not no for word, no in zip(found, negated, strict=True)]
         weights = [
-            (1.0 if odd else FAMILIAR) + 0.6 * w.capital for w, odd in zip(found, strange, strict=True)
+            (1.0 if odd else FAMILIAR) + CAPITAL * w.capital for w, odd in zip(found, strange, strict=True)
         ]
 
         def mention(i: int, j: int, numbers: Sequence[int], quality: float) -> Mention:
@@ -162,14 +167,14 @@ class Linker:
         ]
         if loose and any(left):
             rest = [(i, j, key) for i, j, key in spans if any(left[i:j]) and key not in self._by_key]
-            rest.sort(key=lambda s: (s[1] - s[0]) * 0.3 - sum(weights[s[0] : s[1]]))
+            rest.sort(key=lambda s: (s[1] - s[0]) * PER_WORD - sum(weights[s[0] : s[1]]))
             for place, (i, j, key) in enumerate(rest):
                 # A number alone names an entity only if no other name holds it.
                 bearers = () if _extends_a_name(found, strange, i, j) else self._by_part.get(key, ())
                 if bearers and (len(bearers) == 1 or not key.isdigit()):
                     mentions.append(mention(i, j, bearers, PARTIAL))
                 if place < MAX_TYPO_SPANS and (misspelt := self._misspelt(key)):
-                    mentions.append(mention(i, j, misspelt, TYPO if len(key) > 6 else SHORT_TYPO))
+                    mentions.append(mention(i, j, misspelt, TYPO if len(key) > SHORT else SHORT_TYPO))
         return sorted(mentions, key=lambda m: -m.weight)
 
     def unexplained(self, text: str, mentions: Sequence[Mention]) -> dict[str, Span]:
@@ -178,12 +183,15 @@ class Linker:
         odd = [w for w in found if self.strange(w) and not (best and best.span.overlaps(w.span))]
         if best and not any(word.capital for word in odd):
             return {}
-        spans = [Span(a.span.start, b.span.end) for i, a in enumerate(found) for b in found[i : i + 6]]
-        return {text[slice(*s)]: s for s in [s for s in spans if any(s.overlaps(w.span) for w in odd)][:200]}
+        spans = [
+            Span(a.span.start, b.span.end) for i, a in enumerate(found) for b in found[i : i + NEW_NAME_WORDS]
+        ]
+        unknown = [span for span in spans if any(span.overlaps(word.span) for word in odd)]
+        return {text[slice(*span)]: span for span in unknown[:MAX_NEW_NAMES]}
 
     def locate(self, text: str, entity: Entity) -> Span | None:
         """Where a question mentions an entity that is known to be its topic."""
-        found, best = words(text), (0.0, None)
+        found, best, span = words(text), 0.0, None
         for name in map(folded_words, _spellings(entity)):
             whole, initials = "".join(name), "".join(w[0] for w in name if w not in FUNCTION_WORDS)
             for i, j, key in _spans(found, [True] * len(found)):
@@ -191,11 +199,11 @@ class Linker:
                     continue
                 ends = found[i].folded in FUNCTION_WORDS or found[j - 1].folded in FUNCTION_WORDS
                 part = (key in whole and len(key) > 2) or (initials.startswith(key) and len(key) > 1)
-                likeness = 0.0 if ends and key != whole else max(fuzz.ratio(key, whole) / 100, 0.0)
-                score = likeness if likeness >= 0.7 else 0.5 * len(key) / len(whole) * (part and not ends)
-                if score > best[0]:
-                    best = (score, Span(found[i].span.start, found[j - 1].span.end))  # type: ignore[assignment]
-        return best[1]
+                likeness = 0.0 if ends and key != whole else fuzz.ratio(key, whole) / 100
+                score = likeness if likeness >= LIKE else len(key) / len(whole) / 2 * (part and not ends)
+                if score > best:
+                    best, span = score, Span(found[i].span.start, found[j - 1].span.end)
+        return span
 
     def further(self, text: str, taken: Sequence[Span]) -> list[Mention]:
         """Other entities that the question clearly names, none overlapping."""

@@ -31,6 +31,7 @@ def generator(world):
 
 def test_a_name_tells_which_end_of_its_relation_a_noun_is_for():
     heads = {"supplies": "supplier", "mentors": "mentors", "wrote": "author", "part_of": "part"}
+    heads |= {"reports_to": "reports"}
     tails = {"depends_on": "dependency", "imports": "imports", "works_at": "employer", "manager": "manager"}
     tails |= {"written_by": "author", "has_tags": "tags", "parents": "parents", "release_year": "year"}
     graph = Snapshot.of([], [Triple("a", name, "b") for name in heads | tails])
