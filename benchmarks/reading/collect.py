@@ -18,6 +18,7 @@ class Option(NamedTuple):
     is_right: bool
     is_refused: bool  # it has an unread word, or a name that several bear
     outcome: gate.Outcome
+    width: int  # its columns, less those that only show a thing
 
 
 class Example(NamedTuple):
@@ -43,8 +44,9 @@ def example(
             "expect" not in question and suite.is_right(question, candidate.query),
             bool(candidate.unread)
             or outcomes.accepted(lattice.question, candidate, 1).status != "answered"
-            or outcomes.is_arbitrary(candidate, gate.outcome(suite.run(candidate.query))),
-            gate.outcome(suite.run(candidate.query)),
+            or outcomes.is_arbitrary(candidate, gate.outcome(candidate.query, suite.run(candidate.query))),
+            gate.outcome(candidate.query, suite.run(candidate.query)),
+            max(1, sum(bool(column.attribute or column.function) for column in candidate.sketch.outputs)),
         )
         for candidate in candidates
     ]

@@ -70,9 +70,10 @@ def fit_ranker(examples: list[Example]) -> Weights:
 
 
 def _wanted(example: Example) -> list[bool]:
-    """A reading that is right though it leaves a word unread is a last resort."""
-    whole = [option.is_right and not option.is_refused for option in example.options]
-    return whole if any(whole) else [option.is_right for option in example.options]
+    """A right answer may come of a reading that leaves a word unread or has a column to spare."""
+    asked = len(example.question["rows"][0]) if example.question.get("rows") else 1
+    flaws = [(not o.is_right, o.is_refused, max(0, o.width - asked)) for o in example.options]
+    return [flaw == min(flaws) and not flaw[0] for flaw in flaws]
 
 
 def _matrix(rows: list[dict[str, float]], names: list[str]) -> sparse.csr_array:

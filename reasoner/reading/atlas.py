@@ -21,6 +21,7 @@ from reasoner.reading.roles import induce
 YEARS = (1500, 2100)
 MAX_HOPS = 4
 PATHS_KEPT = 10  # between two sorts
+CALLED = ("code", "content", "description", "text")  # after the label's own word
 PERSONAL = frozenset({"gender", "sex", "birth", "born", "age", "surname", "first", "salary"})
 
 
@@ -102,6 +103,7 @@ class Sort:
         own = {*map(lexicon.singular, self.words)}
         ranked = [a for a in texts if own.issuperset(map(lexicon.singular, a.words))]
         ranked += [a for word in ("name", "title", "details") for a in texts if a.words[-1:] == (word,)]
+        ranked += [a for a in texts if len(a.words) == 2 and a.words[0] in own and a.words[1] in CALLED]
         ranked += [a for a in texts if a.is_unique and not a.is_id and len(texts) <= 2]
         return None if self.naming else next(iter(ranked), None)
 

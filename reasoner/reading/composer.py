@@ -65,7 +65,7 @@ class Composer:
     def judge(self, lattice: Lattice, candidates: list[Candidate]) -> Reading:
         if not candidates or candidates[0].unread:
             return outcomes.declined(lattice, candidates)
-        run = cache(lambda rank: gate.outcome(self._run(candidates[rank].query)))
+        run = cache(lambda rank: gate.outcome(candidates[rank].query, self._run(candidates[rank].query)))
         ranked = [gate.Scored(candidate.cost, candidate.features) for candidate in candidates]
         found = gate.evidence(ranked, run, sum(lattice.question.content), ranking.fitted())
         confidence = gate.fitted().confidence(found, run(0).is_empty)

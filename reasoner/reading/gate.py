@@ -7,12 +7,13 @@ and whether the close ones give the same rows.
 import json
 import math
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
 from kgstore.query.table import Table
+from kgstore.query.tree import Aggregate, Query
 from reasoner.reading.ranking import Weights
 
 RIVALS = 2  # run at most this many other readings, since Neo4j plans each anew
@@ -49,14 +50,29 @@ class Outcome(NamedTuple):
     digest: int  # equal for readings that give the same rows
     rows: int
     is_empty: bool  # no rows, or only a count of none
+    oddities: tuple[str, ...]  # what is seldom true of a table that someone asked for
 
 
-def outcome(table: Table) -> Outcome:
+def _oddities(query: Query, table: Table) -> Iterator[str]:
+    columns = list(zip(*table.rows, strict=True))
+    if query.limit and query.order_by and len(table.rows) > query.limit:
+        yield "many ties" if len(table.rows) > query.limit + 2 else "ties"
+    if query.limit and len(table.rows) < query.limit:
+        yield "too few"
+    for expression, cells in zip(query.select, columns, strict=False):
+        if all(cell is None for cell in cells):
+            yield "blank column"
+        if isinstance(expression, Aggregate) and len(cells) > 1 and all(cell == 1 for cell in cells):
+            yield "counts of one"
+
+
+def outcome(query: Query, table: Table) -> Outcome:
     rows = frozenset(tuple(str(getattr(cell, "name", cell)) for cell in row) for row in table.rows)
     return Outcome(
         hash(rows),
         len(rows),
         all(cell is None or (cell == 0 and cell is not False) for row in table.rows for cell in row),
+        tuple(_oddities(query, table)),
     )
 
 
@@ -83,7 +99,11 @@ def evidence(
         "all cost": ranked[0].cost,
         "all cost per word": ranked[0].cost / max(1, words),
         "all words": words,
+        "all doubt": max(0.0, 0.8 - mass),
+        "all rival": max((belief[i] for i in rivals if i not in agreeing), default=0.0),
+        "all many for one": "asks_one" in ranked[0].features and best.rows > 1,
     }
+    found |= dict.fromkeys((f"all {oddity}" for oddity in best.oddities), 1)
     for name, value in ranked[0].features.items():
         if "<" in name or ">" in name or name.startswith("idle:"):
             continue

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from rapidfuzz.distance import OSA
 
 from reasoner.reading.english import lexicon
-from reasoner.reading.english.tables import FUNCTION_WORDS
+from reasoner.reading.english.tables import FUNCTION_WORDS, IDLE, NEGATIONS, REQUESTS
 
 _TOKEN = re.compile(
     r"""\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d(?:\.\d+)?)?)?(?![\w-])  # a date
@@ -19,16 +19,12 @@ _TOKEN = re.compile(
 _QUOTED = re.compile(r"""\[([^\]]+)\]|"([^"]+)"|(?<!\w)'(.+?)'(?!\w)|`([^`]+)`""")
 _PLAIN_QUOTES = str.maketrans("’\u2018“”", "''\"\"")
 _CLIPPED = {"ca": "can", "wo": "will"}  # before "n't"
-_OFTEN_MISSPELT = (
-    "different",
-    "distinct",
-    "average",
-    "maximum",
-    "minimum",
-    "number",
-    "ascending",
-    "descending",
+_OFTEN_MISSPELT = sorted(
+    {word for word in FUNCTION_WORDS | IDLE | REQUESTS if len(word) > 2}
+    | {"average", "maximum", "minimum", "number", "ascending", "descending", "than", "equal", "greater"}
+    | {"highest", "lowest", "largest", "smallest", "between", "alphabetical"}
 )
+SHORT = 5  # letters
 SENTENCE_ENDS = frozenset(".?!;")
 SYMBOLS = frozenset({"<", ">", "<=", ">=", "!=", "*", "+"})  # punctuation with a meaning
 
@@ -50,9 +46,11 @@ class Quote(NamedTuple):
 
 @lexicon.remember
 def _respelt(word: str) -> str:
-    if len(word) < 6 or lexicon.is_spelt_right(word):
+    """A slip in a word that shapes the sentence. In a short word it can only be two letters exchanged."""
+    if lexicon.is_spelt_right(word) or word in FUNCTION_WORDS | NEGATIONS or not word.isalpha():
         return word
-    return next((right for right in _OFTEN_MISSPELT if OSA.distance(word, right) == 1), word)
+    near = (right for right in _OFTEN_MISSPELT if OSA.distance(word, right) == 1)
+    return next((right for right in near if len(right) > SHORT or sorted(right) == sorted(word)), word)
 
 
 class Question:
@@ -73,6 +71,14 @@ class Question:
         self.size = len(self.words)
         self.quoted = {i for quote in self.quotes.values() for i in range(quote.start, quote.end)}
         self.words = [word if i in self.quoted else _respelt(word) for i, word in enumerate(self.words)]
+        for i in range(1, self.size):
+            is_compared = lexicon.graded(self[i - 1]) or {self[i - 1], self[i - 2]} & {
+                "more",
+                "less",
+                "fewer",
+            }
+            if self[i] == "then" and is_compared:
+                self.words[i] = "than"
         self.content = [word[0].isalpha() and word not in FUNCTION_WORDS for word in self.words]
         upper = {i for i, token in enumerate(self.tokens) if self.text[token.start].isupper()}
         inner = {i for i in upper if i and self[i - 1] not in SENTENCE_ENDS and self[i] != "i"}

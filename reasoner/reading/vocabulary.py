@@ -9,6 +9,7 @@ from kgstore.errors import InputError
 from reasoner.reading.atlas import Atlas
 from reasoner.reading.config import Vocabulary
 from reasoner.reading.english import lexicon
+from reasoner.reading.english.tables import PARAPHRASES
 from reasoner.reading.question import Question
 from reasoner.reading.tagging.terms import Target
 
@@ -61,7 +62,9 @@ def with_definitions(text: str, definitions: Mapping[str, str]) -> str:
         question, wanted = Question(text), [lexicon.singular(word) for word in Question(phrase).words]
         words = [lexicon.singular(word) for word in question.words]
         for i in reversed(range(len(words))) if wanted else ():
-            if words[i : i + len(wanted)] == wanted and i not in question.quoted:
+            span = range(i, i + len(wanted))
+            is_name = i in question.quoted or (phrase in PARAPHRASES and any(map(question.is_marked, span)))
+            if words[i : span.stop] == wanted and not is_name:
                 start, end = question.tokens[i].start, question.tokens[i + len(wanted) - 1].end
                 text = text[:start] + re.sub(r"(?i)^an? ", "", definitions[phrase]) + text[end:]
     return text

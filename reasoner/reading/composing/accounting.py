@@ -1,6 +1,6 @@
 """Every word must be accounted for: by a tag, as idle, or as an echo of something that the reading uses."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from reasoner.reading.atlas import Attribute, Sort, Step
@@ -15,9 +15,11 @@ from reasoner.reading.english.tables import (
     FUNCTION_WORDS,
     HAVE,
     IDLE,
+    IDLE_HEADS,
     LIGHT_VERBS,
     NUMBERS,
     PEOPLE,
+    PLAIN_VERBS,
     PREPOSITIONS,
     REQUESTS,
     UNITS,
@@ -28,7 +30,7 @@ from reasoner.reading.tagging.operators import AGGREGATES, OPERATOR_WORDS
 from reasoner.reading.tagging.tags import Features
 from reasoner.reading.tagging.terms import FLOOR, Target
 
-HARMLESS = frozenset({"total", "overall", "combined", "number", "sort", "much"})  # "the total number of"
+HARMLESS = frozenset({"total", "overall", "combined", "number", "much"})  # "the total number of"
 WHOLES = frozenset({"name", "list", "record", "information", "info", "detail", "data", "value", "member"})
 CLOSE_ECHO = 0.9  # the same word, or one of its stem
 WEAK_ECHO = 0.6  # enough for a verb
@@ -70,6 +72,8 @@ def _is_idle(question: Question, i: int) -> bool:
         return not REQUESTS.isdisjoint(lexicon.lemmas(before)) and after in DETERMINERS
     if word in ("total", "overall", "combined") and question.is_content(i + 1):
         return after in ("number", "count", "amount") or "many" in question.words[:i]
+    if lexicon.singular(word) in IDLE_HEADS:
+        return not question.is_content(i + 1) and after != "of"
     if word not in LIGHT_VERBS and not word.endswith("s") and lexicon.base(word, "v") in LIGHT_VERBS:
         is_state = before in BE and (not after or after in SENTENCE_ENDS)  # "invoices that were received"
         return not is_state and not (_is_modifier(question, i) and question.is_content(i + 1))  # "used cars"
@@ -89,8 +93,11 @@ def _is_verb(question: Question, i: int) -> bool:
     return (lexicon.verbness(word) > 0.25 or can_be or is_predicate) and not _is_modifier(question, i)
 
 
-def judge(lattice: Lattice, i: int, echo: float, is_carried: bool) -> Skip:
-    """`echo` is its likeness to what the reading uses. A verb is carried if a step was made beside it."""
+def judge(lattice: Lattice, i: int, echo: float, is_carried: bool, is_apt: bool) -> Skip:
+    """`echo` is its likeness to what the reading uses.
+
+    A verb is carried if a step was made beside it, and apt if the reading has what it is usually about.
+    """
     question, word = lattice.question, lattice.question[i]
     is_idle, is_term = _is_idle(question, i), lattice.best_likeness(i) > CLOSE_ECHO
     is_idle = is_idle and not (word in PEOPLE and lattice.best_likeness(i) > SURE)
@@ -108,7 +115,8 @@ def judge(lattice: Lattice, i: int, echo: float, is_carried: bool) -> Skip:
     is_column = (
         is_listed or (is_first and question[i + 1] in ("and", ",")) or before in ("common", "frequent")
     )
-    is_column = is_column or (is_first and question[i + 1] == "of" and lexicon.singular(word) not in WHOLES)
+    is_whole = lexicon.singular(word) in WHOLES or (word in ("kinds", "sorts") and before == "many")
+    is_column = is_column or (is_first and question[i + 1] == "of" and not is_whole)
     if is_column and is_head and echo < 1 and lexicon.verbness(word) < 0.6 and word not in OPERATOR_WORDS:
         return Skip((("skip_column", 1), *where), True)
     where += (
@@ -130,8 +138,11 @@ def judge(lattice: Lattice, i: int, echo: float, is_carried: bool) -> Skip:
         return Skip((("skip_name", 1),), True)
     where = (("skip_term", is_term), ("skip_near_term", not is_term and lattice.best_likeness(i) > SURE))
     if _is_verb(question, i):
-        where += (("skip_verb", 1), ("skip_verb_unlike", 1 - echo), ("skip_verb_uncarried", not is_carried))
-        return Skip(where, not is_carried and echo < WEAK_ECHO)
+        is_plain = lexicon.base(word, "v") in PLAIN_VERBS
+        kind = "apt" if is_apt else "plain" if is_plain else "near" if echo > WEAK_ECHO else "strange"
+        where += (("skip_verb", 1), (f"skip_verb:{kind}", 1), ("skip_verb_uncarried", not is_carried))
+        where += (("skip_verb_unlike", 0 if is_apt else 1 - echo),)
+        return Skip(where, not is_apt and echo < WEAK_ECHO and not (is_carried and is_plain))
     where += (("skip_noun", 1), ("skip_noun_unlike", 1 - echo), ("skip_modifier", not is_head))
     return Skip(where, echo < NOUN_ECHO)
 
@@ -140,7 +151,8 @@ def skip_features(lattice: Lattice, i: int) -> Features:
     """What skipping a word may be hoped to cost, before the reading is whole."""
     is_exact = lattice.best_likeness(i) == 1
     echo = 1.0 if is_exact else min(lattice.best_likeness(i), HOPED_ECHO)
-    return (*judge(lattice, i, echo, True).features, ("skip_until_judged", is_exact))
+    is_apt = _is_apt(lattice, i, list(lattice.heard_sorts))
+    return (*judge(lattice, i, echo, True, is_apt).features, ("skip_until_judged", is_exact))
 
 
 def _used(sketch: Sketch) -> Iterator[Target]:
@@ -202,9 +214,10 @@ def _skipped_term(lattice: Lattice, sketch: Sketch, i: int, used: set[Target], s
     return Skip((*skip.features, ("skip_unused_term", is_unused)), is_unread)
 
 
-def _meanings(word: str) -> list[str]:
-    """With what a verb is about, as "live" is about a population."""
-    return [word, *ABOUT.get(lexicon.base(word, "v") or word, ())]
+def _is_apt(lattice: Lattice, i: int, used: Collection[Target]) -> bool:
+    """One of these is what a verb is usually about, as a population is for "live"."""
+    nouns = ABOUT.get(lexicon.base(lattice.question[i], "v") or "", ())
+    return any(lattice.terms.echo(noun, target) > CLOSE_ECHO for noun in nouns for target in used)
 
 
 def _takes_its_place(i: int, moves: list[Move]) -> bool:
@@ -227,12 +240,13 @@ def account(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> tuple[Featur
         if move.role != "skip":
             continue
         i = move.tag.start
-        echo = max(lattice.terms.echo(word, target) for target in used for word in _meanings(question[i]))
+        echo = max(lattice.terms.echo(question[i], target) for target in used)
         later = (m for m in placed[n + 1 :] if m.role != "skip" or not _is_idle(question, m.tag.start))
         earlier, following = [m for m in placed[:n] if m.role != "skip"], next(later, None)
-        skip = judge(lattice, i, echo, _is_carried(question, sketch, i, earlier, following))
+        is_carried = _is_carried(question, sketch, i, earlier, following)
+        skip = judge(lattice, i, echo, is_carried, _is_apt(lattice, i, used))
         skip = _skipped_term(lattice, sketch, i, used, skip)
-        features += skip.features + tuple((name, -value) for name, value in move.features)
+        features += skip.features + tuple((name, -value) for name, value in move.tag.features)
         is_other_verb = False  # "cause", where the graph has `TREATS`
         if "skip_verb" in dict(skip.features):
             nearest = following.path if following and following.path else earlier[-1].path if earlier else ()

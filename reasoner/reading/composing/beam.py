@@ -101,8 +101,11 @@ class Beam:
     def _apply(self, sketch: Sketch, tag: Tag, place: Place | None) -> list[Sketch]:
         gap = self._gap(sketch.since, tag.start)
         if tag.kind == "skip":
-            trail = Move(tag, "skip", -1, (), tag.features, sketch.trail)
-            cost = sketch.cost + self._weights.cost(tag.features)
+            pending = sketch.pending
+            waits = bool(pending.counts or pending.each or pending.most or pending.test)
+            features = tag.features + (("skip_argument", 1),) * (waits and tag.start in self._lattice.heads)
+            trail = Move(tag, "skip", -1, (), features, sketch.vars, sketch.trail)
+            cost = sketch.cost + self._weights.cost(features)
             return [sketch._replace(skipped=(*sketch.skipped, tag.start), cost=cost, trail=trail)]
         if not (place and tag.sort):
             readings = (operators.operator if tag.kind == "operator" else operators.tally)(sketch, tag, gap)
@@ -144,6 +147,7 @@ class Beam:
                 (f"{sketch.role}>{role}:{gap.kind}:{where}", 1),
                 (f"{role}<{gap.key}", 1),
                 (f"{where}<{gap.key}", 1),
+                (f"{tag.kind}>{role}:{gap.kind}", 1),
             )
             results.append(self._moved(result, tag, role, var, place.path, features + more + context))
         return results
@@ -154,7 +158,7 @@ class Beam:
             if tag.kind == "operator" or (role == sketch.role and tag.kind == "tally")
             else tag.end
         )
-        trail = Move(tag, role, var, path, features, sketch.trail)
+        trail = Move(tag, role, var, path, features, sketch.vars, sketch.trail)
         return sketch._replace(
             role=role, since=since, cost=sketch.cost + self._weights.cost(features), trail=trail
         )

@@ -21,6 +21,7 @@ from reasoner.reading.composing.expressions import UnbuildableError, value
 from reasoner.reading.composing.scope import Scope
 from reasoner.reading.composing.sketch import (
     OPEN,
+    SHARES,
     Column,
     Rank,
     Sketch,
@@ -105,7 +106,7 @@ def _grouped_restriction(scope: Scope, item: Rank | Test, key: Column) -> None:
             )
         query = inner.ranked(item._replace(anchor=key if item.measure.function else Column(OPEN)), select)
     else:
-        having = (Compare(inner.expression(item.measure), item.op, item.value),)  # type: ignore[arg-type]
+        having = (Compare(inner.expression(item.measure), item.op, scope.bound(item)),)  # type: ignore[arg-type]
         query = Query(inner.match(), select, having=having)
     scope.reach(key.var)
     of = scope.name(key.var, key.var) if scope.vars[key.var].sort.link else tree.THIS
@@ -147,7 +148,18 @@ def _measure_of_counts(sketch: Sketch) -> Query:
     )
 
 
-def build(sketch: Sketch) -> Query:
+def _share(sketch: Sketch) -> Query:
+    counted = sketch.outputs[0]._replace(function="count")
+    numbers = count(1)
+    part = build(sketch._replace(outputs=(counted,), whole=()), numbers)
+    whole = build(Sketch(sketch.whole, (counted,)), numbers)
+    scaled = tree.Arithmetic("*", SHARES[sketch.outputs[0].function or ""], part)
+    return replace(whole, select=(tree.Arithmetic("/", scaled, whole.select[0]),))
+
+
+def build(sketch: Sketch, numbers: count[int] | None = None) -> Query:
+    if sketch.whole:
+        return _share(sketch)
     if all((column.function or "").endswith("_count") for column in sketch.outputs[1:] or sketch.outputs):
         return _measure_of_counts(sketch)
     columns = _shown(sketch)
@@ -161,7 +173,7 @@ def build(sketch: Sketch) -> Query:
         sketch = sketch._replace(
             orders=tuple(o for o in sketch.orders if o[0].attribute or not sketch.vars[o[0].var].sort.link)
         )
-    scope = Scope(sketch, count(1))
+    scope = Scope(sketch, numbers or count(1))
     if sketch.excepts:
         scope = _excepting(scope, first)
     is_path = (
@@ -174,7 +186,7 @@ def build(sketch: Sketch) -> Query:
         scope.names.clear()
         scope.root = first.var
     if pivot(sketch) == 0:
-        if not first.attribute:
+        if not first.attribute or first.function not in (None, "count"):
             raise UnbuildableError
         other = scope.copy(0, side=1)
         also = (other.expression(first._replace(function=None)),)
@@ -187,7 +199,7 @@ def build(sketch: Sketch) -> Query:
     having = []
     for test in sketch.tests:
         if test.anchor.var == OPEN and plain:
-            having.append(Compare(scope.expression(test.measure), test.op, test.value))  # type: ignore[arg-type]
+            having.append(Compare(scope.expression(test.measure), test.op, scope.bound(test)))  # type: ignore[arg-type]
         elif test.anchor.var == OPEN:
             _grouped_restriction(scope, test, key)
     whole = [rank for rank in sketch.ranks if not rank.is_local]

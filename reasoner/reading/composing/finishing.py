@@ -1,11 +1,13 @@
 """What can be settled and judged only once the whole question is read."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from reasoner.reading.composing.accounting import account
 from reasoner.reading.composing.measures import GUESSES, Variants, anchors, open_counts, scopes, zeros
 from reasoner.reading.composing.shape import are_plain, busy_vars, shape_features, unread_function_words
 from reasoner.reading.composing.sketch import (
+    SHARES,
     Column,
     Condition,
     Pending,
@@ -16,7 +18,8 @@ from reasoner.reading.composing.sketch import (
     negated_link,
     with_condition,
 )
-from reasoner.reading.english.tables import BE, DO, HAVE, SCALES
+from reasoner.reading.english.lexicon import verbness
+from reasoner.reading.english.tables import BE, DO, HAVE, NEGATIONS, RELATIVES, SCALES
 from reasoner.reading.tagging.lattice import Lattice
 from reasoner.reading.tagging.tags import Features, Filter
 
@@ -51,11 +54,14 @@ def _pending(lattice: Lattice, sketch: Sketch) -> Variants:
         yield sketch, features
         return
     tip = sketch.tip  # "services that were never used"
+    if any(c.join == "both" for var in sketch.vars for c in var.conditions):
+        return  # in "that Ann visited but Bob did not", it is of one of the two
     if tip > 0 and not sketch.vars[tip].step_said:
         top = list(ancestors(sketch.vars, tip))[-2]
         yield sketch._replace(vars=negated_link(sketch.vars, top)), (*features, ("negation_looks_back", 1))
     steps = [step for step in sketch.vars[0].sort.steps if not step.total]
-    for step in steps[: GUESSES + 1] if len(sketch.vars) == 1 else ():
+    is_last = sketch.trail is not None and sketch.trail.role == "skip"
+    for step in steps[: GUESSES + 1] if len(sketch.vars) == 1 and is_last else ():
         yield (
             sketch._replace(vars=grown(sketch.vars, 0, (step,), negated=True)),
             (*features, ("negation_of_unsaid", len(steps))),
@@ -80,6 +86,8 @@ def _marks(lattice: Lattice, sketch: Sketch) -> Variants:
                 return
             for i in fit:
                 sketch = sketch._replace(vars=changed(sketch.vars, i, mark=value))
+        elif value == "each":
+            features += (("each_ignored", not any(column.function for column in sketch.outputs)),)
         elif value == "current":
             sorts = [var.sort for var in vars_ if not (var.sort.link and var.sort.link.relation.ended_by)]
             features += (
@@ -93,6 +101,7 @@ def _marks(lattice: Lattice, sketch: Sketch) -> Variants:
                 s.link is t.link and s is not t for _, s in steps for _, t in steps
             )
             is_shared = is_shared or any(c.versus for var in vars_ for c in var.conditions)
+            is_shared = is_shared or (value == "other" and any(s.link.head is s.link.tail for _, s in steps))
             features += ((f"{value}_ignored", not is_shared),)
     yield sketch, features
 
@@ -161,6 +170,7 @@ def _leaves(lattice: Lattice, sketch: Sketch) -> Variants:
         parent = vars_[top].parent
         if (
             are_plain(vars_[parent].conditions)
+            and vars_[parent].said
             and sum(len(var.conditions) for var in vars_[top:]) == len(move.path) - 1
         ):
             conditions = tuple(c for c in vars_[parent].conditions if c.child != top)
@@ -198,8 +208,38 @@ def _exceptions(lattice: Lattice, sketch: Sketch) -> Variants:
         and not first.function
     ) and sum(c.negated for c in root.conditions) == 1:
         words = lattice.question.words
-        is_had = any(word == "no" or word == "any" or word == "never" or word == "without" for word in words)
-        yield sketch._replace(excepts=True), ((f"excepts:{is_had}", 1),)
+        denied = next((i for i, word in enumerate(words) if word in NEGATIONS), len(words))
+        is_had = not {"no", "any", "never", "without"}.isdisjoint(words)
+        is_after = any(m.var == 0 and m.role == "thing" and m.tag.start > denied for m in sketch.moves())
+        yield sketch._replace(excepts=True), ((f"excepts:{is_had}", 1), (f"excepts_noun:{is_after}", 1))
+
+
+def _choices(lattice: Lattice, sketch: Sketch) -> Variants:
+    """Whether "A or B and C" asks C of both."""
+    yield sketch, ()
+    joins = [[c.join for c in var.conditions if c.filter] for var in sketch.vars]
+    words = lattice.question.words
+    if any(("or", "and") in pairwise(own) for own in joins) and "or" in words:
+        later = words[words.index("or") :]
+        is_set_off = words[words.index("or") - 1] == "," or "either" in words
+        if "and" in later or "but" in later:
+            yield sketch._replace(or_is_loose=True), ((f"or_is_loose:{is_set_off}", 1),)
+
+
+def _shares(lattice: Lattice, sketch: Sketch) -> Variants:
+    """In "what percentage of French customers have ordered", the whole is what is said before the verb."""
+    if sketch.outputs[0].function not in SHARES:
+        yield sketch, ()
+        return
+    question, moves = lattice.question, sketch.moves()
+    noun = next(move.tag.end for move in moves if move.role == "output_count")
+    verbs = [i for i in range(noun, question.size) if question[i] in BE | DO | HAVE]
+    verbs += [m.tag.start for m in moves if m.tag.start >= noun and verbness(question[m.tag.start]) > 0.6]
+    main = sorted(i for i in verbs if question[i - 1] not in RELATIVES | BE | DO | HAVE)
+    if main and len(sketch.outputs) == 1 and not (sketch.groups or sketch.ranks):
+        whole = [move.vars for move in moves if move.tag.end <= main[0]][-1]
+        if whole != sketch.vars and not RELATIVES.intersection(question.words[noun : main[0]]):
+            yield sketch._replace(whole=whole), ()
 
 
 STAGES = (
@@ -213,6 +253,8 @@ STAGES = (
     _leaves,
     _operands,
     _exceptions,
+    _choices,
+    _shares,
 )
 
 

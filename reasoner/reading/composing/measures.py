@@ -112,6 +112,9 @@ def scopes(lattice: Lattice, sketch: Sketch) -> Variants:
         for c in v.conditions
         if inner[-1].anchor.var not in ancestors(sketch.vars, i)
     )
+    if sketch.groups and len(sketch.ranks) == 1 and not any(c.function for c in sketch.outputs):
+        yield sketch, ()  # "the oldest of each"
+        return
     yield (
         sketch._replace(ranks=tuple(r._replace(is_local=r in inner) for r in sketch.ranks)),
         ((f"rank_local:{said}:{is_narrowed}", 1),),

@@ -4,8 +4,8 @@ from functools import cached_property
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
-from reasoner.reading.atlas import Path, Sort, turns_back
-from reasoner.reading.composing.sketch import Sketch, ancestors
+from reasoner.reading.atlas import Path, Sort, Step, turns_back
+from reasoner.reading.composing.sketch import Sketch, ancestors, link_to
 from reasoner.reading.english import lexicon
 from reasoner.reading.english.tables import BE, DETERMINERS, DO, HAVE, PREPOSITIONS, REQUESTS
 from reasoner.reading.question import SENTENCE_ENDS
@@ -133,6 +133,8 @@ class Placer:
         for i, var in enumerate(vars_):
             where = "tip" if i == tip else "off" if i not in climbs else "root" if i == 0 else "up"
             moved: Features = ((f"at:{where}:{gap.kind}", 1),)
+            if where == "off" and not any(c.filter for c in var.conditions):
+                moved += (("off_unnarrowed", 1),)
             if where in ("up", "root"):
                 moved += ((f"climb:{gap.kind}", min(climbs[i], 2)),)
             if where != "tip" and sketch.role in ("verb", "versus") and gap.kind not in ("and", "or", "stop"):
@@ -151,6 +153,8 @@ class Placer:
                     continue
                 if first.to_one and (is_return or (first in taken and gap.kind not in ("or", "and"))):
                     continue
+                if first in taken and gap.kind not in ("and", "or") and _is_bare(sketch, i, first):
+                    continue  # it says no more than the branch that is there, which can be returned to
                 is_parallel = (
                     first in taken
                     and taken[first].step_said
@@ -178,6 +182,16 @@ class Placer:
                     )
                 )
         return places
+
+
+def _is_bare(sketch: Sketch, parent: int, step: Step) -> bool:
+    """No condition or measure lies on a branch."""
+    vars_ = sketch.vars
+    tops = {i for i, var in enumerate(vars_) if var.parent == parent and var.step is step}
+    below = {i for i in range(len(vars_)) if not tops.isdisjoint(ancestors(vars_, i))}
+    is_narrowed = any(c.filter or c.negated for i in below for c in vars_[i].conditions)
+    is_narrowed = is_narrowed or any(link_to(vars_, i).negated for i in tops) or sketch.pending.negation
+    return not is_narrowed and step.link.head is not step.link.tail
 
 
 def _path_to_tip(sketch: Sketch, start: int) -> Path:

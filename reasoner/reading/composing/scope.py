@@ -34,6 +34,7 @@ from reasoner.reading.composing.sketch import (
     Condition,
     Rank,
     Sketch,
+    Test,
     ancestors,
     link_to,
 )
@@ -48,6 +49,7 @@ class Scope:
         self.sketch, self.vars, self.numbers, self.top, self.side = sketch, sketch.vars, numbers, top, side
         self.names: dict[object, str] = {}
         self.extra: dict[int, list[tree.Condition]] = {}
+        self.tested: dict[int, tree.Condition] = {}  # in place of a branch
         self.dropped: set[int] = set()
         self.root = top
 
@@ -115,6 +117,15 @@ class Scope:
         if column.function in ("count", "edges"):
             return Aggregate("count", plain, distinct=column.attribute is not None)
         return Aggregate(column.function, plain)  # type: ignore[arg-type]
+
+    def bound(self, test: Test) -> Any:
+        """What a measure is tested against."""
+        if not isinstance(test.value, Column):
+            return test.value
+        _, attribute, function = test.value
+        if attribute is None or attribute.sort.link:
+            raise UnbuildableError
+        return Query(Node(attribute.sort.label), (Aggregate(function, value(attribute, tree.THIS)),))  # type: ignore[arg-type]
 
     def own_measure(self, anchor: int, measure: Column) -> tuple[Aggregate, int]:
         """A measure of one item's own neighbours, and the branch that it is taken over."""
@@ -185,14 +196,11 @@ class Scope:
                 else:
                     terms.append([part])
         attributes = [c.filter and c.filter.attribute for c in conditions]
-        if (
-            [len(term) for term in terms] == [1, 2, 1]
-            and all(attributes)
-            and attributes[:2] == attributes[2:]
-        ):
-            terms = [
-                [all_of([terms[0][0], terms[1][0]]), all_of([terms[1][1], terms[2][0]])]
-            ]  # "A, a or B, b"
+        is_parallel = len(attributes) == 4 and all(attributes) and attributes[:2] == attributes[2:]
+        choices = [n for n, term in enumerate(terms) if len(term) == 2]
+        if len(choices) == 1 and (self.sketch.or_is_loose or is_parallel):  # "A, a or B, b"
+            parts = [part for term in terms for part in term]
+            terms = [[all_of(parts[: choices[0] + 1]), all_of(parts[choices[0] + 1 :])]]
         where += [any_of(term) for term in terms]
         if i != self.top and var.parent not in (source, far):
             if not self._is_plain(i):
@@ -223,6 +231,8 @@ class Scope:
         child = condition.child
         if condition.filter:
             parts = [condition_of(condition.filter, of)]
+        elif child in self.tested:
+            parts = [self.tested[child]]
         elif condition.versus and child is not None:
             attribute, op, function = condition.versus
             others = self.copy(child)
@@ -279,8 +289,11 @@ class Scope:
         for test in self.sketch.tests:
             if test.anchor == Column(i):
                 measure, branch = self.own_measure(i, test.measure)
-                passes = Compare(measure, test.op, test.value)  # type: ignore[arg-type]
+                passes = Compare(measure, test.op, self.bound(test))  # type: ignore[arg-type]
                 is_negated = link_to(self.vars, branch).negated
+                if not is_negated and not self._is_plain(branch):  # one of a choice
+                    self.tested[branch] = passes
+                    continue
                 where.append(Not(passes) if is_negated else passes)
                 below = {v for v in range(len(self.vars)) if branch in ancestors(self.vars, v)}
                 is_low = test.op in ("<", "<=") or test.value == 0

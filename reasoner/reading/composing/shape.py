@@ -11,6 +11,7 @@ from reasoner.reading.composing.sketch import (
     Move,
     Sketch,
     ancestors,
+    is_single,
     link_to,
 )
 from reasoner.reading.english import lexicon
@@ -130,6 +131,8 @@ def shape_features(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Itera
             "limit_idle",
             sketch.pending.limit == 1 or any(c.function for c in outputs) or bool(sketch.ranks),
         )
+    yield from _number_features(lattice, sketch, moves)
+    yield "focus_unmet", _is_focus_unmet(lattice, sketch, moves)
     if unmet := _wh_unmet(lattice, sketch, moves):
         yield f"wh_unmet:{lattice.question[0][:4]}", unmet
     if (
@@ -145,6 +148,57 @@ def shape_features(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Itera
         and not any(m.role.startswith(("output", "mode")) or m.tag.kind == "thing" for m in moves[:4])
     ):
         yield "which_unmet", 1
+
+
+def _number_features(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Iterator[tuple[str, float]]:
+    """Whether one figure is asked for, and whether one is given."""
+    question = lattice.question
+    is_table = bool(sketch.groups) or sum(not column.function for column in sketch.outputs) > 1
+    for move in (move for move in moves if move.role == "output_attribute"):
+        said, single = {name for name, value in move.features if value}, is_single(sketch, move.var)
+        if "sum_is_unsaid" in said:
+            has_plain = any(not column.function for column in sketch.outputs)
+            is_own = any(not c.function and c.var == move.var for c in sketch.outputs)
+            yield (
+                f"unsaid_sum:{'single' if single else 'own' if is_own else 'beside' if has_plain else 'many'}",
+                1,
+            )
+        elif not single and ("count_is_attribute" in said or question[move.tag.start] in ("number", "total")):
+            is_plain = Column(move.var, move.tag.meaning[0]) in sketch.outputs
+            yield f"figure_of_many:{is_table}:{'many' in question.words}", is_plain
+    for column in sketch.outputs:
+        if column.function and column.attribute:
+            yield "measure_of_own_group", Column(column.var) in sketch.groups
+            yield "measure_of_single", column.function != "count" and is_single(sketch, column.var)
+    first = next((move for move in moves if move.role.startswith("output")), None)
+    if first and not any(column.function for column in sketch.outputs) and not sketch.groups:
+        nouns = [
+            m.tag.meaning.plural for m in moves if m.var == first.var and m.tag.kind in ("thing", "role")
+        ]
+        is_one = not any(nouns) and not lexicon.is_plural(question[first.tag.end - 1])
+        yield "asks_one", is_one and not {"all", "each", "every", "list", "who"} & {*question.words}
+
+
+def _is_focus_unmet(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> bool:
+    """The noun after "which" is not what is shown, nor is any of its properties."""
+    for move in moves:
+        is_asked = lattice.question[move.tag.start - 1] in ("which", "what") and move.tag.start <= 2
+        if is_asked and move.tag.kind in ("thing", "attribute") and "?" not in lattice.question.words[:-1]:
+            after = lattice.question[move.tag.end]
+            wanted = move.tag.meaning[0] if move.tag.kind == "attribute" else None
+            is_head = not lattice.question.is_content(move.tag.end) or lexicon.verbness(after) > 0.5
+            return is_head and after != "'s" and Column(move.var, wanted) not in sketch.outputs
+    return False
+
+
+def _is_union(lattice: Lattice, sketch: Sketch, before: Move, move: Move) -> bool:
+    """ "the phones of customers and suppliers" asks for two lists in one."""
+    words = {*lattice.question.words[before.tag.end : move.tag.start]}
+    if before.role != "thing" or move.tag.kind != "thing" or not {"and"} <= words <= {"and", "all", "the"}:
+        return False
+    asked = {c.attribute.words[-1:] for c in sketch.outputs if c.attribute and c.var == before.var}
+    has = {a.words[-1:] for a in sketch.vars[move.var].sort.attributes.values()}
+    return bool(asked & has) and move.var != before.var and move.role != "thing"
 
 
 def _wh_unmet(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> float:
@@ -197,7 +251,10 @@ def unread_function_words(lattice: Lattice, sketch: Sketch, moves: list[Move]) -
                 question[move.tag.end] in ("their", "its", "his", "her")
             )  # each has its own
     if not any(c.join == "or" or c.negated for c in conditions):
-        yield from (i for i, word in enumerate(question.words) if word == "or" and i not in covered)
+        choices = [i for i, word in enumerate(question.words) if word == "or" and i not in covered]
+        yield from choices
+    for before, move in itertools.pairwise(move for move in moves if move.role != "skip"):
+        yield from [before.tag.end] * _is_union(lattice, sketch, before, move)
     for before, move in itertools.pairwise(moves):
         i = move.tag.start - 1 - (question[move.tag.start - 1] == "the")
         is_object = (

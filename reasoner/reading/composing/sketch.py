@@ -11,6 +11,9 @@ from reasoner.reading.tagging.tags import Features, Filter, Tag, Versus
 OPEN = -1
 """In place of a variable: a count of something that was not said, or the groups that the columns make."""
 
+SHARES = {"percent": 100, "share": 1}
+"""The functions of a column that is a part of a whole, and what the whole comes to."""
+
 Join: TypeAlias = Literal["and", "or", "both"]
 """How a condition follows the one before it. With "both", each holds of a different match."""
 
@@ -56,7 +59,7 @@ class Test(NamedTuple):
     anchor: Column
     measure: Column
     op: str
-    value: Any
+    value: Any  # a constant, or a `Column` that is measured over all of its sort
 
 
 class Pending(NamedTuple):
@@ -64,7 +67,7 @@ class Pending(NamedTuple):
 
     negation: bool = False
     functions: tuple[str, ...] = ()
-    counts: bool = False
+    counts: bool | str = False  # or "percent" or "share", of those that the noun alone speaks of
     much: bool = False
     test: tuple[str, Any] | None = None
     extreme: tuple[int, str | None] | None = None
@@ -85,6 +88,7 @@ class Move(NamedTuple):
     var: int
     path: Path
     features: Features
+    vars: Vars  # as it left them
     previous: Move | None
 
 
@@ -105,6 +109,8 @@ class Sketch(NamedTuple):
     keeps_zeros: bool = False  # things that have none of what is counted take part
     excepts: bool = False  # a negation removes the values that any match has, and not only that match
     exists: bool = False
+    or_is_loose: bool = False  # "A or B and C" is A, or else both of the others
+    whole: Vars = ()  # what a share is of
     cost: float = 0.0  # this and what follows are no part of its meaning
     trail: Move | None = None
 
@@ -160,6 +166,21 @@ def owner(vars_: Vars, i: int) -> int:
     while i > 0 and not vars_[i].said:
         i = vars_[i].parent
     return i
+
+
+def is_single(sketch: Sketch, i: int, source: int | None = None) -> bool:
+    """The rest of the reading leaves one thing for a variable."""
+    vars_, var = sketch.vars, sketch.vars[i]
+    plain = var.conditions if all(c.join == "and" for c in var.conditions) else ()
+    for found in (c.filter for c in plain if c.filter and not c.negated):
+        if found.op == "named" or (found.op == "=" and found.attribute and found.attribute.is_unique):
+            return True
+    if any(rank.anchor == Column(i) and rank.limit == 1 for rank in sketch.ranks):
+        return True
+    steps = [(c.child, s.back) for c in plain if c.child and not c.negated and (s := vars_[c.child].step)]
+    steps += [(var.parent, var.step)] if var.step else []
+    fixed = [step for near, step in steps if near != source and is_single(sketch, near, i)]
+    return any(step.to_one for step in fixed) or (len(fixed) == 2 and var.sort.link is not None)
 
 
 def link_to(vars_: Vars, i: int) -> Condition:

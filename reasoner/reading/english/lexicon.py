@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from reasoner.reading.english.tables import (
     ABBREVIATIONS,
+    COLUMNS,
     FUNCTION_WORDS,
     IDENTIFIERS,
     PHRASES,
@@ -43,6 +44,7 @@ IRREGULAR_GRADES = {
     "farther": ("er", "far"),
 }
 SUFFIXES = ("name", "id", "code", "date", "type", "no", "phone")  # often glued to a stem, as in "stuid"
+EXPANSIONS = 3  # of one abbreviation
 remember = lru_cache(maxsize=50_000)
 
 
@@ -186,7 +188,19 @@ def split_name(identifier: str) -> tuple[str, ...]:
                 words[-1] = joined
             else:
                 words += ABBREVIATIONS.get(part, part).split()
+    if len(words) > 1 and words[-1] == "minimum" and spaced.lower().endswith("min"):
+        words[-1] = "minutes"
     return tuple(words)
+
+
+@remember
+def expansions(short: str) -> tuple[str, ...]:
+    """The usual names of properties that start with these letters, or have these for their consonants."""
+    if len(short) < 3 or is_common(short):
+        return ()
+    is_clipped = set(short[1:]).isdisjoint("aeiou")
+    pattern = re.compile(".?.?.?".join(map(re.escape, short)) if is_clipped else re.escape(short))
+    return tuple(sorted(filter(pattern.match, COLUMNS), key=len)[:EXPANSIONS])
 
 
 def _unglue(word: str) -> tuple[str, ...]:

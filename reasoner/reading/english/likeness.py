@@ -96,6 +96,14 @@ def are_opposites(first: str, second: str) -> bool:
 
 def likeness(asked: str, named: str) -> Likeness:
     """From 0 to 1, with the kind of tie that gives it."""
+    found = _likeness(asked, named)
+    is_long_form = found.score < SURE and any(
+        _likeness(asked, word).score >= SURE for word in lexicon.expansions(named)
+    )
+    return Likeness(0.85, "shortened") if is_long_form else found
+
+
+def _likeness(asked: str, named: str) -> Likeness:
     a, b = _profile(asked), _profile(named)
     if a.lemmas & b.lemmas:
         return Likeness(1.0, "same")
@@ -124,8 +132,8 @@ def _by_spelling(asked: str, named: str) -> Likeness | None:
     if asked[:1] != named[:1] or len(named) < 3 or len(asked) < 3:
         return None
     is_typo = not (lexicon.is_spelt_right(asked) and lexicon.is_spelt_right(named))
-    is_long = min(len(asked), len(named)) > STEM or sorted(asked) == sorted(named)
-    if is_typo and is_long and OSA.distance(asked, named) <= 1:
+    is_long = min(len(asked), len(named)) > STEM - (len(asked) > STEM) or sorted(asked) == sorted(named)
+    if is_typo and is_long and OSA.distance(asked, named) <= 1 + (len(named) > 2 * STEM):
         return Likeness(0.88, "misspelt")
     if len(asked) > len(named) and not lexicon.is_common(named):
         if asked.startswith(named):

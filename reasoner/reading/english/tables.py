@@ -11,6 +11,14 @@ def _class(name: str) -> frozenset[str]:
     return frozenset(_DATA["classes"][name].split())
 
 
+def _lists(name: str) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for words, others in _DATA[name].items():
+        for word in words.split():
+            found.setdefault(word, []).extend(others.split())
+    return found
+
+
 PREPOSITIONS = _class("prepositions")
 BE, HAVE, DO = _class("be"), _class("have"), _class("do")
 DETERMINERS = _class("determiners")
@@ -24,7 +32,11 @@ REQUESTS = _class("requests")
 NEGATIONS = _class("negations")
 IDLE = _class("idle")
 CONNECTING = _class("connecting")
-HEADS = _class("heads")
+IDLE_HEADS = _class("idle_heads")
+PLAIN_VERBS = _class("plain_verbs")
+NUMBER_HEADS, TEXT_HEADS, SHARE_HEADS = _class("number_heads"), _class("text_heads"), _class("share_heads")
+CLOSING = _class("closing")
+COLUMNS = _class("columns")
 LIGHT_VERBS = _class("light_verbs")
 UNITS = _class("units")
 LIGHT = _class("light")
@@ -37,13 +49,13 @@ MONTHS: list[str] = _DATA["classes"]["months"].split()
 NUMBERS: dict[str, int] = _DATA["numbers"]
 MULTIPLIERS: dict[str, int] = _DATA["multipliers"]
 ORDINALS: dict[str, int] = _DATA["ordinals"]
+UNIT_SIZES = {unit: (kind, size) for kind, sizes in _DATA["units"].items() for unit, size in sizes.items()}
 ABBREVIATIONS: dict[str, str] = _DATA["abbreviations"]
 PARAPHRASES: dict[str, str] = _DATA["paraphrases"]
 VALUE_WORDS = {word: value for value, told in _DATA["values"].items() for word in told["words"].split()}
 CODED_IN = {value: frozenset(told["keys"].split()) for value, told in _DATA["values"].items()}
 KINDS = {noun: frozenset(relations.split()) for noun, relations in _DATA["kinds"].items()}
-ABOUT = {verb: nouns.split() for verbs, nouns in _DATA["about"].items() for verb in verbs.split()}
-MEANS = {word: meant.split() for words, meant in _DATA["means"].items() for word in words.split()}
+ABOUT, MEANS = _lists("about"), _lists("means")
 GROUPS = [frozenset(line.split()) for line in _DATA["thesaurus"]["groups"].splitlines()]
 CONVERSES = [
     tuple(frozenset(side.split()) for side in line.split("/"))

@@ -7,8 +7,10 @@ from reasoner.reading.composing.sketch import (
     OPEN,
     Column,
     Condition,
+    Pending,
     Sketch,
     Test,
+    changed,
     owner,
     with_condition,
 )
@@ -23,10 +25,11 @@ DISTINCT = frozenset({"different", "distinct", "unique"})
 
 def attribute(use: Use) -> Readings:
     """ "price": a column, a measure to rank, order or group by, or the start of a condition."""
-    sketch, _x, gap = use.sketch._replace(tip=use.var), use.var, use.gap
+    sketch, gap = use.sketch._replace(tip=use.var), use.gap
     pending, outputs = sketch.pending, sketch.outputs
     named: Attribute = use.tag.meaning[0]
     features: Features = ()
+    yield from _as_thing(use, sketch, named)
     if sketch.role == "output_thing" and (gap.is_empty or gap.kind == "possessive"):  # "stadium name"
         sketch = sketch._replace(outputs=outputs[:-1], role="output_attribute" if outputs[:-1] else "start")
         features = (
@@ -46,6 +49,9 @@ def attribute(use: Use) -> Readings:
         features += (("measure_is_no_quantity", 1),)
     last = use.lattice.question[use.tag.end - 1]
     is_verb = verbness(last) > 0.5 and not last.endswith("s")
+    first = use.lattice.question[use.tag.start]
+    if use.sketch.role == "output_thing" and gap.is_empty and verbness(first) > 0.5 and first != last:
+        features += (("compound_with_verb", 1),)
     if (
         is_verb
         and use.sketch.role == "output_thing"
@@ -68,11 +74,26 @@ def attribute(use: Use) -> Readings:
         yield result, role, features + more
 
 
+def _as_thing(use: Use, sketch: Sketch, named: Attribute) -> Readings:
+    """ "the positions of players", where a player is only a value that each row has."""
+    word = use.lattice.question[use.tag.end - 1]
+    waits = sketch.pending._replace(negation=False, limit=0) != Pending()
+    if named.field.type != "text" or named.is_id or waits or not sketch.outputs or verbness(word) > 0.5:
+        return
+    is_name = named in (*named.sort.naming, named.sort.display) or named.is_unique
+    if "name" not in word and (is_name or lexicon.categories(word)[:1] == ["person"]):
+        vars_ = changed(sketch.vars, use.var, said=sketch.vars[use.var].said or "noun")
+        yield sketch._replace(vars=vars_), "thing", ((f"attribute_as_thing:{is_name}", 1),)
+
+
 def _attribute_roles(use: Use, sketch: Sketch, named: Attribute) -> Readings:
     x, pending = use.var, sketch.pending
     function = pending.functions[-1] if pending.functions else None
     column, anchor = Column(x, named), Column(owner(sketch.vars, x))
     done = pending._replace(functions=(), counts=False, much=False)
+    if sketch.role == "order" and not pending.order and use.gap.kind == "and" and not use.gap.asks:
+        ordered = (*sketch.orders, (Column(x, named, function), False))  # "by city, then by name"
+        yield sketch._replace(orders=ordered, pending=done), "order", (("further_order", 1),)
     if pending.order:
         ordered = (*sketch.orders, (Column(x, named, function), pending.order < 0))
         yield sketch._replace(orders=ordered, pending=done._replace(order=0)), "order", ()
@@ -138,11 +159,15 @@ def _counts(use: Use, named: Attribute) -> Iterator[tuple[Column, Features]]:
 def _shown(use: Use, sketch: Sketch, named: Attribute) -> Readings:
     x, pending = use.var, use.sketch.pending
     options: list[tuple[tuple[Column, ...], Features]] = []
+    if isinstance(pending.counts, str):
+        return
     if pending.counts and pending.functions in ((), ("sum",)):
         options += [((column,), features) for column, features in _counts(use, named)]
     if not pending.counts or named.is_quantity:
         functions = pending.functions or (None,)
-        options.append((tuple(Column(x, part, f) for f in functions for part in use.tag.meaning), ()))
+        is_counted = (pending.counts or pending.much) and not pending.functions
+        columns = tuple(Column(x, part, f) for f in functions for part in use.tag.meaning)
+        options.append((columns, (("count_is_attribute", is_counted),)))
     before = (
         sketch.outputs[-1] if sketch.outputs and use.gap.words in (("and",), (",",), (",", "and")) else None
     )
@@ -151,7 +176,7 @@ def _shown(use: Use, sketch: Sketch, named: Attribute) -> Readings:
         and before.attribute
         and before.function
         and not pending.functions
-        and not pending.counts
+        and (not pending.counts or (named.is_quantity and before.function != "count"))
         and sketch.role == "output_attribute"
     ):
         shared = [
@@ -161,17 +186,12 @@ def _shown(use: Use, sketch: Sketch, named: Attribute) -> Readings:
             options.append(
                 (
                     tuple(Column(x, named, function) for function in shared),
-                    ((f"function_carries_over:{named.is_quantity}", 1),),
+                    ((f"function_carries_over:{named.is_quantity}:{before.function == 'count'}", 1),),
                 )
             )
-    if named.is_quantity and not pending.functions and (pending.counts or pending.much):
-        step = sketch.vars[x].step
-        options.append(
-            (
-                (Column(x, named, "sum"),),
-                (("unsaid_sum", 1), ("unsaid_sum_of_many", bool(step and not step.to_one))),
-            )
-        )
+    is_many = named.is_quantity and use.lattice.question[use.tag.start] in ("number", "amount")
+    if named.is_quantity and not pending.functions and (pending.counts or pending.much or is_many):
+        options.append(((Column(x, named, "sum"),), (("unsaid_sum", 1), ("sum_is_unsaid", 1))))
     if named.is_quantity and pending.functions == ("sum",):
         options.append(((Column(x, named),), (("total_as_plain", 1),)))
     for columns, features in options:
@@ -220,4 +240,6 @@ def _measured(use: Use, sketch: Sketch, named: Attribute) -> Readings:
         result, more = with_output(
             use, sketch._replace(pending=pending._replace(extreme=None, functions=(), counts=False)), *columns
         )
-        yield result, "output_attribute", (*features, *more, ("extreme_as_output", 1))
+        is_thing = any(column[1:] == (None, None) for column in sketch.outputs)
+        more += (("extreme_as_output", 1), ("extreme_as_output_of_thing", is_thing and not use.gap.asks))
+        yield result, "output_attribute", features + more

@@ -55,6 +55,9 @@ def narrow(use: Use) -> Readings:
         and c.filter.op != "is_a"
         and (c.filter.attribute is found.attribute or c.filter.op == found.op == "named")
     ]
+    if any(c.filter == found and c.negated == negated for c in same):  # "female (sex is F)"
+        yield sketch._replace(pending=pending._replace(negation=False), tip=x), tag.kind, (("said_twice", 1),)
+        return
     if mention and mention[:2] == (x, found.attribute):
         features, function, sketch = (
             (*features, *guesses, ("meets_mention", 1)),
@@ -127,6 +130,12 @@ def narrow(use: Use) -> Readings:
         joins = [("both", ((f"and_as_both:{said}", 1),)), ("or", ((f"and_as_or:{said}", 1),))]
         if found.op == "named" and (x == 0 or any(column.var == x for column in sketch.outputs)):
             del joins[0]  # "the price of A and B"
+        if found.op == "=" and (pending.counts or any(column.function for column in sketch.outputs)):
+            apart = sketch._replace(  # "how many male and female students"
+                vars=with_condition(vars_, x, Condition("or", False, found)),
+                groups=(*sketch.groups, Column(x, found.attribute)),
+            )
+            yield apart, tag.kind, (*features, ("and_as_each", 1))
         joins += [("and", ((f"and_as_range:{said}", 1),))] * (
             not is_equality and _overlap(same[-1].filter, found)
         )
@@ -157,6 +166,13 @@ def _overlap(first: Filter | None, second: Filter) -> bool:
 def versus(use: Use) -> Readings:
     """ "older than": what follows describes other things of the same sort."""
     sketch, x = use.sketch, use.var
+    if sketch.pending.functions and use.tag.meaning.function and not sketch.pending.negation:
+        attribute, op, function = use.tag.meaning  # "whose average price is above the average"
+        measure = Column(x, attribute, sketch.pending.functions[-1])
+        test = Test(Column(owner(sketch.vars, x)), measure, op, Column(x, attribute, function))
+        tested = sketch._replace(tests=(*sketch.tests, test), pending=sketch.pending._replace(functions=()))
+        yield tested._replace(tip=x), "test_measure", (("operator_held", -1),)
+        return
     vars_ = with_condition(
         sketch.vars, x, Condition(use.join, sketch.pending.negation, None, len(sketch.vars), use.tag.meaning)
     )

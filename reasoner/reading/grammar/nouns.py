@@ -106,6 +106,11 @@ def _role_ranks(use: Use, sketch: Sketch, far: int) -> Iterator[tuple[Sketch, Fe
                 yield with_rank(sketch, Column(x), Column(x, named), sign), (("role_is_extreme", 1),)
 
 
+def _by_sign(sketch: Sketch) -> int:
+    """ "the smallest team by number of people" has the fewest."""
+    return sketch.pending.extreme[0] if sketch.pending.extreme else sketch.pending.by
+
+
 def _noun_roles(use: Use, sketch: Sketch) -> Readings:
     x, gap, pending, outputs = use.var, use.gap, sketch.pending, sketch.outputs
     counted, anchor = Column(x, None, "count"), Column(owner(sketch.vars, x))
@@ -119,7 +124,7 @@ def _noun_roles(use: Use, sketch: Sketch) -> Readings:
             )
     elif pending.most or (pending.by and not pending.functions):
         yield (
-            with_rank(sketch, anchor, counted, pending.most or pending.by),
+            with_rank(sketch, anchor, counted, pending.most or _by_sign(sketch)),
             "rank_count",
             (("count_own_rows", anchor.var == OPEN),),
         )
@@ -133,6 +138,10 @@ def _noun_roles(use: Use, sketch: Sketch) -> Readings:
             tests=(*sketch.tests, Test(anchor, counted, *pending.test)), pending=pending._replace(test=None)
         )
         yield tested, "test_count", (("count_own_rows", anchor.var == OPEN),)
+    elif isinstance(pending.counts, str):
+        if not outputs and not pending.functions:
+            share = (Column(x, None, pending.counts),)
+            yield sketch._replace(outputs=share, pending=pending._replace(counts=False)), "output_count", ()
     elif pending.counts and pending.functions in ((), ("sum",)):
         sketch = sketch._replace(pending=pending._replace(counts=False, functions=(), order=0))
         if pending.order:
@@ -148,6 +157,14 @@ def _noun_roles(use: Use, sketch: Sketch) -> Readings:
             use, sketch, *(Column(x, None, f"{f}_count") for f in pending.functions)
         )
         yield result, "output_count_each", features
+    elif pending.order and not pending.functions and not sketch.vars[x].sort.link:  # "sorted by supplier"
+        orders = (*sketch.orders, (Column(x), pending.order < 0))
+        yield (
+            sketch._replace(orders=orders, pending=pending._replace(order=0)),
+            "order",
+            (("order_by_thing", 1),),
+        )
+        yield sketch, "thing", ()
     elif is_name or pending.functions or pending.order or pending.much:
         yield sketch, "thing", ()
     elif not outputs:

@@ -9,6 +9,7 @@ from reasoner.reading.composing.sketch import (
     changed,
     owner,
 )
+from reasoner.reading.english.tables import HAVE
 from reasoner.reading.grammar.use import Readings, with_rank
 from reasoner.reading.tagging.tags import Tag
 
@@ -17,7 +18,10 @@ def tally(sketch: Sketch, tag: Tag, gap: Gap) -> Readings:
     """ "most often", "at least twice", "and how many": a count of something that the rest must supply."""
     name, value = tag.meaning
     mention, pending = sketch.mention, sketch.pending
-    if name in ("mark", "direction", "order"):
+    if name == "order" and sketch.role == "order" and gap.kind != "and":  # "by price, descending"
+        orders = (*sketch.orders[:-1], (sketch.orders[-1][0], value < 0))
+        yield sketch._replace(orders=orders), sketch.role, ()
+    elif name in ("mark", "direction", "order"):
         yield sketch._replace(marks=(*sketch.marks, (name, value))), sketch.role, ()
     elif name == "functions":
         last = sketch.outputs[-1] if sketch.outputs else None
@@ -62,6 +66,10 @@ def tally(sketch: Sketch, tag: Tag, gap: Gap) -> Readings:
         anchor = Column(owner(sketch.vars, measure.var) if is_counted else 0)
         sketch = sketch._replace(mention=None) if is_counted else sketch
         features = (("tally_meets_mention", is_counted),)
+        has_count = is_counted or any(column.function == "count" for column in sketch.outputs)
+        is_had = "there" in gap.all or not HAVE.isdisjoint(gap.all)
+        if "test_of_nothing_said" in dict(tag.features) and not (has_count or is_had):
+            return
         if name == "most":
             yield with_rank(sketch, anchor, measure, value), "rank_count", features
         else:

@@ -29,7 +29,10 @@ TEXT_VERBS = {
     **dict.fromkeys(("end", "finish"), "ends_with"),
 }
 TEXT_NOUNS = {
-    **dict.fromkeys(("letter", "word", "substring", "string", "phrase", "text", "character"), "contains"),
+    **dict.fromkeys(
+        ("letter", "word", "substring", "string", "phrase", "text", "character", "char", "keyword"),
+        "contains",
+    ),
     "prefix": "starts_with",
     "suffix": "ends_with",
 }
@@ -64,13 +67,15 @@ def comparers(question: Question, i: int) -> Iterator[Comparer]:
         op = ">" if SCALES[grade[1]].sign * sign > 0 else "<"
         if question[end] == "than":
             yield Comparer(end + 1, op, grade[1])
+        elif literals.number(question, end):
+            yield Comparer(end, op, grade[1])
         if question.says(end, "or equal"):
             yield Comparer(end + 2 + (question[end + 2] in ("to", "than")), op + "=", grade[1])
 
 
 def _literal(question: Question, i: int, today: date) -> tuple[int, Any] | None:
     i = (
-        question.past(i, {"the", "year"})[-1]
+        question.past(i, {"the", "year", "years", "of", "date"})[-1]
         if question[i - 1] in TEMPORAL | {"than", "between", "and"}
         else i
     )
@@ -88,6 +93,10 @@ def _comparisons(question: Question, i: int, today: date) -> Iterator[Said]:
         beyond = question[end + 1] if question[end] in ("or", "and") and question[end + 2] != "than" else ""
         grade = graded(beyond)
         sign = SCALES[grade[1]].sign if grade and grade[0] == "er" else OPEN_ENDS.get(beyond)
+        if question[end] in ("onwards", "onward", "+"):
+            yield Said(end + 1, ">=", value)
+        if question[end] in ("to", "through") and (high := _literal(question, end + 1, today)):
+            yield from _range(value, *high)
         if sign and not _literal(question, end + 2, today):
             adjective = grade[1] if grade else "late" if beyond in TEMPORAL else None
             yield Said(end + 2, ">=" if sign > 0 else "<=", value, adjective)
@@ -99,20 +108,25 @@ def _comparisons(question: Question, i: int, today: date) -> Iterator[Said]:
             if question[low[0]] in ("and", "to", "-", "through")
             else None
         )
-        if high and isinstance(low[1], Period) and isinstance(high[1], Period):
-            yield Said(high[0], "=", Period(low[1].start, high[1].stop))
-        elif high and not isinstance(low[1], Period) and not isinstance(high[1], Period):
-            yield Said(high[0], "between", tuple(sorted((low[1], high[1]))))
+        if high:
+            yield from _range(low[1], *high)
     if (question.says(i, "divisible by") or question.says(i, "multiple of")) and (
         found := literals.number(question, i + 2)
     ):
         yield Said(found[0], "multiple", found[1])
 
 
+def _range(low: Any, end: int, high: Any) -> Iterator[Said]:
+    if isinstance(low, Period) and isinstance(high, Period):
+        yield Said(end, "=", Period(low.start, high.stop))
+    elif not isinstance(low, Period) and not isinstance(high, Period):
+        yield Said(end, "between", tuple(sorted((low, high))))
+
+
 def _texts(question: Question, i: int) -> Iterator[Said]:
     """ "contains the word X", "starting with 'A'", "the letter s"."""
     op = TEXT_VERBS.get(base(question[i], "v") or "")
-    passed = question.past(i + 1, {"with", "in", "the", "a", "by"}) if op else [i]
+    passed = question.past(i + 1, {"with", "in", "the", "a", "by", "from"}) if op else [i]
     end = next((n for n in passed if n in question.quotes), passed[-1])
     noun = TEXT_NOUNS.get(singular(question[end]))
     if noun:

@@ -10,7 +10,7 @@ from reasoner.reading.english.tables import BE, GENERIC, HAVE, NUMBERS, SCALES
 from reasoner.reading.question import Question
 from reasoner.reading.tagging import literals
 from reasoner.reading.tagging.conditions import TEMPORAL, Said, comparers, conditions
-from reasoner.reading.tagging.fitting import TEXT_OPS, direction, fit_condition, turned_op
+from reasoner.reading.tagging.fitting import TEXT_OPS, direction, fit_condition, time_features, turned_op
 from reasoner.reading.tagging.names import Value
 from reasoner.reading.tagging.operators import AGGREGATES, superlative
 from reasoner.reading.tagging.tags import Extreme, Features, Filter, Kind, Noun, Operator, Period, Tag, Versus
@@ -80,6 +80,11 @@ class Filters:
                 yield from self._condition_first(i, said)
             for at in (self._comparer_first, self._extreme, self._opposite_flag, self._month, self._tally):
                 yield from at(i)
+
+    def _named_at(self, i: int) -> list[Tag]:
+        """The attributes that start here, or after "number of"."""
+        is_counted = self.question[i] in ("number", "amount") and self.question[i + 1] == "of"
+        return self.attributes[i] + (self.attributes[i + 2] if is_counted else [])
 
     def _value(self, value: Value) -> Found:
         """ "Paris", "engineers", "the Banking industry"."""
@@ -167,8 +172,14 @@ class Filters:
     def _flag(self, tag: Tag) -> Found:
         """ "deprecated", "active is false"."""
         attribute = tag.meaning[0]
+        if attribute.is_quantity and self.question.says(tag.start - 2, "out of"):
+            yield _filter(tag.start - 2, tag.end, Filter(attribute, "=", 0), (*tag.features, ("flag", 1)))
         if attribute.flag:
             yield _filter(tag.start, tag.end, _flagged(attribute, True), (*tag.features, ("flag", 1)))
+            for end in self.question.past(tag.end, LINKING - {"not"}):
+                for said in self.said[end]:
+                    if said.op in (None, "=") and said.value in (0, 1):
+                        yield _filter(tag.start, said.end, _flagged(attribute, said.value == 1), tag.features)
             for i in self.question.past(tag.end, LINKING - {"not"} | {"status", "set", "flag"}):
                 if self.question[i] in ("true", "false", "yes", "no"):
                     yield _filter(
@@ -224,7 +235,8 @@ class Filters:
         )
         if is_count and said.unit is None and said.adjective in (None, *GENERIC) and said.op != "multiple":
             test, feature = Operator("test", (said.op or "=", said.value)), (f"test:{said.op is None}", 1.0)
-            yield Tag(i, said.end, "operator", None, test, (feature,))
+            if question.is_content(said.end) or question[said.end] == "of":
+                yield Tag(i, said.end, "operator", None, test, (feature,))
             times = question[said.end] in ("times", "time")
             yield Tag(
                 i, said.end + times, "tally", None, test, () if times else (("test_of_nothing_said", 1),)
@@ -235,7 +247,9 @@ class Filters:
         question = self.question
         for end, op, _ in [*comparers(question, i), (i, "=", None)]:
             if question[end] in TIMES:
-                yield Tag(i, end + 1, "tally", None, Operator("test", (op, TIMES[question[end]])))
+                is_vague = end == i and question[i] == "once" and question.is_content(i + 1)  # "once a host"
+                test = Operator("mark", "ever") if is_vague else Operator("test", (op, TIMES[question[end]]))
+                yield Tag(i, end + 1, "tally", None, test)
         quote = question.quotes.get(i)
         if quote or i in question.capitals or (question.is_content(i) and question[i - 1] in HAVE | {"with"}):
             end = quote.end if quote else i + 1
@@ -262,8 +276,8 @@ class Filters:
                         turned_op(self.terms, attribute, op, adjective),
                         (("unfit", 1 - fit),),
                     )
-            for at in self.question.past(end, {"the", "-"}):
-                for tag in self.attributes[at + 1] if self.question[at] in AGGREGATES else ():
+            for at in self.question.past(end, {"the", "-", "a", "an"}):
+                for tag in self._named_at(at + 1) if self.question[at] in AGGREGATES else ():
                     if tag.meaning[0].is_ordered:
                         turned = turned_op(self.terms, tag.meaning[0], op, adjective)
                         versus = Versus(tag.meaning[0], turned, AGGREGATES[self.question[at]])
@@ -289,7 +303,7 @@ class Filters:
             function = AGGREGATES.get(question[i])
             if not function and (found := superlative(question, i)) and found[1] in GENERIC:
                 function = "max" if SCALES[found[1]].sign > 0 else "min"
-            ends = [tag.end for tag in self.attributes[i + 1] if tag.meaning[0] is attribute]
+            ends = [tag.end for tag in self._named_at(i + 1) if tag.meaning[0] is attribute]
             for stop in [*ends, *[i + 1] * (question[i] in AGGREGATES)] if function else ():
                 yield Tag(start, stop, "versus", attribute.sort, Versus(attribute, op, function), features)
             for tag in self.attributes[i]:
@@ -320,6 +334,7 @@ class Filters:
                 if fit > MIN_FIT:
                     extreme = Extreme(attribute, sign * rises > 0, self.question.is_content(end))
                     features = (("unfit", 1 - fit), ("extreme:ordinal", float(is_ordinal)))
+                    features += time_features(attribute) if attribute.is_time else ()
                     yield Tag(i, end, "extreme", attribute.sort, extreme, features)
 
     def _month(self, i: int) -> Found:

@@ -2,7 +2,7 @@
 
 from reasoner.reading.atlas import YEARS, Attribute
 from reasoner.reading.english.lexicon import singular
-from reasoner.reading.english.tables import GENERIC, MULTIPLIERS, SCALES, UNITS
+from reasoner.reading.english.tables import CLOSING, GENERIC, MULTIPLIERS, SCALES, UNIT_SIZES, UNITS
 from reasoner.reading.tagging import literals
 from reasoner.reading.tagging.conditions import FLIPPED, LETTERS, Said
 from reasoner.reading.tagging.tags import Features, Filter, Period
@@ -10,9 +10,6 @@ from reasoner.reading.tagging.terms import Terms
 
 MAX_AGE = 130
 TEXT_OPS = ("contains", "starts_with", "ends_with")
-EXACT_UNITS = frozenset(
-    {"year", "month", "week", "day", "hour", "minute", "second", "meter", "foot", "km", "mile", "kg"}
-)
 
 
 def _is_in_range(attribute: Attribute, amount: float) -> bool:
@@ -39,6 +36,16 @@ def turned_op(terms: Terms, attribute: Attribute, op: str, adjective: str | None
     )
 
 
+def time_features(attribute: Attribute) -> Features:
+    """How unlikely it is that this is the time that a question means when it names none."""
+    is_odd = attribute.field.type == "number" and {"year", "date"}.isdisjoint(attribute.words)
+    has_rival = any(a.is_time and a is not attribute for a in attribute.sort.attributes.values())
+    return (
+        (f"year_by_its_values_alone:{has_rival}", is_odd),
+        (f"closing_time:{has_rival}", not CLOSING.isdisjoint(attribute.words)),
+    )
+
+
 def fit_condition(
     terms: Terms, attribute: Attribute, said: Said, *, is_named: bool
 ) -> tuple[Filter, Features] | None:
@@ -55,9 +62,13 @@ def fit_condition(
         return None
     if attribute.is_id and op and not is_named:
         return None
-    units = {singular(word) for word in attribute.words} & EXACT_UNITS
-    if unit in EXACT_UNITS and units and unit not in units:
-        return None
+    stored = next((w for w in map(singular, attribute.words[::-1]) if w in UNIT_SIZES), None)
+    is_same_quantity = bool(stored and unit in UNIT_SIZES and UNIT_SIZES[unit][0] == UNIT_SIZES[stored][0])
+    if stored and unit in UNIT_SIZES and unit not in map(singular, attribute.words):
+        if not is_same_quantity or isinstance(value, Period):
+            return None
+        ratio = UNIT_SIZES[unit][1] / UNIT_SIZES[stored][1]
+        value = tuple(n * ratio for n in value) if op == "between" else value * ratio
     amounts = (
         (value.years or (int(value.start[:4]),))
         if isinstance(value, Period)
@@ -101,7 +112,8 @@ def fit_condition(
     if not is_usual:
         features.append((f"out_of_range:{is_named}", 1))
     if not is_named:
-        by_unit = (
+        is_age = "age" in attribute.words and op is not None and unit in (None, "year") and is_usual
+        by_unit = is_same_quantity or (
             unit in UNITS
             and terms.echo({"$": "price", "dollar": "price"}.get(unit or "", unit or ""), (attribute,)) > 0.8
         )
@@ -110,15 +122,12 @@ def fit_condition(
             if attribute.is_time and is_year
             else "adjective"
             if fit > 0.5 or by_unit
+            else "age"
+            if is_age
             else "id"
             if attribute.is_id and not op
             else "any"
         )
         features.append((f"guess:{why}", 1))
-        features.append(
-            (
-                "year_by_its_values_alone",
-                why == "time" and field.type == "number" and "year" not in attribute.words,
-            )
-        )
+        features += time_features(attribute) if why == "time" else ()
     return Filter(attribute, turned, value), tuple(features)

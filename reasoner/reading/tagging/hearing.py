@@ -4,6 +4,8 @@ from reasoner.reading.atlas import Link, Sort, content
 from reasoner.reading.english import lexicon
 from reasoner.reading.english.likeness import SURE
 from reasoner.reading.english.tables import (
+    BE,
+    DO,
     FUNCTION_WORDS,
     NEGATIONS,
     PREPOSITIONS,
@@ -70,6 +72,8 @@ class Hearing:
         if (i in question.quoted and word[0].isalnum()) or (word in BOUNDS and number(question, i + 1)):
             return False
         if word in REQUESTS and question[i - 1] in BEFORE_REQUEST:
+            if question[i + 1] in BE | DO and question[i - 1] in ("and", ","):  # "which city and state is"
+                return False
             return question[i - 1] not in ("and", ",") or question[i + 1] in FUNCTION_WORDS - PREPOSITIONS - {
                 "and"
             }

@@ -3,12 +3,15 @@
 from collections.abc import Iterator
 from datetime import date
 
+from reasoner.reading.atlas import YEARS
 from reasoner.reading.english.likeness import SURE
+from reasoner.reading.english.tables import NUMBERS
 from reasoner.reading.question import Question
 from reasoner.reading.tagging.asking import asked_attributes, vague_nouns
 from reasoner.reading.tagging.filters import Filters
 from reasoner.reading.tagging.formulas import formulas
 from reasoner.reading.tagging.hearing import Hearing
+from reasoner.reading.tagging.literals import number
 from reasoner.reading.tagging.names import Names, Value
 from reasoner.reading.tagging.operators import operator_tags
 from reasoner.reading.tagging.schema_tags import schema_tags
@@ -39,6 +42,12 @@ class Lattice(Hearing):
         ]
         tags += [tag for i in positions for tag in vague_nouns(self, i)]
         tags += [Tag(i, i + 1, "skip", None, None) for i in positions if not self.free[i]]
+        self.heads = {  # where a noun of the schema ends its phrase
+            t.start
+            for t in nouns
+            if t.kind == "thing" and t.end == t.start + 1
+            if self.best_likeness(t.start) > SURE and not question.is_content(t.end)
+        }
         self.tags: list[list[Tag]] = [[] for _ in positions]
         for tag in self._longest_first(tags):
             if tag.kind == "name" or self.settled.isdisjoint(range(tag.start, tag.end)):
@@ -85,7 +94,13 @@ class Lattice(Hearing):
             and f.keys().isdisjoint(("missing", "tie:vector", "tie:wordnet", "out_of_range:True"))
         }
         spans = {span for span in spans if span[1] - span[0] > 1}
+        nouns = {t.start for t in tags if t.kind in ("thing", "role") and not dict(t.features).get("doubt")}
         for tag in tags:
+            if tag.kind == "filter" and (counted := number(self.question, tag.end - 1)):
+                is_count = tag.end in nouns and isinstance(counted[1], int) and counted[1] < YEARS[0]
+                is_spelt = self.question[tag.end - 1] in NUMBERS
+                doubts = (("number_before_thing", is_count), ("number_in_words", is_spelt))
+                tag = tag._replace(features=tag.features + doubts)
             inside = {
                 kind
                 for start, end, kind in spans

@@ -92,7 +92,7 @@ def _numeric(question: Question, i: int) -> tuple[int, Period] | None:
 
 def _spelt(question: Question, i: int) -> tuple[int, Period] | None:
     if not (
-        month(question[i]) or question[i][:1].isdigit() or question[i][:1] == "q" or question[i] in QUARTERS
+        month(question[i]) or question[i][:1].isdigit() or question[i][:1] in "qh" or question[i] in QUARTERS
     ):
         return None
     for end in range(i + 2, min(question.size, i + 6) + 1):
@@ -106,6 +106,8 @@ def _spelt(question: Question, i: int) -> tuple[int, Period] | None:
             return end, _days(date(year, months[0], days[0])) if days else _months(year, months[0], 1)
         if len(parts) == 1 and re.fullmatch(r"q[1-4]", parts[0]):
             return end, _months(year, 3 * int(parts[0][1]) - 2, 3)
+        if parts in (["first", "half"], ["second", "half"], ["h1"], ["h2"]):
+            return end, _months(year, 1 if parts[0] in ("first", "h1") else 7, 6)
         if parts[1:] == ["quarter"] and parts[0] in QUARTERS:
             return end, _months(year, 3 * QUARTERS[parts[0]] - 2, 3)
     return None

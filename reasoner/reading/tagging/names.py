@@ -72,6 +72,8 @@ def is_typo(typed: str, stored: str) -> bool:
 def closest(typed: str, matches: Sequence[Match]) -> list[Match]:
     """Those that agree in numbers and symbols, and of them, those that agree in accents if any do."""
     matches = [match for match in matches if _marks(match.text) == _marks(typed)]
+    if signed := [m for m in matches if m.text.endswith("-") == typed.endswith("-")]:  # the grades B and B-
+        matches = signed
     letters = re.sub(r"\W", "", unicodedata.normalize("NFC", typed.casefold()))
     return [match for match in matches if re.sub(r"\W", "", match.text.casefold()) == letters] or matches
 
@@ -173,14 +175,24 @@ class Names:
         if any(question[i] not in ORDINARY for i in odd):
             holders = defaultdict(list)
             for match in self._values.containing(typed, LOOKED_AT):
-                if len(match.text.split()) <= end - start + 3 and set(_marks(typed)) <= set(
-                    _marks(match.text)
-                ):
+                if set(_marks(typed)) <= set(_marks(match.text)):
                     holders[match.owner, match.key].append(match)
             is_name = is_strange or all(question.is_marked(i) for i in odd)
             for matches in holders.values():
-                if len({match.text for match in matches}) == 1:
+                is_most = len(matches[0].text.split()) <= end - start + 3
+                if len({match.text for match in matches}) == 1 and is_most:
                     yield from self._values_of(question, span, matches, "part" if is_name else "common_part")
+                elif is_name:
+                    yield from self._containing(span, typed, matches[0])
+
+    def _containing(self, span: tuple[int, int], typed: str, match: Match) -> Iterator[Value]:
+        """ "London airports": every text that has the word. A person's name is never taken so."""
+        for sort in self._sorts(match):
+            attribute = sort.attributes.get(match.key or "")
+            is_name = attribute in sort.naming
+            if attribute and not (is_name and sort.humanity > 0.5):
+                features = ((f"value:contained:{is_name}", 1.0),)
+                yield Value(*span, sort, Filter(attribute, "contains", typed), features, False)
 
     def _coded(self, question: Question, i: int) -> Iterator[Value]:
         """A word for a code that is short for it: "female" for "F", "cancelled" for "CNCL"."""

@@ -16,14 +16,29 @@ AGGREGATES = {
 }
 EXTREMES = {"most": 1, "top": 1, "maximum": 1, "max": 1, "least": -1, "fewest": -1, "minimum": -1, "min": -1}
 COUNTS = ("number", "numbers", "count", "counts", "amount", "quantity")
+SHARES = ("percentage", "percent", "proportion", "share", "fraction")
 FREQUENT = ("common", "frequent", "popular", "commonly", "frequently", "often")
 DESCENDING = frozenset({"descending", "decreasing", "reverse", "reversed", "desc", "descendingly"})
 ALPHABETICAL = frozenset(
     {"alphabetical", "alphabetically", "alphabetic", "lexicographical", "lexicographic", "lexicographically"}
 )
-SORTING = (
-    DESCENDING | ALPHABETICAL | {"sort", "sorted", "sorting", "ascending", "increasing", "arranged", "asc"}
-)
+ASCENDING = frozenset({"ascending", "ascendingly", "increasing", "asc"})
+SORTING = DESCENDING | ASCENDING | ALPHABETICAL | {"sort", "sorted", "sorting", "arranged"}
+ORDER_WORDS = {
+    "in",
+    "by",
+    "of",
+    "the",
+    "their",
+    "a",
+    "an",
+    "on",
+    "them",
+    "results",
+    "result",
+    "data",
+    "first",
+}
 ORDERING = SORTING | {"order", "ordered", "ordering", "ranked", "rank"}
 BY = ("by", "in terms of", "based on", "according to")
 TRANSITIVE = (
@@ -42,6 +57,8 @@ MARKS = {
     "ever": "ever",
     "same": "same",
     **dict.fromkeys(("other", "else", "another"), "other"),
+    "before ?": "ever",
+    "before .": "ever",
 }
 OPERATOR_WORDS = frozenset(
     {
@@ -123,6 +140,8 @@ def counting(question: Question, i: int) -> Found:
         yield _tag(i, i + 1, "counts", True, "count_of_nothing_said", kind="tally")
         if word == "count":
             yield _tag(i, i + 1, "counts", True, "count:bare")
+    if word in SHARES and question[i + 1] == "of":
+        yield _tag(i, i + 2, "counts", "percent" if word.startswith("percent") else "share", "count:share")
     if word in ("multiple", "several"):
         yield _tag(i, i + 1, "test", (">", 1))
 
@@ -131,7 +150,7 @@ def aggregating(question: Question, i: int) -> Found:
     word = question[i]
     if word in AGGREGATES:
         yield _tag(i, i + 1, "functions", AGGREGATES[word])
-    if word in ("combined", "altogether") or (
+    if word in ("combined", "altogether", "totals") or (
         word in ("total", "average") and question[i - 1] in ("in", "on")
     ):
         yield _tag(i, i + 1, "functions", AGGREGATES.get(word, "sum"), kind="tally")
@@ -184,7 +203,7 @@ def limiting(question: Question, i: int) -> Found:
             yield _tag(end, end + 2, "most", 1)
         elif question[i - 1] in ("top", "first", "bottom"):
             yield _tag(i - 1, end, "limit", limit, f"limit:{question[i - 1]}")
-        if question[i - 1] not in ("than", "least", "most", "by") and question.is_content(end):
+        if question[i - 1] not in ("than", "least", "most", "by", "with", "to") and question.is_content(end):
             yield _tag(i, end, "limit", limit, "limit:bare")
     ranks = [n for n in range(i) if question[n] in ("top", "first", "bottom") or superlative(question, n)]
     for phrase in BY:
@@ -196,10 +215,12 @@ def limiting(question: Question, i: int) -> Found:
 
 def grouping(question: Question, i: int) -> Found:
     word = question[i]
+    if word in ("each", "every") and question[i + 1] in ("one", "?", ".", ",", ""):  # "and how many in each"
+        yield _tag(i, i + 1, "mark", "each", kind="tally")
     if word in ("each", "every", "per"):
         yield _tag(i, i + 1, "each", True, f"each:{word}")
     before = question[i - 1 - (question[i - 1] == "the")]
-    is_measured = not AGGREGATES.keys().isdisjoint(question.words[:i]) and question[i - 2] not in COUNTS
+    is_measured = not AGGREGATES.keys().isdisjoint(question.words[:i]) and question[i - 2] not in COUNTS[:2]
     if word in ("different", "various") and before in PREPOSITIONS and (before != "of" or is_measured):
         yield _tag(i, i + 1, "each", True, "each:different")
     for phrase in ("grouped by", "group by", "broken down by", "split by"):
@@ -230,15 +251,16 @@ def _direction(question: Question, i: int) -> tuple[int, str, int] | None:
 def ordering(question: Question, i: int) -> Found:
     if found := _direction(question, i):
         yield _tag(i, found[0], "direction", found[1:], kind="tally")
-    sign = -1 if DESCENDING.intersection(question.words) else 1
+    told = [word for word in question.words[i:] + question.words[:i][::-1] if word in DESCENDING | ASCENDING]
+    sign = -1 if told and told[0] in DESCENDING else 1
     if question[i] in ORDERING:
-        end = question.past(
-            i, ORDERING | {"in", "by", "of", "the", "their", "a", "an", "on", "them", "results", "result"}
-        )[-1]
+        end = question.past(i, ORDERING | ORDER_WORDS)[-1]
         said = set(question.words[i:end])
-        is_plain = bool(said & SORTING - {"sort"}) or i == 0
-        if is_plain or "by" in said or "in" in question.words[max(0, i - 2) : i]:
-            yield _tag(i, end, "order", sign, *["order_unsure"] * (not is_plain))
+        is_plain = bool(said & SORTING - {"sort"}) or question[i - 1] in ("", ".", "?")
+        is_request = question[i - 1] in ("", ".", "?") and said.isdisjoint(("by", "of"))  # "sort the orders"
+        if not is_request and (is_plain or "by" in said or "in" in question.words[max(0, i - 2) : i]):
+            is_unsure = not is_plain and question[end - 1] not in ("by", "of", "their")
+            yield _tag(i, end, "order", sign, *["order_unsure"] * is_unsure)
         if is_plain:
             yield _tag(i, end, "order", sign, kind="tally")
     for phrase in BY:

@@ -3,20 +3,23 @@
 import re
 from collections.abc import Iterator
 
-from reasoner.reading.atlas import Link, Sort
+from reasoner.reading.atlas import Attribute, Link, Sort
 from reasoner.reading.english import lexicon
 from reasoner.reading.english.tables import (
     AGENTS,
     BE,
     DETERMINERS,
-    HEADS,
+    NUMBER_HEADS,
     PEOPLE,
+    SHARE_HEADS,
+    TEXT_HEADS,
 )
 from reasoner.reading.tagging.hearing import Hearing
 from reasoner.reading.tagging.tags import Features, Filter, Noun, Tag
 from reasoner.reading.tagging.terms import Mention
 
 TOWARDS, AWAY = {"to", "into"}, {"from"}
+TIMES = ("year", "date", "time", "day")
 Found = Iterator[Tag]
 
 
@@ -33,6 +36,10 @@ def schema_tags(heard: Hearing, mention: Mention) -> Found:
         return
     if isinstance(target, Sort):
         yield Tag(start, end, "thing", target, Noun(plural), as_noun)
+        compound = (heard.question[start - 1], *map(lexicon.singular, target.words[-1:]))
+        if any(tuple(map(lexicon.singular, step.link.words)) == compound for step in target.steps):
+            features = (*as_noun, ("compound_label", 1))  # "train stations" need have no train
+            yield Tag(start - 1, end, "thing", target, Noun(plural), features)
     elif isinstance(target, str):
         yield Tag(
             start,
@@ -47,32 +54,51 @@ def schema_tags(heard: Hearing, mention: Mention) -> Found:
         if lexicon.base(last, "n") or not lexicon.is_word(last):
             yield from _roles(heard, mention, target)
     else:
-        yield Tag(start, end, "attribute", target[0].sort, target, features)
-        before = heard.question[start - 1]
-        named = next(
-            (n for n in range(start - 2, start - 5, -1) if heard.question[n] in ("name", "names")), None
+        for first, last_, feature in _attribute_spans(heard, mention, target[0]):
+            more = ((feature, 1.0),) if feature else ()
+            yield Tag(first, last_, "attribute", target[0].sort, target, features + more)
+
+
+def _attribute_spans(heard: Hearing, mention: Mention, named: Attribute) -> Iterator[tuple[int, int, str]]:
+    """An attribute's words, and those with the neighbours that add nothing to them."""
+    question, (start, end) = heard.question, mention[:2]
+    yield start, end, ""
+    first = start
+    while first > max(0, start - 3) and heard.free[first - 1]:
+        first -= 1
+    noun = lexicon.singular(question[first - 1])
+    is_of = question[first] == "of" and mention.is_sure and named.field.type == "text"
+    if is_of and noun in ("name", "type", "kind") and noun not in named.words:  # "the names of the cities"
+        yield first - 1, end, f"{'name' if noun == 'name' else 'kind'}_of_attribute"
+    if named.is_time and noun in TIMES and noun not in named.words:  # "the year they joined"
+        yield first - 1, end, "time_of_attribute"
+    if mention.is_sure and any(
+        a is not named and a.words == (question[start - 1],) for a in named.sort.attributes.values()
+    ):
+        yield start - 1, end, "idle_modifier"  # "population density"
+    if feature := _idle_head(named, question[end], mention.is_sure):
+        yield start, end + 1, feature
+
+
+def _idle_head(named: Attribute, word: str, is_sure: bool) -> str | None:
+    """ "phone number", "gold medals", "headquarters city"."""
+    head, field = lexicon.singular(word), named.field
+    if named.is_time or head == "number":
+        return (
+            "idle_head" if head in (*TIMES, "number") or (field.type == "text" and head == "time") else None
         )
-        is_of = named is not None and heard.question[named + 1] == "of" and all(heard.free[named + 1 : start])
-        if (
-            named is not None
-            and is_of
-            and target[0].field.type == "text"
-            and mention.is_sure
-            and "name" not in target[0].words
-        ):
-            yield Tag(named, end, "attribute", target[0].sort, target, (*features, ("name_of_attribute", 1)))
-        siblings = [
-            a for a in target[0].sort.attributes.values() if a is not target[0] and a.words == (before,)
-        ]
-        if siblings and mention.is_sure:  # "population density"
-            yield Tag(start - 1, end, "attribute", target[0].sort, target, (*features, ("idle_modifier", 1)))
-        is_time, is_number = target[0].is_time, target[0].field.type == "number"
-        head = lexicon.singular(heard.question[end])
-        if (is_time and head in ("year", "date", "time")) or (
-            (head in HEADS and not is_time and is_number == (head not in ("address", "code", "name")))
-            or head == "number"
-        ):
-            yield Tag(start, end + 1, "attribute", target[0].sort, target, (*features, ("idle_head", 1)))
+    if field.type != "number" or named.flag:
+        is_place = all(lexicon.categories(w)[:1] == ["place"] for w in (head, *named.words[-1:]))
+        return "idle_head" if head in TEXT_HEADS or is_place or head == "time" else None
+    is_share = (
+        isinstance(field.most, int | float)
+        and field.most <= 100
+        and any(isinstance(example, float) and example % 1 for example in field.examples)
+    )
+    if head in NUMBER_HEADS or (head in SHARE_HEADS and (is_share or SHARE_HEADS & {*named.words})):
+        return "idle_head"
+    is_counted = head != word and lexicon.verbness(word) < 0.6 and not is_share and named.is_quantity
+    return "counted_head" if is_sure and is_counted and head not in SHARE_HEADS else None
 
 
 def _follows_determiner(heard: Hearing, i: int) -> bool:
@@ -120,7 +146,7 @@ def _verbs(heard: Hearing, mention: Mention, link: Link) -> Found:
     )
     usual, other = (link.forward, link.backward) if head_is_subject else (link.backward, link.forward)
     yield Tag(start, end, "verb", usual[0].source, usual, features)
-    if link.head is not link.tail:
+    if link.head is not link.tail and "converse" not in mention.ties:  # a buyer is no seller
         yield Tag(start, end, "verb", other[0].source, other, (*features, ("verb_other_voice", 1)))
 
 

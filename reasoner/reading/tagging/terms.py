@@ -8,13 +8,14 @@ from typing import NamedTuple, TypeAlias
 from reasoner.reading.atlas import YEARS, Atlas, Attribute, Link, Sort, content
 from reasoner.reading.english import lexicon
 from reasoner.reading.english.likeness import SURE, UNLIKE, Likeness, are_opposites, likeness
-from reasoner.reading.english.tables import FUNCTION_WORDS, GENERIC, LIGHT, SCALES, TECHNICAL
+from reasoner.reading.english.tables import DETERMINERS, FUNCTION_WORDS, GENERIC, LIGHT, SCALES, TECHNICAL
 from reasoner.reading.question import Question
 from reasoner.reading.tagging.tags import Features
 
 FLOOR = 0.42  # a weaker likeness is not worth a tag
 IN_PHRASE = 0.6  # each word of a phrase must be this like a word of the term
 MAX_SPAN = 6
+PERIOD_ENDS = {"from": "start", "to": "end"}
 INNER = frozenset(
     {"of", "the", "-", "per", "in", "on", "to", "for", "by", "a", "at", "from", "/", "is", "was"}
 )
@@ -86,7 +87,8 @@ class Terms:
         for attribute in self.atlas.attributes:
             if not attribute.is_ordered or attribute.is_id:
                 continue
-            options = [(0.7 * self.echo(adjective, (attribute,)), sign)]
+            like = self.echo(adjective, (attribute,))
+            options = [(0.7 * like if like > SURE else 0.5 * like, sign)]
             for rank, measure in enumerate(measures):
                 word = measure.lstrip("-")
                 fit = 0.85 * attribute.is_time if word == "@" else self.echo(word, (attribute,))
@@ -118,9 +120,11 @@ class Terms:
                         yield self._mention(start, end, term, {joined: Likeness(1.0, "joined")}, heard)
             for term in terms:
                 said = self._align(question, positions, term)
-                is_count = term.alias == "number" and question[end] == "of" and end == start + 1
-                if said and not is_count and not _contradicts(question, start, end, term, said):
-                    yield self._mention(start, end, term, said, heard)
+                if said and not (
+                    _is_count(question, start, term) or _contradicts(question, start, end, term, said)
+                ):
+                    mention = self._mention(start, end, term, said, heard)
+                    yield mention._replace(features=mention.features + _particles(question, mention))
 
     def _align(self, question: Question, positions: list[int], term: Term) -> dict[str, Likeness] | None:
         """Each of the words must say a different word of the term."""
@@ -167,6 +171,10 @@ class Terms:
             )
         if unsaid and all(word in LIGHT for word in said if word in term.own):
             features.append(("only_light_said", 1))
+        if isinstance(term.target, tuple) and not term.target[0].sort.link:
+            *modifiers, noun = [w for w in term.target[0].sort.words if w not in TECHNICAL] or [""]
+            is_other = any(w in said and w not in term.target[0].words for w in modifiers)
+            features.append(("owner_half_said", is_other and noun not in said))  # "customer id" of an order
         return Mention(start, end, term, doubt, missing, ties, tuple(f for f in features if f[1]))
 
 
@@ -209,6 +217,22 @@ def _joined(question: Question, start: int, end: int, words: list[str]) -> Itera
                 yield initials
 
 
+def _is_count(question: Question, start: int, term: Term) -> bool:
+    """ "the number of flights" is no flight's number."""
+    is_amount = not isinstance(term.target, tuple) or term.target[0].is_quantity
+    is_plural = any(map(lexicon.is_plural, question.words[start + 2 : start + 5]))
+    is_bare = question[start + 2] not in DETERMINERS and (is_plural or term.alias == "number")
+    return question.says(start, "number of") and is_bare and not is_amount
+
+
+def _particles(question: Question, mention: Mention) -> Features:
+    """Only a small word tells `valid_from` from `valid_to`."""
+    words = mention.term.target[0].words if isinstance(mention.term.target, tuple) else ()
+    said = PERIOD_ENDS.keys() & question.words[mention.start : mention.end + 1]
+    own = PERIOD_ENDS.keys() & words
+    return ((f"particle:{said == own}", 1),) if said and own else ()
+
+
 def _contradicts(question: Question, start: int, end: int, term: Term, said: dict[str, Likeness]) -> bool:
     """The "name" in "first name" is no mention of `last_name`."""
     beside = [question[i] for i in (start - 1, end) if question.is_content(i)]
@@ -226,6 +250,13 @@ def _sort_terms(sort: Sort) -> Iterator[Term]:
         own = tuple(w for w in words if not _repeats(w, sort.words)) or words
         yield Term((attribute,), own, owner + words)
         yield Term((attribute,), (_glued(attribute.key),), owner)
+        if attribute.is_time and (ends := [PERIOD_ENDS[w] for w in attribute.words if w in PERIOD_ENDS]):
+            yield Term((attribute,), (*ends, "date"), owner + words, "period_end")
+        if len(own) > 1 and all(lexicon.categories(word)[:1] == ["place"] for word in own):
+            yield from (Term((attribute,), (word,), owner + words) for word in own)  # `town_city`
+        is_label = len(words) == 2 and _repeats(words[0], sort.words) and words[1] in ("name", "code")
+        if is_label and attribute.field.distinct < 0.7 * attribute.field.count:
+            yield Term((attribute,), words[:1], owner, "repeated_name")
         if attribute is sort.key and attribute.is_id and "id" not in own:
             yield Term((attribute,), ("id",), owner + words, "id")
         if attribute is sort.key and attribute.is_id and "number" not in own:
