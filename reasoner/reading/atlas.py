@@ -42,7 +42,9 @@ class Attribute:
 
     @cached_property
     def is_id(self) -> bool:
-        return bool({*IDENTIFIERS, "code"} & {*self.words}) or (self is self.sort.key and not self.is_year)
+        is_serial = self.words[-1:] == ("number",) and self.is_unique
+        is_key = self is self.sort.key and not self.is_year
+        return is_serial or is_key or not {*IDENTIFIERS, "code"}.isdisjoint(self.words)
 
     @cached_property
     def is_unique(self) -> bool:

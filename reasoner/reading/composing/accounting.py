@@ -33,7 +33,7 @@ from reasoner.reading.tagging.terms import FLOOR, Target
 HARMLESS = frozenset({"total", "overall", "combined", "number", "much"})  # "the total number of"
 WHOLES = frozenset({"name", "list", "record", "information", "info", "detail", "data", "value", "member"})
 CLOSE_ECHO = 0.9  # the same word, or one of its stem
-WEAK_ECHO = 0.6  # enough for a verb
+WEAK_ECHO = 0.5  # enough for a verb
 NOUN_ECHO = 0.75
 HOPED_ECHO = 0.8  # what the beam assumes of a word that is only like the schema's
 BEFORE_MODIFIER = (DETERMINERS | PREPOSITIONS | REQUESTS) - {"that", "to"} | {
@@ -155,7 +155,7 @@ def skip_features(lattice: Lattice, i: int) -> Features:
     return (*judge(lattice, i, echo, True, is_apt).features, ("skip_until_judged", is_exact))
 
 
-def _used(sketch: Sketch) -> Iterator[Target]:
+def used_terms(sketch: Sketch) -> Iterator[Target]:
     attributes: list[Attribute | None] = [column.attribute for column in (*sketch.outputs, *sketch.groups)]
     attributes += [measured.measure.attribute for measured in sketch.measured]
     attributes += [column.attribute for column, _ in sketch.orders]
@@ -220,6 +220,13 @@ def _is_apt(lattice: Lattice, i: int, used: Collection[Target]) -> bool:
     return any(lattice.terms.echo(noun, target) > CLOSE_ECHO for noun in nouns for target in used)
 
 
+def _is_copula(i: int, following: Move | None) -> bool:
+    """It only leads to a measurement that says what it is of: "that lasted over 2 weeks"."""
+    if following is None or following.path or following.tag.start > i + 2:
+        return False
+    return any(name.startswith("condition_then_attribute") for name, _ in following.tag.features)
+
+
 def _takes_its_place(i: int, moves: list[Move]) -> bool:
     """It stands where the rest of a half-said name would: "account type" is not `loan_type`."""
     before = [move.tag for move in moves if move.tag.end == i]
@@ -234,7 +241,7 @@ def account(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> tuple[Featur
     question = lattice.question
     features: Features = ()
     unread = []
-    used = set(_used(sketch)) if sketch.skipped else set()
+    used = set(used_terms(sketch)) if sketch.skipped else set()
     placed = [move for move in moves if move.tag.kind != "operator"]
     for n, move in enumerate(placed):
         if move.role != "skip":
@@ -244,7 +251,7 @@ def account(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> tuple[Featur
         later = (m for m in placed[n + 1 :] if m.role != "skip" or not _is_idle(question, m.tag.start))
         earlier, following = [m for m in placed[:n] if m.role != "skip"], next(later, None)
         is_carried = _is_carried(question, sketch, i, earlier, following)
-        skip = judge(lattice, i, echo, is_carried, _is_apt(lattice, i, used))
+        skip = judge(lattice, i, echo, is_carried, _is_apt(lattice, i, used) or _is_copula(i, following))
         skip = _skipped_term(lattice, sketch, i, used, skip)
         features += skip.features + tuple((name, -value) for name, value in move.tag.features)
         is_other_verb = False  # "cause", where the graph has `TREATS`

@@ -30,7 +30,24 @@ from reasoner.reading.composing.sketch import (
     changed,
 )
 
-SPARE_KEYS = 2
+SPARE_COLUMNS = 2  # that were not asked for
+
+
+def _reasons(sketch: Sketch, columns: list[Column]) -> list[Column]:
+    """What the rows are ordered or ranked by, where each row has one such value."""
+    plain = {column.var for column in columns if not column.function}
+    if sketch.exists or sketch.excepts or not plain or any(column.function for column in columns):
+        return []
+    keys = [column for column, _ in sketch.orders if column.attribute and not column.function]
+    for rank in (
+        sketch.ranks if len(sketch.ranks) == 1 and not sketch.groups and not sketch.keeps_zeros else ()
+    ):
+        is_own = rank.anchor.var == OPEN or all(
+            c.var == rank.anchor.var and (not rank.anchor.attribute or c == rank.anchor) for c in columns
+        )
+        keys += [rank.measure] * (is_own and not rank.is_local)
+    keys += [test.measure for test in sketch.tests if test.anchor.var == OPEN]
+    return [key for key in keys if key not in columns and (key.function or key.var in plain)][:1]
 
 
 def _shown(sketch: Sketch) -> list[Column]:
@@ -82,7 +99,7 @@ def _shown(sketch: Sketch) -> list[Column]:
         for column in dict.fromkeys(shown + keys)
         if column not in columns and not sketch.exists and not is_of_any_sort(sketch, column.var)
     ]
-    return list(dict.fromkeys(columns + extra[:SPARE_KEYS]))
+    return list(dict.fromkeys(columns + (_reasons(sketch, columns) + extra)[:SPARE_COLUMNS]))
 
 
 def _grouped_restriction(scope: Scope, item: Rank | Test, key: Column) -> None:

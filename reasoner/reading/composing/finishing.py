@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from reasoner.reading.composing.accounting import account
+from reasoner.reading.composing.accounting import account, used_terms
 from reasoner.reading.composing.measures import GUESSES, Variants, anchors, open_counts, scopes, zeros
 from reasoner.reading.composing.shape import are_plain, busy_vars, shape_features, unread_function_words
 from reasoner.reading.composing.sketch import (
     SHARES,
     Column,
     Condition,
+    Move,
     Pending,
     Sketch,
     ancestors,
@@ -258,6 +259,19 @@ STAGES = (
 )
 
 
+def _dropped_columns(sketch: Sketch, moves: list[Move], features: Features) -> list[int]:
+    """An attribute that stands where a column would, and that met no condition."""
+    mention = next((move for move in reversed(moves) if move.role == "mention"), None)
+    is_left = mention is not None and any(name.startswith("mention_left") for name, _ in features)
+    if not (mention and is_left and dict(mention.features).get("mention_listed")):
+        return []
+    return (
+        []
+        if mention.tag.meaning[:1] in set(used_terms(sketch._replace(vars=mention.vars)))
+        else [mention.tag.start]
+    )
+
+
 def finish(lattice: Lattice, sketch: Sketch) -> Iterator[tuple[Sketch, Features, list[int]]]:
     """Each whole reading that a sketch gives, with its further features and where its unread words are."""
     if not sketch.vars:
@@ -273,6 +287,7 @@ def finish(lattice: Lattice, sketch: Sketch) -> Iterator[tuple[Sketch, Features,
             name.removesuffix("_ignored") for name, value in features if value and name.endswith("_ignored")
         }
         joiners += [m.tag.start for m in moves if m.tag.kind == "tally" and m.tag.meaning.value in ignored]
+        joiners += _dropped_columns(variant, moves, features)
         features += (
             *skipped,
             *shape_features(lattice, variant, moves),

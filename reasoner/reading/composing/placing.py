@@ -33,7 +33,9 @@ class Gap:
 
     def __init__(self, lattice: Lattice, start: int, end: int) -> None:
         question = lattice.question
-        self.words = tuple(question[i] for i in range(start, end) if lattice.free[i])
+        self.words = tuple(
+            question[i] for i in range(start, end) if lattice.free[i] and i not in lattice.joiners
+        )
         self.all = frozenset(question.words[start:end])
         self.kind = next((kind for kind, words in KINDS if not words.isdisjoint(self.words)), "none")
         if self.words[-1:] == (",",) and PREPOSITIONS.issuperset(self.words[:-1]):  # "A, B or C"

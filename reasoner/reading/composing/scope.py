@@ -219,7 +219,8 @@ class Scope:
             if var.said != "name" or not var.step or len(line) <= 2 * length or line[2 * length] != i:
                 continue
             first = self.vars[line[2 * length - 1]].step
-            if first is var.step.back and not first.link.relation.symmetric and self.vars[i].said != "name":
+            is_return = first and first.link.name == var.step.link.name and first.forward != var.step.forward
+            if first and is_return and not first.link.relation.symmetric and self.vars[i].said != "name":
                 return [
                     negation(condition_of(c.filter, tree.THIS))
                     for c in var.conditions

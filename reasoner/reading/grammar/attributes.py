@@ -30,7 +30,10 @@ def attribute(use: Use) -> Readings:
     named: Attribute = use.tag.meaning[0]
     features: Features = ()
     yield from _as_thing(use, sketch, named)
-    if sketch.role == "output_thing" and (gap.is_empty or gap.kind == "possessive"):  # "stadium name"
+    is_after_noun = (
+        sketch.role == "output_thing" and sketch.trail is not None and sketch.trail.tag.kind != "wh"
+    )
+    if is_after_noun and (gap.is_empty or gap.kind == "possessive"):  # "stadium name"
         sketch = sketch._replace(outputs=outputs[:-1], role="output_attribute" if outputs[:-1] else "start")
         features = (
             ("compound", 1),
@@ -198,10 +201,12 @@ def _shown(use: Use, sketch: Sketch, named: Attribute) -> Readings:
         result, more = with_output(use, sketch, *columns)
         yield result, "output_attribute", features + more
     if not sketch.mention:
+        is_listed = bool(pending.counts) or use.gap.asks or "their" in use.gap.all or not sketch.outputs
+        is_listed = is_listed or (use.gap.kind == "and" and sketch.role.startswith("output"))
         yield (
             sketch._replace(mention=Column(x, named, (pending.functions or (None,))[-1])),
             "mention",
-            (("mention_first", not sketch.outputs),),
+            (("mention_first", not sketch.outputs), ("mention_listed", is_listed)),
         )
 
 

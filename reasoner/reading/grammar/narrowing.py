@@ -11,6 +11,7 @@ from reasoner.reading.composing.sketch import (
     owner,
     with_condition,
 )
+from reasoner.reading.english.lexicon import lemmas
 from reasoner.reading.english.tables import BE, MEANS
 from reasoner.reading.grammar.use import Readings, Use, with_rank
 from reasoner.reading.tagging.tags import Features, Filter
@@ -20,10 +21,11 @@ NAMING = frozenset({"named", "called", "titled", "entitled"})
 
 def _preposition(use: Use, attribute: Attribute | None) -> Features:
     """ "from" suits an origin, and "to" a destination."""
-    word = use.gap.preposition
+    word = "from" if {"out", "of"} <= use.gap.all else "to" if "into" in use.gap.all else use.gap.preposition
     if word not in ("from", "to"):
         return ()
     words = {*(attribute.words if attribute else ()), *(use.path[-1].link.words if use.path else ())}
+    words = {lemma for word_ in words for lemma in lemmas(word_)}
     other = "to" if word == "from" else "from"
     fits, clashes = (bool(words & {w, *MEANS[w]}) for w in (word, other))
     if use.path and use.path[-1].source.link and use.path[-1].link.head is use.path[-1].link.tail:
@@ -196,6 +198,10 @@ def extreme(use: Use) -> Readings:
     said = bool(sketch.vars[x].said)
     features = ((f"extreme:{'before' if before_noun else 'after'}:{said}:{use.gap.kind == 'be'}", 1.0),)
     waiting = sketch.pending
+    if waiting.functions and not before_noun and sketch.outputs:  # "whose average price is the highest"
+        measure = Column(x, attribute, waiting.functions[-1])
+        ranked = with_rank(sketch, Column(owner(sketch.vars, x)), measure, 1 if descending else -1)
+        yield ranked._replace(tip=x), "rank", (("operator_held", -1),)
     ranked = with_rank(sketch, Column(x), Column(x, attribute), 1 if descending else -1)
     ranked = ranked._replace(
         pending=ranked.pending._replace(functions=waiting.functions, counts=waiting.counts)

@@ -41,7 +41,7 @@ def noun(use: Use) -> Readings:
     if use.path and gap.is_empty and sketch.role in ("filter", "name", "extreme"):
         features += ((f"modifier_of_other:{sketch.role}", 1),)
     if not var.said and "not_a_noun" not in dict(tag.features):
-        vars_ = changed(vars_, x, said="noun", is_vague=tag.kind == "wh")
+        vars_ = changed(vars_, x, said="noun", is_vague=tag.kind != "thing")
     if tag.meaning.filter:
         vars_ = with_condition(vars_, x, Condition(use.join, pending.negation, tag.meaning.filter))
         sketch = sketch._replace(pending=pending._replace(negation=False))

@@ -48,6 +48,13 @@ class Lattice(Hearing):
             if t.kind == "thing" and t.end == t.start + 1
             if self.best_likeness(t.start) > SURE and not question.is_content(t.end)
         }
+        self.joiners = {  # the "or" of "two or more" joins nothing
+            i
+            for t in tags
+            if t.kind == "operator" and t.meaning.name == "test"
+            for i in range(t.start, t.end)
+            if question[i] in ("and", "or")
+        }
         self.tags: list[list[Tag]] = [[] for _ in positions]
         for tag in self._longest_first(tags):
             if tag.kind == "name" or self.settled.isdisjoint(range(tag.start, tag.end)):

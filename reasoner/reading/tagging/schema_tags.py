@@ -19,18 +19,27 @@ from reasoner.reading.tagging.tags import Features, Filter, Noun, Tag
 from reasoner.reading.tagging.terms import Mention
 
 TOWARDS, AWAY = {"to", "into"}, {"from"}
+GUESSED = frozenset({"vector", "wordnet"})
 TIMES = ("year", "date", "time", "day")
 Found = Iterator[Tag]
 
 
 def schema_tags(heard: Hearing, mention: Mention) -> Found:
-    start, end, target, features = mention.start, mention.end, mention.term.target, mention.features
+    start, end, target = mention.start, mention.end, mention.term.target
+    if guessed := GUESSED.intersection(mention.ties):
+        guess = (f"tie:{min(guessed)}:{type(target).__name__.lower()}", 1)
+        mention = mention._replace(features=(*mention.features, guess))
+    features = mention.features
     last = heard.question[end - 1]
     plural, verbness = lexicon.is_plural(last), lexicon.verbness(last)
     as_noun = (*features, ("verb_as_noun", float(verbness > 0.5 and not _follows_determiner(heard, start))))
     as_noun += (("not_a_noun", float(lexicon.is_word(last) and not lexicon.base(last, "n"))),)
     is_doer = "derived" in mention.ties and lexicon.singular(last).endswith(("er", "or")) and verbness < 0.2
-    if is_doer and isinstance(target, tuple) and target[0].is_time:
+    if (
+        is_doer
+        and isinstance(target, tuple)
+        and (target[0].is_time or lexicon.verbness(target[0].words[-1]) > 0.5)
+    ):
         return  # a builder is not the year in which something was built
     if isinstance(target, Sort) and last in PEOPLE and mention.ties and target.humanity < 0.9:
         return
@@ -41,6 +50,8 @@ def schema_tags(heard: Hearing, mention: Mention) -> Found:
             features = (*as_noun, ("compound_label", 1))  # "train stations" need have no train
             yield Tag(start - 1, end, "thing", target, Noun(plural), features)
     elif isinstance(target, str):
+        if dict(as_noun)["not_a_noun"]:
+            return
         yield Tag(
             start,
             end,
@@ -76,7 +87,12 @@ def _attribute_spans(heard: Hearing, mention: Mention, named: Attribute) -> Iter
         a is not named and a.words == (question[start - 1],) for a in named.sort.attributes.values()
     ):
         yield start - 1, end, "idle_modifier"  # "population density"
-    if feature := _idle_head(named, question[end], mention.is_sure):
+    last, head = named.words[-1] if named.words else "", lexicon.singular(question[end])
+    is_whole = not mention.missing or last in lexicon.lemmas(question[end - 1]) or not lexicon.is_common(last)
+    is_alike = (
+        named.is_time or bool(named.flag) or {last, head} <= SHARE_HEADS
+    )  # as a type and a level are not
+    if (is_whole or is_alike) and (feature := _idle_head(named, question[end], mention.is_sure)):
         yield start, end + 1, feature
 
 

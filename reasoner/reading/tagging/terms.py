@@ -8,7 +8,15 @@ from typing import NamedTuple, TypeAlias
 from reasoner.reading.atlas import YEARS, Atlas, Attribute, Link, Sort, content
 from reasoner.reading.english import lexicon
 from reasoner.reading.english.likeness import SURE, UNLIKE, Likeness, are_opposites, likeness
-from reasoner.reading.english.tables import DETERMINERS, FUNCTION_WORDS, GENERIC, LIGHT, SCALES, TECHNICAL
+from reasoner.reading.english.tables import (
+    DETERMINERS,
+    FUNCTION_WORDS,
+    GENERIC,
+    IDENTIFIERS,
+    LIGHT,
+    SCALES,
+    TECHNICAL,
+)
 from reasoner.reading.question import Question
 from reasoner.reading.tagging.tags import Features
 
@@ -162,6 +170,7 @@ class Terms:
         head = next((word for word in reversed(term.own) if word not in LIGHT), term.own[-1])
         if unsaid and not isinstance(term.target, Link):
             what = "thing" if isinstance(term.target, Sort) else "attribute"
+            features.append(("unsaid_id", not IDENTIFIERS.isdisjoint(unsaid)))
             part = "head" if head in unsaid else "light" if LIGHT.issuperset(unsaid) else "modifier"
             features.append(
                 (
@@ -198,6 +207,8 @@ def _spans(question: Question, start: int) -> Iterator[tuple[int, list[int]]]:
             yield i + 1, positions
         elif question[i] not in INNER:
             break
+    if question[start - 1] == "and" and question[start - 3] == "of" and question.is_content(start - 4):
+        yield start + 1, [start - 4, start]  # "dates of arrival and departure"
     if question[start + 1] in ("and", "or", ","):
         for head in range(start + 3, min(question.size, start + 8)):
             if (
