@@ -69,6 +69,8 @@ def examples(
                 made.append((composer, question))
         for reader, question in made:
             made_example, candidates = example(suite, reader, question, weights)
-            found.append((made_example._replace(family="unanswerable"), candidates))
+            is_kept = question["kind"] == "removed" and candidates and not candidates[0].unread
+            if not (is_kept and suite.is_right(question["source"], candidates[0].query)):  # it was not needed
+                found.append((made_example._replace(family="unanswerable"), candidates))
     suite.close()
     return found

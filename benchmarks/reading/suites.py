@@ -25,7 +25,7 @@ sys.path.append(str(Path(__file__).parents[2] / "tests" / "support"))
 from databases import empty
 from oracle import read_oracle
 
-OWN = Path(__file__).parent / "business"
+OWN = ("business", "relational")  # model-written, in folders beside this file
 
 
 class Suite:
@@ -88,7 +88,8 @@ def _plain(cell: Any) -> Any:
 
 
 def _folders(data: Path) -> Iterator[tuple[str, Path]]:
-    yield from (("business", folder) for folder in sorted(OWN.iterdir()) if folder.is_dir())
+    for family in OWN:
+        yield from ((family, path.parent) for path in sorted(Path(__file__).parent.glob(f"{family}/*/*.jsonl")))
     yield from ((name, data / "suites" / name) for name in ("traps", "movies", "geo"))
     yield from (("spider", folder) for folder in sorted((data / "suites" / "spider").iterdir()))
 

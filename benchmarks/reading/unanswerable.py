@@ -20,7 +20,7 @@ REMOVALS = 3  # properties that are taken out of each graph, one at a time
 
 
 def _question(text: str, source: dict[str, Any], kind: str) -> dict[str, Any]:
-    return {"question": text, "expect": "no answer", "split": source["split"], "kind": kind}
+    return {"question": text, "expect": "no answer", "split": source["split"], "kind": kind, "source": source}
 
 
 def reworded(

@@ -83,7 +83,7 @@ class _Writer:
         """Such as "the title of the 3 movies with the highest rating"."""
         is_itself = query.select == (Variable(node),)
         noun, limit = self.mentions.nouns[node], query.limit
-        distinct = query.distinct and not is_itself
+        distinct = query.distinct and not is_itself and limit != 1
         own = all(free(order.by) <= {node} for order in query.order_by) and not self.mentions.is_named(node)
         is_top = bool(query.order_by) and (limit == 1 or not query.skip) and not is_grouped(query)
         if limit and is_top and own and not distinct:

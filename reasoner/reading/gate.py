@@ -18,6 +18,7 @@ from reasoner.reading.ranking import Weights
 
 RIVALS = 2  # run at most this many other readings, since Neo4j plans each anew
 CLOSE = 0.1  # and only those with this share of the ranker's belief
+TIED = 0.42  # a reading with other rows and this share of the belief is as good as the best
 SUREST = 0.99
 DOUBTS = {
     "terms": "doubt missing verb_doubt verb_missing worse another only_light unsaid_head unsaid_modifier "
@@ -125,7 +126,8 @@ class Gate(NamedTuple):
         if is_empty and not GUESSES.isdisjoint(found):
             return 0.0
         logit = sum(self.weights.get(name, 0) * value for name, value in found.items())
-        return 1 / (1 + math.exp(-logit) / (self.empty_odds if is_empty else 1))
+        chance = 1 / (1 + math.exp(-logit) / (self.empty_odds if is_empty else 1))
+        return min(chance, 0.5 if found["all rival"] > TIED else 1)
 
 
 @cache

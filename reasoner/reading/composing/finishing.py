@@ -22,7 +22,7 @@ from reasoner.reading.composing.sketch import (
 from reasoner.reading.english.lexicon import verbness
 from reasoner.reading.english.tables import BE, DO, HAVE, NEGATIONS, RELATIVES, SCALES
 from reasoner.reading.tagging.lattice import Lattice
-from reasoner.reading.tagging.tags import Features, Filter
+from reasoner.reading.tagging.tags import Features, Filter, Operator
 
 ENDINGS = frozenset({"end", "to", "until", "left", "termination", "expiry"})
 
@@ -87,6 +87,10 @@ def _marks(lattice: Lattice, sketch: Sketch) -> Variants:
                 return
             for i in fit:
                 sketch = sketch._replace(vars=changed(sketch.vars, i, mark=value))
+        elif value == "only":
+            if not (exclusive := _exclusive(sketch)):
+                return
+            sketch = exclusive
         elif value == "each":
             features += (("each_ignored", not any(column.function for column in sketch.outputs)),)
         elif value == "current":
@@ -105,6 +109,24 @@ def _marks(lattice: Lattice, sketch: Sketch) -> Variants:
             is_shared = is_shared or (value == "other" and any(s.link.head is s.link.tail for _, s in steps))
             features += ((f"{value}_ignored", not is_shared),)
     yield sketch, features
+
+
+def _exclusive(sketch: Sketch) -> Sketch | None:
+    """ "who ordered only Chai" has no order of anything else."""
+    vars_, moves = sketch.vars, sketch.moves()
+    at = next(n for n, move in enumerate(moves) if move.tag.meaning == Operator("mark", "only"))
+    later = [move for move in moves[at + 1 :] if move.role != "skip"]
+    named = [move for move in later if move.role in ("name", "filter")]
+    if len(named) != 1 or at == 0 or sketch.measured or any(m.role.startswith("output") for m in later):
+        return None
+    line = list(ancestors(vars_, named[0].var))[-2::-1]
+    steps = tuple(step for i in line if (step := vars_[i].step))
+    conditions = [c for i in line for c in vars_[i].conditions]
+    is_plain = len(conditions) == len(line) and are_plain((*conditions, *vars_[0].conditions))
+    if not is_plain or len(steps) < len(line) or all(step.to_one for step in steps):
+        return None
+    vars_ = grown(vars_, 0, steps, negated=True, said=vars_[line[0]].step_said)
+    return sketch._replace(vars=with_condition(vars_, len(vars_) - 1, conditions[-1]._replace(negated=True)))
 
 
 def _directed(lattice: Lattice, sketch: Sketch, name: str, value: object) -> Sketch:

@@ -159,10 +159,8 @@ def _number_features(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Ite
         if "sum_is_unsaid" in said:
             has_plain = any(not column.function for column in sketch.outputs)
             is_own = any(not c.function and c.var == move.var for c in sketch.outputs)
-            yield (
-                f"unsaid_sum:{'single' if single else 'own' if is_own else 'beside' if has_plain else 'many'}",
-                1,
-            )
+            kind = "single" if single else "own" if is_own else "beside" if has_plain else "many"
+            yield f"unsaid_sum:{kind}", 1
         elif not single and ("count_is_attribute" in said or question[move.tag.start] in ("number", "total")):
             is_plain = Column(move.var, move.tag.meaning[0]) in sketch.outputs
             yield f"figure_of_many:{is_table}:{'many' in question.words}", is_plain

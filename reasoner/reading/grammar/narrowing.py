@@ -97,6 +97,7 @@ def narrow(use: Use) -> Readings:
         )
         if function != "sum":
             return
+        features += ((f"total_as_plain_filter:{var.step is not None and not var.step.to_one}", 1),)
     vars_ = sketch.vars
     if tag.kind == "name":
         if var.said == "noun" and not negated and not same:

@@ -107,6 +107,8 @@ class Hearing:
             target = mention.term.target
             if isinstance(target, tuple) and mention.term.own == content(target[0].sort.words):
                 features.append((f"attribute_is_label:{target[0].is_unique}", 1))
+            if mention.doubt and i in self.valued:
+                features.append(("value_as_term", 1))
             if mention.doubt > 1 - SURE and question.is_marked(i):
                 features.append(("marked_word_as_term", 1))
             if worse <= WORSE_BY:

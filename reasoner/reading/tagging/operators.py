@@ -54,6 +54,7 @@ MARKS = {
     **dict.fromkeys(("formerly", "previously", "former", "used to", "no longer", "in the past"), "ended"),
     **dict.fromkeys(("directly", "direct"), "direct"),
     **dict.fromkeys(("currently", "current", "now", "still", "presently", "at the moment"), "current"),
+    **dict.fromkeys(("only", "solely", "exclusively", "nothing but"), "only"),
     "ever": "ever",
     "same": "same",
     **dict.fromkeys(("other", "else", "another"), "other"),
