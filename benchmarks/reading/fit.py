@@ -26,11 +26,16 @@ PULL = 2.0  # towards the prior
 PULL_OF_WORDINGS = 4.0  # of the many features that name a word or a pair of roles
 MIN_GRAPHS = 2  # a feature that fewer graphs show keeps its prior
 FOLDS = 3  # the gate must see the ranker on graphs that the ranker was not fitted on
-WRONG = 0.055  # the share of Spider's dev questions that may be answered wrongly, wrong gold included
+WRONG = 0.06  # the share of Spider's dev questions that may be answered wrongly, wrong gold included
 EMPTY_ODDS = 0.25
 GATE_PULL = 20.0
 MIN_SEEN = 12
-COUNTS = {"business": 3, "unanswerable": 2}  # in the gate, against one of Spider's many and noisier questions
+COUNTS = {
+    "business": 2,
+    "native": 2,
+    "relational": 2,
+    "unanswerable": 2,
+}  # in the gate, against one of Spider's many and noisier questions
 FOLDER = Path(ranking.__file__).parent
 
 

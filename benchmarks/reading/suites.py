@@ -25,7 +25,7 @@ sys.path.append(str(Path(__file__).parents[2] / "tests" / "support"))
 from databases import empty
 from oracle import read_oracle
 
-OWN = ("business", "relational")  # model-written, in folders beside this file
+OWN = ("business", "native", "relational")  # model-written, in folders beside this file
 
 
 class Suite:
@@ -89,7 +89,9 @@ def _plain(cell: Any) -> Any:
 
 def _folders(data: Path) -> Iterator[tuple[str, Path]]:
     for family in OWN:
-        yield from ((family, path.parent) for path in sorted(Path(__file__).parent.glob(f"{family}/*/*.jsonl")))
+        yield from (
+            (family, path.parent) for path in sorted(Path(__file__).parent.glob(f"{family}/*/*.jsonl"))
+        )
     yield from ((name, data / "suites" / name) for name in ("traps", "movies", "geo"))
     yield from (("spider", folder) for folder in sorted((data / "suites" / "spider").iterdir()))
 

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import heapq
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import count, pairwise
@@ -29,6 +30,13 @@ def content(words: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(word for word in words if word not in FUNCTION_WORDS) or words
 
 
+def repeats(word: str, label: Sequence[str]) -> bool:
+    """It is the label over again, in full or cut short, as in `StuID`."""
+    stem = lexicon.singular(word)
+    is_cut = not lexicon.is_common(word) or len(word) < 3
+    return any(lexicon.singular(w) == stem or (is_cut and w.startswith(stem)) for w in label)
+
+
 @dataclass(eq=False)
 class Attribute:
     sort: Sort
@@ -44,7 +52,16 @@ class Attribute:
     def is_id(self) -> bool:
         is_serial = self.words[-1:] == ("number",) and self.is_unique
         is_key = self is self.sort.key and not self.is_year
-        return is_serial or is_key or not {*IDENTIFIERS, "code"}.isdisjoint(self.words)
+        return is_serial or is_key or self.is_reference or not {*IDENTIFIERS, "code"}.isdisjoint(self.words)
+
+    @cached_property
+    def is_reference(self) -> bool:
+        """It repeats a relation, as the foreign key of an imported table does."""
+        stem = [lexicon.singular(w) for w in self.words if w not in (*IDENTIFIERS, "number", "code")]
+        links = [step.link for step in self.sort.steps if step.to_one and step.forward and not self.sort.link]
+        names = [[lexicon.singular(w) for w in link.words if w != "code"] for link in links]
+        is_code = self.field.type == "number" or len(stem) < len(self.words)
+        return is_code and stem in names and self is not self.sort.key
 
     @cached_property
     def is_unique(self) -> bool:
@@ -138,7 +155,7 @@ class Link:
         """What its name says beyond the names of its ends."""
         named = [word for end in (self.head, self.tail) if not end.is_induced for word in end.words]
         own = [word for word in self.words if word not in FUNCTION_WORDS and word not in IDENTIFIERS]
-        return tuple(w for w in own if not any(end.startswith(lexicon.singular(w)) for end in named))
+        return tuple(word for word in own if not repeats(word, named))
 
     @cached_property
     def is_verb(self) -> bool:

@@ -12,6 +12,7 @@ from reasoner.reading import gate, outcomes, ranking
 from reasoner.reading.atlas import Atlas
 from reasoner.reading.composing.candidates import Candidate, compose
 from reasoner.reading.config import Vocabulary
+from reasoner.reading.english.rewording import in_plain_order
 from reasoner.reading.english.tables import PARAPHRASES
 from reasoner.reading.entities import Entities, UnknownEntityError
 from reasoner.reading.question import Question
@@ -46,7 +47,7 @@ class Composer:
         self._names = Names(self.atlas, values, value_synonyms(vocabulary), self._entities.sorts_of)
 
     def tag(self, text: str, topic: str | None = None) -> Lattice:
-        question = Question(with_definitions(text, self._definitions))
+        question = Question(with_definitions(in_plain_order(text), self._definitions))
         if question.size > MAX_TOKENS:
             raise outcomes.TooLongError(MAX_TOKENS)
         return Lattice(

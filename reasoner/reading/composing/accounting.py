@@ -22,7 +22,9 @@ from reasoner.reading.english.tables import (
     PLAIN_VERBS,
     PREPOSITIONS,
     REQUESTS,
+    SCALES,
     UNITS,
+    WHOLES,
 )
 from reasoner.reading.question import SENTENCE_ENDS, Question
 from reasoner.reading.tagging.lattice import Lattice
@@ -31,7 +33,7 @@ from reasoner.reading.tagging.tags import Features
 from reasoner.reading.tagging.terms import FLOOR, Target
 
 HARMLESS = frozenset({"total", "overall", "combined", "number", "much"})  # "the total number of"
-WHOLES = frozenset({"name", "list", "record", "information", "info", "detail", "data", "value", "member"})
+CONTENTS = frozenset({"name", "list", "record", "information", "info", "detail", "data", "value", "member"})
 CLOSE_ECHO = 0.9  # the same word, or one of its stem
 WEAK_ECHO = 0.5  # enough for a verb
 NOUN_ECHO = 0.75
@@ -72,6 +74,11 @@ def _is_idle(question: Question, i: int) -> bool:
         return not REQUESTS.isdisjoint(lexicon.lemmas(before)) and after in DETERMINERS
     if word in ("total", "overall", "combined") and question.is_content(i + 1):
         return after in ("number", "count", "amount") or "many" in question.words[:i]
+    is_whole = word in WHOLES and before in ("the", "our") and not question.is_content(i + 1)
+    if is_whole and question[i - 2] in ("in", "of", "across", "at", "on", "within") and after != "of":
+        return True
+    if word == "worth":
+        return "many" in question.words or after in ("more", "less", "over", "under", "at")
     if lexicon.singular(word) in IDLE_HEADS:
         return not question.is_content(i + 1) and after != "of"
     if word not in LIGHT_VERBS and not word.endswith("s") and lexicon.base(word, "v") in LIGHT_VERBS:
@@ -106,7 +113,8 @@ def judge(lattice: Lattice, i: int, echo: float, is_carried: bool, is_apt: bool)
     before = question[i - 1 - (question[i - 1] in ("the", "their", "its"))]
     is_listed, is_head = before in ("and", ","), not question.is_content(i + 1)
     is_first = all(
-        lattice.free[n] or question[n].isdigit() or question[n] in OPERATOR_WORDS for n in range(i)
+        lattice.free[n] or question[n].isdigit() or question[n] in OPERATOR_WORDS or n in lattice.valued
+        for n in range(i)
     )
     where: Features = (
         ("skip_listed_term", is_listed and is_term),
@@ -115,11 +123,12 @@ def judge(lattice: Lattice, i: int, echo: float, is_carried: bool, is_apt: bool)
     is_column = (
         is_listed or (is_first and question[i + 1] in ("and", ",")) or before in ("common", "frequent")
     )
-    is_whole = lexicon.singular(word) in WHOLES or (word in ("kinds", "sorts") and before == "many")
+    is_whole = lexicon.singular(word) in CONTENTS or (word in ("kinds", "sorts") and before == "many")
     is_column = is_column or (is_first and question[i + 1] == "of" and not is_whole)
     if is_column and is_head and echo < 1 and lexicon.verbness(word) < 0.6 and word not in OPERATOR_WORDS:
         return Skip((("skip_column", 1), *where), True)
     where += (
+        ("skip_echo_value", i in lattice.valued and not is_idle),
         ("skip_before_of", is_term and question[i + 1] == "of"),
         ("skip_inexact_echo", CLOSE_ECHO < echo < 1 and lexicon.verbness(word) < 0.5),
     )
@@ -214,6 +223,18 @@ def _skipped_term(lattice: Lattice, sketch: Sketch, i: int, used: set[Target], s
     return Skip((*skip.features, ("skip_unused_term", is_unused)), is_unread)
 
 
+def _echo(lattice: Lattice, i: int, target: Target) -> float:
+    """The "long" of "how long is it in pages" echoes any quantity."""
+    question = lattice.question
+    is_asked = question[i - 1] == "how" and question[i] in SCALES
+    is_quantity = isinstance(target, tuple) and target[0].is_quantity
+    return (
+        1.0
+        if is_asked and is_quantity and "in" in question.words
+        else lattice.terms.echo(question[i], target)
+    )
+
+
 def _is_apt(lattice: Lattice, i: int, used: Collection[Target]) -> bool:
     """One of these is what a verb is usually about, as a population is for "live"."""
     nouns = ABOUT.get(lexicon.base(lattice.question[i], "v") or "", ())
@@ -247,7 +268,7 @@ def account(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> tuple[Featur
         if move.role != "skip":
             continue
         i = move.tag.start
-        echo = max(lattice.terms.echo(question[i], target) for target in used)
+        echo = max(_echo(lattice, i, target) for target in used)
         later = (m for m in placed[n + 1 :] if m.role != "skip" or not _is_idle(question, m.tag.start))
         earlier, following = [m for m in placed[:n] if m.role != "skip"], next(later, None)
         is_carried = _is_carried(question, sketch, i, earlier, following)

@@ -19,11 +19,13 @@ SLACK = 11.0  # a sketch that costs this much more than the best is dropped
 BONUS = 2.0  # the most that a rule is expected to take off a cost
 MAX_VARS = 14
 NOTHING_PENDING = Pending()
+UNNAMED = ("extreme", "versus")  # their adjective may be all that says what they measure
 RULES = {
     "thing": nouns.noun,
     "wh": nouns.noun,
     "role": nouns.noun,
     "verb": verbs.verb,
+    "lack": verbs.lack,
     "name": narrowing.narrow,
     "filter": narrowing.narrow,
     "versus": narrowing.versus,
@@ -148,6 +150,11 @@ class Beam:
                 (f"{role}<{gap.key}", 1),
                 (f"{where}<{gap.key}", 1),
                 (f"{tag.kind}>{role}:{gap.kind}", 1),
+                (f"afar:{tag.kind}:{gap.kind}", bool(place.path)),
+                (
+                    "unnamed_measure_afar",
+                    bool(place.path) and tag.kind in UNNAMED and "unfit" in dict(features),
+                ),
             )
             results.append(self._moved(result, tag, role, var, place.path, features + more + context))
         return results

@@ -96,10 +96,10 @@ def _shown(sketch: Sketch) -> list[Column]:
     ]
     extra = [
         column
-        for column in dict.fromkeys(shown + keys)
+        for column in dict.fromkeys(shown + _reasons(sketch, columns) + keys)
         if column not in columns and not sketch.exists and not is_of_any_sort(sketch, column.var)
     ]
-    return list(dict.fromkeys(columns + (_reasons(sketch, columns) + extra)[:SPARE_COLUMNS]))
+    return list(dict.fromkeys(columns + extra[:SPARE_COLUMNS]))
 
 
 def _grouped_restriction(scope: Scope, item: Rank | Test, key: Column) -> None:

@@ -19,17 +19,21 @@ from reasoner.reading.composing.sketch import (
     negated_link,
     with_condition,
 )
-from reasoner.reading.english.lexicon import verbness
-from reasoner.reading.english.tables import BE, DO, HAVE, NEGATIONS, RELATIVES, SCALES
+from reasoner.reading.english.lexicon import singular, verbness
+from reasoner.reading.english.tables import BE, DO, HAVE, NEGATIONS, RELATIVES, REQUESTS, SCALES
 from reasoner.reading.tagging.lattice import Lattice
+from reasoner.reading.tagging.operators import is_breakdown
 from reasoner.reading.tagging.tags import Features, Filter, Operator
 
+MONEY = frozenset({"sale", "payment", "expense", "donation"})
 ENDINGS = frozenset({"end", "to", "until", "left", "termination", "expiry"})
 
 
 def is_yes_or_no(lattice: Lattice) -> bool:
     question = lattice.question
-    return (question[0] in BE | DO | HAVE and question[1] not in ("you", "i")) or question[0] == "whether"
+    is_more_asked = any(question[i - 1] == "?" and word in REQUESTS for i, word in enumerate(question.words))
+    is_inverted = question[0] in BE | DO | HAVE and question[1] not in ("you", "i")
+    return (is_inverted and not is_more_asked) or question[0] == "whether"
 
 
 def _pending(lattice: Lattice, sketch: Sketch) -> Variants:
@@ -44,7 +48,10 @@ def _pending(lattice: Lattice, sketch: Sketch) -> Variants:
         if not mention.attribute or mention.function:
             return
         is_sparse = mention.attribute.field.count < mention.attribute.sort.count
-        if is_sparse:  # "customers with a phone"
+        if mention.attribute.is_quantity and mention.attribute.field.least == 0:  # "loans in arrears"
+            some = Condition("and", False, Filter(mention.attribute, ">", 0))
+            sketch, is_sparse = sketch._replace(vars=with_condition(sketch.vars, mention.var, some)), True
+        elif is_sparse:  # "customers with a phone"
             sketch = sketch._replace(
                 vars=with_condition(
                     sketch.vars, mention.var, Condition("and", True, Filter(mention.attribute, "missing"))
@@ -152,7 +159,8 @@ def _directed(lattice: Lattice, sketch: Sketch, name: str, value: object) -> Ske
 def _columns(lattice: Lattice, sketch: Sketch) -> Variants:
     outputs, groups = sketch.outputs, sketch.groups
     if is_yes_or_no(lattice):
-        if not any(column.attribute or column.function for column in outputs):
+        is_choice = sketch.ranks and "or" in lattice.question.words  # "do we have more in A or B"
+        if not is_choice and not any(column.attribute or column.function for column in outputs):
             yield sketch._replace(outputs=(Column(0),), exists=True), ()
         return
     if not outputs:
@@ -170,11 +178,25 @@ def _columns(lattice: Lattice, sketch: Sketch) -> Variants:
         ("group_idle", bool(groups) and not is_measured and not sketch.ranks),
         ("output_twice", len(outputs) - len(set(outputs))),
     )
-    yield sketch._replace(outputs=tuple(dict.fromkeys(shown + outputs))), features
-    if (
-        groups and len(outputs) == 1 and outputs[0][1:] == (None, None) and "per" in lattice.question.words
-    ):  # "orders per customer"
-        yield sketch._replace(outputs=(*shown, outputs[0]._replace(function="count"))), (("unsaid_count", 1),)
+    question = lattice.question
+    is_terse = question.is_content(0) and not lattice.free[0]
+    is_tallied = (
+        "per" in question.words or is_terse or any(is_breakdown(question, i) for i in range(question.size))
+    )
+    if sketch.ranks or not (
+        groups and len(outputs) == 1 and outputs[0][1:] == (None, None) and is_tallied and shown
+    ):
+        yield sketch._replace(outputs=tuple(dict.fromkeys(shown + outputs))), features
+        return
+    counted = outputs[0]._replace(function="count")  # "orders per customer"
+    yield sketch._replace(outputs=(*shown, counted)), (("unsaid_count", 1),)
+    sort = sketch.vars[counted.var].sort
+    for amount in sort.attributes.values() if not MONEY.isdisjoint(map(singular, sort.words)) else ():
+        if amount.is_quantity and "amount" in amount.words:  # "sales by region" may be either
+            yield (
+                sketch._replace(outputs=(*shown, Column(counted.var, amount, "sum"))),
+                (("unsaid_count", 1),),
+            )
 
 
 def _leaves(lattice: Lattice, sketch: Sketch) -> Variants:
@@ -259,6 +281,7 @@ def _shares(lattice: Lattice, sketch: Sketch) -> Variants:
     verbs = [i for i in range(noun, question.size) if question[i] in BE | DO | HAVE]
     verbs += [m.tag.start for m in moves if m.tag.start >= noun and verbness(question[m.tag.start]) > 0.6]
     main = sorted(i for i in verbs if question[i - 1] not in RELATIVES | BE | DO | HAVE)
+    main = main or [move.tag.start for move in moves if move.tag.start == noun]
     if main and len(sketch.outputs) == 1 and not (sketch.groups or sketch.ranks):
         whole = [move.vars for move in moves if move.tag.end <= main[0]][-1]
         if whole != sketch.vars and not RELATIVES.intersection(question.words[noun : main[0]]):

@@ -40,7 +40,8 @@ class Gap:
         self.kind = next((kind for kind, words in KINDS if not words.isdisjoint(self.words)), "none")
         if self.words[-1:] == (",",) and PREPOSITIONS.issuperset(self.words[:-1]):  # "A, B or C"
             joiner = next((word for word in question.words[end : end + 8] if word in ("and", "or")), "and")
-            self.kind = joiner
+            is_choice = joiner == "or" and end - 2 not in lattice.valued and end in lattice.valued
+            self.kind = "stop" if is_choice else joiner  # "which is older, A or B"
         self.is_empty = start == end
         self.has_verb = any(
             not lattice.free[i] and lexicon.verbness(question[i]) > 0.5 for i in range(start, end)

@@ -15,8 +15,11 @@ from reasoner.reading.composing.sketch import (
     link_to,
 )
 from reasoner.reading.english import lexicon
-from reasoner.reading.english.tables import BE, HAVE
+from reasoner.reading.english.likeness import SURE
+from reasoner.reading.english.tables import BE, HAVE, MEANS
 from reasoner.reading.tagging.lattice import Lattice
+from reasoner.reading.tagging.operators import is_breakdown
+from reasoner.reading.tagging.tags import Operator
 
 
 def busy_vars(sketch: Sketch) -> set[int]:
@@ -132,6 +135,11 @@ def shape_features(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Itera
             sketch.pending.limit == 1 or any(c.function for c in outputs) or bool(sketch.ranks),
         )
     yield from _number_features(lattice, sketch, moves)
+    yield from _particle_features(lattice, sketch)
+    if moves[0].tag.kind == "wh" and any(
+        var.step_said and not var.said and not var.conditions for var in vars_
+    ):
+        yield "wh_beside_open_verb", not any(v.step_said for v in vars_ if v.parent == 0)
     yield "focus_unmet", _is_focus_unmet(lattice, sketch, moves)
     if unmet := _wh_unmet(lattice, sketch, moves):
         yield f"wh_unmet:{lattice.question[0][:4]}", unmet
@@ -161,9 +169,14 @@ def _number_features(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Ite
             is_own = any(not c.function and c.var == move.var for c in sketch.outputs)
             kind = "single" if single else "own" if is_own else "beside" if has_plain else "many"
             yield f"unsaid_sum:{kind}", 1
-        elif not single and ("count_is_attribute" in said or question[move.tag.start] in ("number", "total")):
+        elif "total_as_plain" in said:
+            yield f"total_as_plain:{single}:{'total' in move.tag.meaning[0].words}", 1
+        elif not single and (
+            "count_is_attribute" in said
+            or {"number", "total", "much"} & {*question.words[move.tag.start : move.tag.end]}
+        ):
             is_plain = Column(move.var, move.tag.meaning[0]) in sketch.outputs
-            yield f"figure_of_many:{is_table}:{'many' in question.words}", is_plain
+            yield f"figure_of_many:{is_table}:{question[0] == 'how'}", is_plain
     for column in sketch.outputs:
         if column.function and column.attribute:
             yield "measure_of_own_group", Column(column.var) in sketch.groups
@@ -175,6 +188,15 @@ def _number_features(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Ite
         ]
         is_one = not any(nouns) and not lexicon.is_plural(question[first.tag.end - 1])
         yield "asks_one", is_one and not {"all", "each", "every", "list", "who"} & {*question.words}
+
+
+def _particle_features(lattice: Lattice, sketch: Sketch) -> Iterator[tuple[str, float]]:
+    """ "where does it ship to"."""
+    last = next((word for word in reversed(lattice.question.words) if word.isalpha()), "")
+    words = {word for var in sketch.vars if var.step for word in var.step.link.words}
+    for particle in ("from", "to") if last in ("from", "to") else ():
+        if words & {particle, *MEANS[particle]}:
+            yield "preposition_fits" if particle == last else "preposition_clashes", 1
 
 
 def _is_focus_unmet(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> bool:
@@ -202,7 +224,13 @@ def _is_union(lattice: Lattice, sketch: Sketch, before: Move, move: Move) -> boo
 def _wh_unmet(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> float:
     """From 0 to 1: how far the answer is from what a first "who", "where", "when" or "how" asks for."""
     first, column = lattice.question[0], sketch.outputs[0]
-    if first not in ("who", "whom", "whose", "where", "when", "how") or moves[0].tag.start == 0:
+    is_read = moves[0].tag.start == 0 and (moves[0].var, moves[0].tag.kind == "wh") == (
+        column.var,
+        not column.attribute,
+    )
+    if first not in ("who", "whom", "whose", "where", "when", "how") or is_read:
+        return 0
+    if moves[0].tag.start == 0 and (first == "how" or len(sketch.outputs) > 1 or not column.attribute):
         return 0
     sort, attribute = sketch.vars[column.var].sort, column.attribute
     kinds = {kind for word in (attribute or sort).words for kind in lexicon.categories(word)}
@@ -217,6 +245,11 @@ def _wh_unmet(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> float:
     if attribute is None or attribute in sort.naming or attribute is sort.display or attribute.is_id:
         return 1 - sort.humanity
     return MAYBE if attribute.field.type == "text" and not attribute.flag else 1
+
+
+def _is_key(lattice: Lattice, i: int) -> bool:
+    """It could be what rows are grouped by, as "channel" can and "cheque" cannot."""
+    return i not in lattice.valued and lattice.best_likeness(i) > SURE
 
 
 def are_plain(conditions: tuple[Condition, ...]) -> bool:
@@ -251,6 +284,14 @@ def unread_function_words(lattice: Lattice, sketch: Sketch, moves: list[Move]) -
     if not any(c.join == "or" or c.negated for c in conditions):
         choices = [i for i, word in enumerate(question.words) if word == "or" and i not in covered]
         yield from choices
+    yield from (
+        i
+        for i in range(question.size)
+        if is_breakdown(question, i) and i not in covered and _is_key(lattice, i + 1)
+    )
+    if sketch.pending.each and any(column.function for column in sketch.outputs) and not sketch.groups:
+        plain = any(not column.function for column in sketch.outputs)
+        yield from (m.tag.start for m in moves if not plain and m.tag.meaning == Operator("each"))
     for before, move in itertools.pairwise(move for move in moves if move.role != "skip"):
         yield from [before.tag.end] * _is_union(lattice, sketch, before, move)
     for before, move in itertools.pairwise(moves):

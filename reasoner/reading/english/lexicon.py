@@ -43,7 +43,8 @@ IRREGULAR_GRADES = {
     "further": ("er", "far"),
     "farther": ("er", "far"),
 }
-SUFFIXES = ("name", "id", "code", "date", "type", "no", "phone")  # often glued to a stem, as in "stuid"
+# Often glued to a stem, as in "stuid".
+SUFFIXES = ("name", "id", "code", "date", "time", "year", "type", "no", "num", "phone", "desc", "title")
 EXPANSIONS = 3  # of one abbreviation
 remember = lru_cache(maxsize=50_000)
 
@@ -207,17 +208,21 @@ def _unglue(word: str) -> tuple[str, ...]:
     if is_common(word) or word in ABBREVIATIONS or word in FUNCTION_WORDS or word in IDENTIFIERS:
         return (word,)
 
-    def stands_alone(part: str) -> bool:
-        return part in ("id", "of", "in", "no") or (
-            len(part) > 2 and (is_common(part) or part in ABBREVIATIONS)
-        )
-
-    cuts = [(word[:i], word[i:]) for i in range(1, len(word) - 1)]
     if is_word(word) and len(word) > 3:
         return (word,)
-    whole = [cut for cut in cuts if all(map(stands_alone, cut))]
-    ended = [cut for cut in cuts if cut[1] in SUFFIXES]
-    return max(whole, key=lambda cut: min(map(len, cut))) if whole else ended[0] if ended else (word,)
+
+    def stands_alone(part: str) -> bool:
+        is_short = part in ("id", "of", "in", "no", "yr", "dt", "nm", "hr", "wt")
+        return is_short or (len(part) > 2 and (is_common(part) or part in ABBREVIATIONS))
+
+    cuts = [(word[:i], word[i:]) for i in range(1, len(word) - 1)]
+    if named := [cut for cut in cuts if cut[1] in ("fname", "lname") and not is_common(word[:-4])]:
+        return named[0]
+    if whole := [cut for cut in cuts if all(map(stands_alone, cut))]:
+        return max(whole, key=lambda cut: min(map(len, cut)))
+    ended = [cut for cut in cuts if cut[1] in SUFFIXES or (len(cut[1]) > 3 and cut[1] in COLUMNS)]
+    begun = [cut for cut in cuts if len(cut[1]) > 2 and len(cut[0]) > 3 and cut[0] in COLUMNS]
+    return next(iter(ended + begun[::-1]), (word,))
 
 
 def relatives(word: str) -> set[str]:

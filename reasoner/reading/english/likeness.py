@@ -119,7 +119,7 @@ def _likeness(asked: str, named: str) -> Likeness:
                 return Likeness(0.9 - 0.02 * rank, "listed")
     if a.mates & b.lemmas:
         return Likeness(0.86, "listed")
-    if spelt := _by_spelling(singular(asked), singular(named)):
+    if spelt := _by_spelling(singular(asked), singular(named)) or _by_spelling(singular(asked), named):
         return spelt
     if a.family & b.family:
         return Likeness(0.85, "derived")
@@ -129,7 +129,7 @@ def _likeness(asked: str, named: str) -> Likeness:
 
 
 def _by_spelling(asked: str, named: str) -> Likeness | None:
-    if asked[:1] != named[:1] or len(named) < 3 or len(asked) < 3:
+    if not asked.isalpha() or asked[:1] != named[:1] or len(named) < 3 or len(asked) < 3:
         return None
     is_typo = not (lexicon.is_spelt_right(asked) and lexicon.is_spelt_right(named))
     is_long = min(len(asked), len(named)) > STEM - (len(asked) > STEM) or sorted(asked) == sorted(named)

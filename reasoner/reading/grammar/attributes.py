@@ -20,6 +20,7 @@ from reasoner.reading.english.tables import GENERIC, SCALES
 from reasoner.reading.grammar.use import Readings, Use, with_output, with_rank
 from reasoner.reading.tagging.tags import Features, Filter
 
+SUMMED = frozenset({"amount", "cost", "spend", "value", "revenue", "total"})  # "what did we spend on"
 DISTINCT = frozenset({"different", "distinct", "unique"})
 
 
@@ -64,8 +65,12 @@ def attribute(use: Use) -> Readings:
         and lexicon.base(last, "v") != last
     ):
         return  # in "films released", the films are what is asked for
+    is_counted = pending.counts or pending.most or pending.test
+    is_tally = not {"quantity", "number", "count"}.isdisjoint(named.words)
+    if is_counted and named.is_quantity and not is_tally and "label_is_exact" in dict(use.tag.features):
+        return  # "how many claims" is not the amount claimed
     is_amount = any(name == "alias:amount" for name, _ in use.tag.features)
-    if is_amount and pending.counts and {"quantity", "number", "count"}.isdisjoint(named.words):
+    if is_amount and pending.counts and not is_tally:
         return  # "the number of products" is not their price
     if is_amount and not (
         pending.functions or pending.extreme or pending.much or pending.by or pending.order
@@ -192,7 +197,9 @@ def _shown(use: Use, sketch: Sketch, named: Attribute) -> Readings:
                     ((f"function_carries_over:{named.is_quantity}:{before.function == 'count'}", 1),),
                 )
             )
-    is_many = named.is_quantity and use.lattice.question[use.tag.start] in ("number", "amount")
+    question = use.lattice.question
+    is_many = question[use.tag.start] in ("number", "amount") or question[use.tag.end - 1] == "much"
+    is_many = is_many or (not sketch.outputs and not SUMMED.isdisjoint(named.words))
     if named.is_quantity and not pending.functions and (pending.counts or pending.much or is_many):
         options.append(((Column(x, named, "sum"),), (("unsaid_sum", 1), ("sum_is_unsaid", 1))))
     if named.is_quantity and pending.functions == ("sum",):

@@ -190,11 +190,14 @@ def _noun_roles(use: Use, sketch: Sketch) -> Readings:
         if Column(x) in outputs:
             return
         is_lone = len(outputs) == 1 and outputs[0][1:] == (None, None)
-        is_head = sketch.role == "output_thing" and (gap.is_empty or gap.kind == "possessive")
+        is_asked = use.lattice.question[0] in ("which", "what") and use.lattice.question[1] not in BE
+        is_owner = gap.kind == "possessive" and not is_asked  # but "which supplier's products" asks for one
+        is_head = sketch.role == "output_thing" and (gap.is_empty or is_owner)
         if is_lone and (
             is_head
             or (
                 (use.tag.kind == "wh" or gap.words[-1:] in (("which",), ("what",)))
+                and gap.kind != "and"
                 and not {"which", "what", "who"} & {*use.lattice.question.words[:2]}
             )
         ):

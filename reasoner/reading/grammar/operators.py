@@ -31,6 +31,16 @@ def tally(sketch: Sketch, tag: Tag, gap: Gap) -> Readings:
                 sketch.role,
                 (),
             )
+        rank = sketch.ranks[-1] if sketch.ranks and sketch.role == "rank" else None
+        if (
+            rank
+            and rank.measure.attribute
+            and rank.measure.attribute.is_quantity
+            and not rank.measure.function
+        ):
+            anchor = Column(owner(sketch.vars, rank.measure.var))  # "the most hours in total"
+            rank = rank._replace(anchor=anchor, measure=rank.measure._replace(function=value))
+            yield sketch._replace(ranks=(*sketch.ranks[:-1], rank)), sketch.role, ()
         var = sketch.vars[sketch.tip] if sketch.role == "filter" else None
         found = var.conditions[-1].filter if var and var.conditions else None
         if var and found and found.attribute and found.attribute.is_quantity:  # "over 200 on average"

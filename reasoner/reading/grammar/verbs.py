@@ -26,6 +26,17 @@ def verb(use: Use) -> Readings:
     yield from _object_after(use)
 
 
+def lack(use: Use) -> Readings:
+    """ "unassigned tickets"."""
+    sketch = use.sketch
+    vars_ = grown(sketch.vars, use.var, use.tag.meaning, use.join, not sketch.pending.negation, said=True)
+    yield (
+        sketch._replace(vars=vars_, pending=sketch.pending._replace(negation=False), tip=use.var),
+        "filter",
+        (),
+    )
+
+
 def _object_before(use: Use) -> Readings:
     """ "Which films did Tom direct": it says what joins its subject to an earlier object."""
     sketch, path = use.sketch, use.tag.meaning

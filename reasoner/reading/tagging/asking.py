@@ -94,7 +94,7 @@ def vague_nouns(heard: Hearing, i: int) -> Found:
             continue
         if is_wh:
             yield from _wh(heard, i, sort)
-        elif lexicon.singular(word) in PEOPLE and sort.humanity > 0.5:
+        elif lexicon.singular(word) in PEOPLE and (sort.humanity > 0.6 or sort.is_induced):
             yield Tag(i, i + 1, "thing", sort, Noun(True), (("people", 1), ("who_unfit", 1 - sort.humanity)))
         elif is_noun and sort.is_induced and not sort.words and question[i + 1] != "of":
             fit = max(cosine(word, named) for step in sort.steps for named in step.link.words or ("",))

@@ -36,6 +36,7 @@ TEXT_NOUNS = {
     "prefix": "starts_with",
     "suffix": "ends_with",
 }
+BARE = "word"  # the unit of a text to look for that has neither quotation marks nor a capital
 LETTERS = ("character", "letter")
 FLIPPED = str.maketrans("<>", "><")
 
@@ -147,6 +148,8 @@ def _texts(question: Question, i: int) -> Iterator[Said]:
     ):
         stop = next(n for n in range(end + 1, question.size + 1) if n not in question.capitals)
         yield Said(stop, op, question.typed(end, stop))
+    elif end == i + 1 and question[i] in ("contains", "mentions") and not question.is_content(end + 1):
+        yield from [Said(end + 1, op, question[end], unit=BARE)] * question.content[end]
 
 
 def conditions(question: Question, i: int, today: date) -> list[Said]:
@@ -155,6 +158,10 @@ def conditions(question: Question, i: int, today: date) -> list[Said]:
         end = said.end
         while singular(question[end]) in UNITS or singular(question[end]) in LETTERS:
             end += 1
+        if question[end] in ("a", "an", "per") and question[end + 1] in UNITS | {"night", "head"}:
+            found.append(
+                said._replace(end=end + 2, unit=singular(question[end - 1]) if end > said.end else None)
+            )
         if end > said.end:
             found.append(said := said._replace(end=end, unit=singular(question[end - 1])))
             if question[end] in SCALES and SCALES[question[end]].sign > 0:  # "30 years old"

@@ -5,7 +5,7 @@ from datetime import date
 
 from reasoner.reading.atlas import YEARS, Attribute, Sort
 from reasoner.reading.english.lexicon import graded, is_plural
-from reasoner.reading.english.likeness import are_opposites
+from reasoner.reading.english.likeness import SURE, are_opposites
 from reasoner.reading.english.tables import BE, GENERIC, HAVE, NUMBERS, SCALES
 from reasoner.reading.question import Question
 from reasoner.reading.tagging import literals
@@ -78,7 +78,14 @@ class Filters:
                     yield from rule(tag)
             for said in self.said[i]:
                 yield from self._condition_first(i, said)
-            for at in (self._comparer_first, self._extreme, self._opposite_flag, self._month, self._tally):
+            for at in (
+                self._comparer_first,
+                self._extreme,
+                self._opposite_flag,
+                self._lacking,
+                self._month,
+                self._tally,
+            ):
                 yield from at(i)
 
     def _named_at(self, i: int) -> list[Tag]:
@@ -123,6 +130,8 @@ class Filters:
         for i in question.past(tag.end, LINKING | ({"year"} if attribute.is_time else set())):
             between = question.words[tag.end : i]
             for said in self.said[i]:
+                if said.op is None and question[i - 1] == "the" and question.is_content(said.end):
+                    continue  # "the price of the 4 dearest"
                 if fitted := fit_condition(self.terms, attribute, said, is_named=True):
                     features = (*tag.features, *fitted[1], ("attribute_then_condition", 1.0))
                     yield _filter(tag.start, said.end, fitted[0]._replace(negated="not" in between), features)
@@ -174,8 +183,11 @@ class Filters:
         attribute = tag.meaning[0]
         if attribute.is_quantity and self.question.says(tag.start - 2, "out of"):
             yield _filter(tag.start - 2, tag.end, Filter(attribute, "=", 0), (*tag.features, ("flag", 1)))
-        if attribute.flag:
+        if attribute.flag and "tie:vector" not in dict(tag.features):  # which may be its opposite
             yield _filter(tag.start, tag.end, _flagged(attribute, True), (*tag.features, ("flag", 1)))
+            if is_plural(self.question[tag.end - 1]):  # "smokers"
+                noun, features = Noun(True, _flagged(attribute, True)), (*tag.features, ("flag_as_noun", 1))
+                yield Tag(tag.start, tag.end, "thing", tag.sort, noun, features)
             for end in self.question.past(tag.end, LINKING - {"not"}):
                 for said in self.said[end]:
                     if said.op in (None, "=") and said.value in (0, 1):
@@ -196,6 +208,17 @@ class Filters:
                 yield _filter(i, i + 1, _flagged(attribute, False), (("flag_opposite", 1),))
             elif attribute.is_time and self.question[i] in (f"un{word}" for word in attribute.words):
                 yield _filter(i, i + 1, Filter(attribute, "missing"), (("flag_opposite", 1),))
+
+    def _lacking(self, i: int) -> Found:
+        """ "unassigned": it has no such edge."""
+        word = self.question[i]
+        if word.startswith("un") and word.endswith("ed"):
+            for link in self.terms.atlas.links:
+                if self.terms.echo(word[2:], link) > SURE:
+                    path = (
+                        link.backward if link.head_is_agent and word[2:] not in link.words else link.forward
+                    )
+                    yield Tag(i, i + 1, "lack", path[0].source, path, (("lack", 1),))
 
     def _condition_first(self, i: int, said: Said) -> Found:
         """ "older than 30", "more than 3 bedrooms", "the letter a in its name"."""
@@ -298,7 +321,7 @@ class Filters:
         if self.said[end] or op == "=":
             return
         for i in question.past(
-            end, {"the", "that", "those", "of", "any", "all", "every", "in", "its", "their"}
+            end, {"the", "that", "those", "of", "any", "all", "every", "in", "its", "their", "our"}
         ):
             function = AGGREGATES.get(question[i])
             if not function and (found := superlative(question, i)) and found[1] in GENERIC:
@@ -322,6 +345,7 @@ class Filters:
         if question[end - 1] in TEMPORAL | {"than"} or question[end] in ("any", "all", "every", "that"):
             is_any = question[end] in ("any", "some") or question.says(end, "at least one")
             versus = Versus(attribute, op, "max" if (op[0] == ">") != is_any else "min")
+            end += question[end] in ("every", "each")
             yield Tag(start, end, "versus", attribute.sort, versus, (*features, (f"versus_any:{is_any}", 1)))
 
     def _extreme(self, i: int) -> Found:

@@ -4,7 +4,7 @@ from reasoner.reading.atlas import YEARS, Attribute
 from reasoner.reading.english.lexicon import singular
 from reasoner.reading.english.tables import CLOSING, GENERIC, MULTIPLIERS, SCALES, UNIT_SIZES, UNITS
 from reasoner.reading.tagging import literals
-from reasoner.reading.tagging.conditions import FLIPPED, LETTERS, Said
+from reasoner.reading.tagging.conditions import BARE, FLIPPED, LETTERS, Said
 from reasoner.reading.tagging.tags import Features, Filter, Period
 from reasoner.reading.tagging.terms import Terms
 
@@ -53,6 +53,7 @@ def fit_condition(
     field = attribute.field
     if op in TEXT_OPS:
         is_text = field.type == "text" and not attribute.flag
+        is_text = is_text and (is_named or not (attribute.is_id or unit == BARE))
         guess = () if is_named else ((f"guess:text:{attribute in attribute.sort.naming}", 1.0),)
         return (Filter(attribute, op or "", value), guess) if is_text else None
     if unit in LETTERS:

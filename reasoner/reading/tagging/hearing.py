@@ -7,6 +7,7 @@ from reasoner.reading.english.tables import (
     BE,
     DO,
     FUNCTION_WORDS,
+    HAVE,
     NEGATIONS,
     PREPOSITIONS,
     REQUESTS,
@@ -45,8 +46,11 @@ class Hearing:
             self._doubted(v) for v in found if self.settled.isdisjoint(range(v.start, v.end))
         ]
         self.valued = {i for value in self.values if value.is_exact for i in range(value.start, value.end)}
-        for i in filter(question.is_marked, self.valued):
-            self.free[i] = False
+        for i in self.valued:
+            is_alone = any(value.is_exact and (value.start, value.end) == (i, i + 1) for value in self.values)
+            self.free[i] = self.free[i] and not (
+                question.is_marked(i) or (is_alone and question[i] in PREPOSITIONS)
+            )
         self.mentions = [mention for i in open_ for mention in self._mentions(i)]
         self.heard_sorts = {value.sort for value in self.values if value.is_exact}
         self.heard_links: dict[Link, float] = {}
@@ -71,6 +75,9 @@ class Hearing:
         question, word = self.question, self.question[i]
         if (i in question.quoted and word[0].isalnum()) or (word in BOUNDS and number(question, i + 1)):
             return False
+        is_object = question[i - 1] in HAVE or lexicon.verbness(question[i - 1]) > 0.5
+        if word == "one" and is_object and question[i - 1] not in REQUESTS and question.is_content(i + 1):
+            return False  # "who made one film"
         if word in REQUESTS and question[i - 1] in BEFORE_REQUEST:
             if question[i + 1] in BE | DO and question[i - 1] in ("and", ","):  # "which city and state is"
                 return False
@@ -97,7 +104,12 @@ class Hearing:
                 best.setdefault((mention.end, mention.term.target), mention)
         least: dict[int, float] = {}
         kept = []
+        exact = {(m.end, type(m.term.target)) for m in best.values() if not _flaw(m)}
         for mention in list(best.values())[:MENTIONS_KEPT]:
+            is_synonym = not {*mention.ties}.isdisjoint(("listed", "wordnet", "vector"))
+            kind = type(mention.term.target)
+            if is_synonym and kind is not tuple and (mention.end, kind) in exact:
+                continue  # a plan is not a subscription where the graph has both
             worse = _flaw(mention) - least.setdefault(mention.end, _flaw(mention))
             features = [("worse_than_another", worse)] if worse else []
             if least[mention.end] == 0 and (mention.missing or {*mention.ties} - {"derived", "joined"}):
@@ -105,6 +117,8 @@ class Hearing:
                     continue
                 features.append(("another_is_exact", 1))
             target = mention.term.target
+            if kind is tuple and (mention.end, Sort) in exact and (mention.missing or mention.ties):
+                features.append(("label_is_exact", 1))
             if isinstance(target, tuple) and mention.term.own == content(target[0].sort.words):
                 features.append((f"attribute_is_label:{target[0].is_unique}", 1))
             if mention.doubt and i in self.valued:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from datetime import date
 
-from reasoner.reading.atlas import YEARS
+from reasoner.reading.atlas import YEARS, Attribute
 from reasoner.reading.english.likeness import SURE
 from reasoner.reading.english.tables import NUMBERS
 from reasoner.reading.question import Question
@@ -15,7 +15,7 @@ from reasoner.reading.tagging.literals import number
 from reasoner.reading.tagging.names import Names, Value
 from reasoner.reading.tagging.operators import operator_tags
 from reasoner.reading.tagging.schema_tags import schema_tags
-from reasoner.reading.tagging.tags import Tag
+from reasoner.reading.tagging.tags import Features, Tag
 from reasoner.reading.tagging.terms import Terms
 
 
@@ -85,6 +85,19 @@ class Lattice(Hearing):
             owned.append(tag._replace(features=(*tag.features, *features)))
         return owned
 
+    def _timed_by_verb(self, tag: Tag) -> Features:
+        """ "serviced in May" is about the date of a service, if the graph has one."""
+        question, terms = self.question, self.terms
+
+        def fits(word: str, attribute: Attribute) -> bool:
+            targets = ((attribute,), attribute.sort.link or attribute.sort)
+            return max(terms.echo(word, target) for target in targets) > SURE
+
+        verbs = [w for w in question.words[max(0, tag.start - 5) : tag.start] if w.endswith("ed")]
+        times = [attribute for attribute in terms.atlas.attributes if attribute.is_time]
+        verb = next((w for w in reversed(verbs) if any(fits(w, time) for time in times)), None)
+        return ((f"timed_by_verb:{fits(verb, tag.meaning.attribute)}", 1),) if verb else ()
+
     def _longest_first(self, tags: list[Tag]) -> Iterator[Tag]:
         """Marks each tag that takes only a part of a longer name or term."""
         spans = {(v.start, v.end, "value") for v in self.values if v.is_exact}
@@ -108,6 +121,8 @@ class Lattice(Hearing):
                 is_spelt = self.question[tag.end - 1] in NUMBERS
                 doubts = (("number_before_thing", is_count), ("number_in_words", is_spelt))
                 tag = tag._replace(features=tag.features + doubts)
+            if "guess:time" in dict(tag.features):
+                tag = tag._replace(features=tag.features + self._timed_by_verb(tag))
             inside = {
                 kind
                 for start, end, kind in spans

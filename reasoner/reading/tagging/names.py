@@ -224,6 +224,11 @@ class Names:
         common = ORDINARY if end - start == 1 else FUNCTION_WORDS | OPERATOR_WORDS
         is_ordinary = not is_marked and all(word in common for word in question.words[start:end])
         if (
+            question.words[start:end] in (["for"], ["against"])
+            and lexicon.verbness(question[start - 1]) > 0.5
+        ):
+            is_ordinary = False  # "voted against", where that is a value
+        if (
             is_ordinary
             and how != "place"
             and all(word in FUNCTION_WORDS for word in question.words[start:end])

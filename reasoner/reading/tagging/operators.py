@@ -1,8 +1,9 @@
 """The words that count, rank, group, order and negate. They mean the same on every graph."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 
-from reasoner.reading.english.lexicon import graded
+from reasoner.reading.english.lexicon import graded, is_plural
 from reasoner.reading.english.tables import DETERMINERS, GENERIC, NEGATIONS, ORDINALS, PREPOSITIONS, SCALES
 from reasoner.reading.question import Question
 from reasoner.reading.tagging.literals import number
@@ -136,7 +137,9 @@ def counting(question: Question, i: int) -> Found:
     if word in ("amount", "quantity") and question[i + 2] in DETERMINERS:
         return
     if word in COUNTS and question[i + 1] == "of":
-        yield _tag(i, i + 2, "counts", True, f"count:{word}")
+        yield _tag(
+            i, i + 2, "counts", True, f"count:{word}", *[f"count:{word}_of_the"] * (question[i + 2] == "the")
+        )
     elif word in ("count", "counts", "number", "numbers"):
         yield _tag(i, i + 1, "counts", True, "count_of_nothing_said", kind="tally")
         if word == "count":
@@ -151,7 +154,7 @@ def aggregating(question: Question, i: int) -> Found:
     word = question[i]
     if word in AGGREGATES:
         yield _tag(i, i + 1, "functions", AGGREGATES[word])
-    if word in ("combined", "altogether", "totals") or (
+    if word in ("combined", "altogether", "totals", "overall", "summed") or (
         word in ("total", "average") and question[i - 1] in ("in", "on")
     ):
         yield _tag(i, i + 1, "functions", AGGREGATES.get(word, "sum"), kind="tally")
@@ -214,6 +217,18 @@ def limiting(question: Question, i: int) -> Found:
         yield _tag(i, i + 1, "limit", 1, "limit:top")
 
 
+def is_breakdown(question: Question, i: int) -> bool:
+    """ "bookings by channel": a plural, and then a bare singular that ends the sentence."""
+    rest = list(takewhile(lambda n: question.is_content(n), range(i + 1, question.size)))
+    is_bare = bool(rest) and not any(question.is_marked(n) or is_plural(question[n]) for n in rest)
+    is_last = bool(rest) and question[rest[-1] + 1] in ("", ".", "?", "please")
+    is_ranked = any(
+        w in ORDERING or w == "top" or superlative(question, n) for n, w in enumerate(question.words)
+    )
+    is_split = is_plural(question[i - 1]) or question[i - 1] in ("split", "down", "up", "count")
+    return question[i] == "by" and is_bare and is_last and is_split and not is_ranked
+
+
 def grouping(question: Question, i: int) -> Found:
     word = question[i]
     if word in ("each", "every") and question[i + 1] in ("one", "?", ".", ",", ""):  # "and how many in each"
@@ -227,7 +242,8 @@ def grouping(question: Question, i: int) -> Found:
     for phrase in ("grouped by", "group by", "broken down by", "split by"):
         if question.says(i, phrase):
             yield _tag(i, i + len(phrase.split()), "each")
-    if word == "by" and {*AGGREGATES, *COUNTS, "many", "much", "breakdown"}.intersection(question.words[:i]):
+    is_measure = not {*AGGREGATES, *COUNTS, "many", "much"}.isdisjoint(question.words[:i])
+    if word == "by" and (is_measure or is_breakdown(question, i)):
         yield _tag(i, i + 1, "each", True, f"each:by:{question[i - 1].endswith('ed')}")
 
 

@@ -9,8 +9,10 @@ from reasoner.reading.english.tables import (
     AGENTS,
     BE,
     DETERMINERS,
+    LIGHT_VERBS,
     NUMBER_HEADS,
     PEOPLE,
+    PLAIN_VERBS,
     SHARE_HEADS,
     TEXT_HEADS,
 )
@@ -161,6 +163,9 @@ def _verbs(heard: Hearing, mention: Mention, link: Link) -> Found:
         ("converse_between_sorts", float("converse" in mention.ties and link.head is not link.tail)),
     )
     usual, other = (link.forward, link.backward) if head_is_subject else (link.backward, link.forward)
+    is_guess = not GUESSED.isdisjoint(mention.ties)
+    if is_guess and link.is_verb and lexicon.base(question[start], "v") in PLAIN_VERBS | LIGHT_VERBS:
+        return  # a verb of many senses is like too much: to run a branch is not to work at it
     yield Tag(start, end, "verb", usual[0].source, usual, features)
     if link.head is not link.tail and "converse" not in mention.ties:  # a buyer is no seller
         yield Tag(start, end, "verb", other[0].source, other, (*features, ("verb_other_voice", 1)))

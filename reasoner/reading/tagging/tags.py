@@ -13,6 +13,7 @@ Kind: TypeAlias = Literal[
     "wh",  # "who": a Noun
     "role",  # "suppliers", of something: a Noun with a path
     "verb",  # "supplies": a Path from its subject to its object
+    "lack",  # "unassigned": a Path that it does not have
     "attribute",  # "price": a tuple of Attributes, as "name" may be a first and a last
     "name",  # "Acme": a Filter
     "filter",  # "older than 30": a Filter

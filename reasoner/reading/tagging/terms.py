@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
-from reasoner.reading.atlas import YEARS, Atlas, Attribute, Link, Sort, content
+from reasoner.reading.atlas import YEARS, Atlas, Attribute, Link, Sort, content, repeats
 from reasoner.reading.english import lexicon
 from reasoner.reading.english.likeness import SURE, UNLIKE, Likeness, are_opposites, likeness
 from reasoner.reading.english.tables import (
@@ -99,7 +99,11 @@ class Terms:
             options = [(0.7 * like if like > SURE else 0.5 * like, sign)]
             for rank, measure in enumerate(measures):
                 word = measure.lstrip("-")
-                fit = 0.85 * attribute.is_time if word == "@" else self.echo(word, (attribute,))
+                if attribute.is_time != word.startswith("@") or (
+                    word == "rate" and "rating" in attribute.words
+                ):
+                    continue
+                fit = 0.85 if word == "@" else self.echo(word.lstrip("@"), (attribute,))
                 fit *= (1 if fit > SURE else 0.6) * (1 - 0.04 * min(rank, 6))
                 options.append((fit, sign if word == measure else -sign))
             fits[attribute] = max(options)
@@ -119,7 +123,8 @@ class Terms:
         terms = {
             term: None for word, like in likes.items() if like.score >= FLOOR for term in self._index[word]
         }
-        terms |= dict.fromkeys(self._index.get(question[start][0], ()))  # the "f" of `fname`
+        for short in (question[start][0] + letter for letter in ("", *question[start][1:])):
+            terms |= dict.fromkeys(self._index.get(short, ()))
         for end, positions in _spans(question, start):
             words = [question[i] for i in positions]
             for joined in _joined(question, start, end, words):
@@ -129,7 +134,7 @@ class Terms:
             for term in terms:
                 said = self._align(question, positions, term)
                 if said and not (
-                    _is_count(question, start, term) or _contradicts(question, start, end, term, said)
+                    _is_count(question, start, end, term) or _contradicts(question, start, end, term, said)
                 ):
                     mention = self._mention(start, end, term, said, heard)
                     yield mention._replace(features=mention.features + _particles(question, mention))
@@ -141,8 +146,10 @@ class Terms:
             likes, free = self.likes(question[i]), [w for w in term.own + term.optional if w not in said]
             word = max(free, key=lambda w: likes.get(w, UNLIKE).score, default="")
             like = likes.get(word, UNLIKE)
-            if like.score < SURE and question[i][0] in free and i != positions[-1]:
-                word, like = question[i][0], Likeness(0.9, "shortened")
+            if like.score < SURE and len(positions) > 1 and (short := _initial(question[i], free)):
+                word, like = short, Likeness(0.9, "shortened")
+                if i == positions[-1] and len(short) == 1:
+                    return None
             if like.score < (FLOOR if len(positions) == 1 else IN_PHRASE if word in term.own else SURE):
                 return None
             if like.tie == "converse" and not isinstance(term.target, Link):
@@ -183,8 +190,18 @@ class Terms:
         if isinstance(term.target, tuple) and not term.target[0].sort.link:
             *modifiers, noun = [w for w in term.target[0].sort.words if w not in TECHNICAL] or [""]
             is_other = any(w in said and w not in term.target[0].words for w in modifiers)
+            is_said = not {"id", "number", "code"}.isdisjoint(said)
+            features.append(("reference_as_attribute", term.target[0].is_reference and not is_said))
             features.append(("owner_half_said", is_other and noun not in said))  # "customer id" of an order
         return Mention(start, end, term, doubt, missing, ties, tuple(f for f in features if f[1]))
+
+
+def _initial(word: str, names: list[str]) -> str | None:
+    """The one or two letters that stand for a word, as in `f_name` and `cr_score`."""
+    short = (
+        n for n in names if len(n) < 3 and n[0] == word[0] and n[1:] in word[1:] and n not in ("id", "of")
+    )
+    return next(short, None)
 
 
 def _part_of(attribute: Attribute, function: str) -> Attribute:
@@ -228,9 +245,9 @@ def _joined(question: Question, start: int, end: int, words: list[str]) -> Itera
                 yield initials
 
 
-def _is_count(question: Question, start: int, term: Term) -> bool:
+def _is_count(question: Question, start: int, end: int, term: Term) -> bool:
     """ "the number of flights" is no flight's number."""
-    is_amount = not isinstance(term.target, tuple) or term.target[0].is_quantity
+    is_amount = not isinstance(term.target, tuple) or (term.target[0].is_quantity and end > start + 1)
     is_plural = any(map(lexicon.is_plural, question.words[start + 2 : start + 5]))
     is_bare = question[start + 2] not in DETERMINERS and (is_plural or term.alias == "number")
     return question.says(start, "number of") and is_bare and not is_amount
@@ -258,14 +275,14 @@ def _sort_terms(sort: Sort) -> Iterator[Term]:
     owner = (*sort.words, *(sort.link.head.words + sort.link.tail.words if sort.link else ()))
     for attribute in sort.attributes.values():
         words = content(attribute.words)
-        own = tuple(w for w in words if not _repeats(w, sort.words)) or words
+        own = tuple(w for w in words if attribute.is_reference or not repeats(w, sort.words)) or words
         yield Term((attribute,), own, owner + words)
         yield Term((attribute,), (_glued(attribute.key),), owner)
         if attribute.is_time and (ends := [PERIOD_ENDS[w] for w in attribute.words if w in PERIOD_ENDS]):
             yield Term((attribute,), (*ends, "date"), owner + words, "period_end")
         if len(own) > 1 and all(lexicon.categories(word)[:1] == ["place"] for word in own):
             yield from (Term((attribute,), (word,), owner + words) for word in own)  # `town_city`
-        is_label = len(words) == 2 and _repeats(words[0], sort.words) and words[1] in ("name", "code")
+        is_label = len(words) == 2 and repeats(words[0], sort.words) and words[1] in ("name", "code")
         if is_label and attribute.field.distinct < 0.7 * attribute.field.count:
             yield Term((attribute,), words[:1], owner, "repeated_name")
         if attribute is sort.key and attribute.is_id and "id" not in own:
@@ -290,13 +307,6 @@ def _sort_terms(sort: Sort) -> Iterator[Term]:
         yield Term(sort.naming, ("title",), owner, "title")
     elif sort.display:
         yield Term((sort.display,), ("name",), owner, "main_name" if names else "guessed_name")
-
-
-def _repeats(word: str, label: tuple[str, ...]) -> bool:
-    """It is the label over again, in full or cut short, as in `StuID`."""
-    stem = lexicon.singular(word)
-    is_cut = not lexicon.is_common(word) or len(word) < 3
-    return any(lexicon.singular(w) == stem or (is_cut and w.startswith(stem)) for w in label)
 
 
 def _glued(identifier: str) -> str:
