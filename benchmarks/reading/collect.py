@@ -8,6 +8,7 @@ from benchmarks.reading.suites import Suite
 from reasoner.reading import gate, outcomes
 from reasoner.reading.composer import Composer
 from reasoner.reading.composing.candidates import Candidate, compose
+from reasoner.reading.composing.columns import asked_columns
 from reasoner.reading.ranking import Weights
 
 REWORDED = 0.15  # of the questions that are read rightly
@@ -38,14 +39,18 @@ def example(
 ) -> tuple[Example, list[Candidate]]:
     lattice = composer.tag(question["question"])
     candidates = compose(lattice, weights)
+
+    def outcome(candidate: Candidate) -> gate.Outcome:
+        return gate.outcome(candidate.query, len(asked_columns(candidate.sketch)), suite.run(candidate.query))
+
     options = [
         Option(
             candidate.features,
             "expect" not in question and suite.is_right(question, candidate.query),
             bool(candidate.unread)
             or outcomes.accepted(lattice.question, candidate, 1).status != "answered"
-            or outcomes.is_arbitrary(candidate, gate.outcome(candidate.query, suite.run(candidate.query))),
-            gate.outcome(candidate.query, suite.run(candidate.query)),
+            or outcomes.is_arbitrary(candidate, outcome(candidate)),
+            outcome(candidate),
             max(1, sum(bool(column.attribute or column.function) for column in candidate.sketch.outputs)),
         )
         for candidate in candidates

@@ -11,6 +11,7 @@ from kgstore.values import Values
 from reasoner.reading import gate, outcomes, ranking
 from reasoner.reading.atlas import Atlas
 from reasoner.reading.composing.candidates import Candidate, compose
+from reasoner.reading.composing.columns import asked_columns
 from reasoner.reading.config import Vocabulary
 from reasoner.reading.english.rewording import in_plain_order
 from reasoner.reading.english.tables import PARAPHRASES
@@ -66,7 +67,7 @@ class Composer:
     def judge(self, lattice: Lattice, candidates: list[Candidate]) -> Reading:
         if not candidates or candidates[0].unread:
             return outcomes.declined(lattice, candidates)
-        run = cache(lambda rank: gate.outcome(candidates[rank].query, self._run(candidates[rank].query)))
+        run = cache(lambda rank: self._outcome(candidates[rank]))
         ranked = [gate.Scored(candidate.cost, candidate.features) for candidate in candidates]
         found = gate.evidence(ranked, run, sum(lattice.question.content), ranking.fitted())
         confidence = gate.fitted().confidence(found, run(0).is_empty)
@@ -75,6 +76,9 @@ class Composer:
         if confidence >= gate.fitted().threshold:
             return outcomes.accepted(lattice.question, candidates[0], confidence)
         return outcomes.doubted(lattice, candidates, confidence)
+
+    def _outcome(self, candidate: Candidate) -> gate.Outcome:
+        return gate.outcome(candidate.query, len(asked_columns(candidate.sketch)), self._run(candidate.query))
 
     def candidates(self, text: str, *, topic: str | None = None) -> list[Query]:
         """The best readings, in order, whatever the gate makes of them."""

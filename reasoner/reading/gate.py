@@ -6,6 +6,7 @@ and whether the close ones give the same rows.
 
 import json
 import math
+import zlib
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
@@ -48,7 +49,8 @@ class Scored(NamedTuple):
 
 
 class Outcome(NamedTuple):
-    digest: int  # equal for readings that give the same rows
+    asked: frozenset[int]  # a digest of each column that was asked for
+    shown: frozenset[int]  # and of every column
     rows: int
     is_empty: bool  # no rows, or only a count of none
     oddities: tuple[str, ...]  # what is seldom true of a table that someone asked for
@@ -67,11 +69,16 @@ def _oddities(query: Query, table: Table) -> Iterator[str]:
             yield "counts of one"
 
 
-def outcome(query: Query, table: Table) -> Outcome:
-    rows = frozenset(tuple(str(getattr(cell, "name", cell)) for cell in row) for row in table.rows)
+def outcome(query: Query, asked: int, table: Table) -> Outcome:
+    """`asked` is the number of columns that were asked for, which come first."""
+    cells = (
+        [str(getattr(cell, "name", cell)) for cell in column] for column in zip(*table.rows, strict=True)
+    )
+    digests = [zlib.crc32("\0".join(sorted(set(column))).encode()) for column in cells]
     return Outcome(
-        hash(rows),
-        len(rows),
+        frozenset(digests[:asked]),
+        frozenset(digests),
+        len(set(map(str, table.rows))),
         all(cell is None or (cell == 0 and cell is not False) for row in table.rows for cell in row),
         tuple(_oddities(query, table)),
     )
@@ -88,7 +95,9 @@ def evidence(
     """`run` gives the outcome of the reading at a rank. `words` counts the question's content words."""
     belief, best = shares([scored.cost for scored in ranked]), run(0)
     rivals = {i: run(i) for i in range(1, min(len(ranked), RIVALS + 1)) if belief[i] >= CLOSE}
-    agreeing = [i for i, rival in rivals.items() if rival.digest == best.digest]
+    agreeing = [
+        i for i, rival in rivals.items() if rival.asked <= best.shown and rival.is_empty == best.is_empty
+    ]
     mass = min(SUREST, belief[0] + sum(belief[i] for i in agreeing))
     found: dict[str, float] = defaultdict(float)
     found |= {

@@ -30,7 +30,7 @@ from reasoner.reading.question import SENTENCE_ENDS, Question
 from reasoner.reading.tagging.lattice import Lattice
 from reasoner.reading.tagging.operators import AGGREGATES, OPERATOR_WORDS
 from reasoner.reading.tagging.tags import Features
-from reasoner.reading.tagging.terms import FLOOR, Target
+from reasoner.reading.tagging.terms import Target
 
 HARMLESS = frozenset({"total", "overall", "combined", "number", "much"})  # "the total number of"
 CONTENTS = frozenset({"name", "list", "record", "information", "info", "detail", "data", "value", "member"})
@@ -282,6 +282,6 @@ def account(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> tuple[Featur
             features += (("skip_verb_over_other_verb", (1 - echo) * is_other_verb),)
         is_swapped = echo < 1 and "skip_verb" not in dict(skip.features) and _takes_its_place(i, moves)
         features += (("skip_in_place_of_term", is_swapped),)
-        if skip.is_unread or is_swapped or (is_other_verb and echo < FLOOR):
+        if skip.is_unread or is_swapped or (is_other_verb and echo < NOUN_ECHO):
             unread.append(i)
     return features, unread

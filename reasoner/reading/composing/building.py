@@ -16,7 +16,8 @@ from kgstore.query.tree import (
     Query,
     Variable,
 )
-from reasoner.reading.composing.branches import is_of_any_sort, pivot
+from reasoner.reading.composing.branches import pivot
+from reasoner.reading.composing.columns import shown_columns
 from reasoner.reading.composing.expressions import UnbuildableError, value
 from reasoner.reading.composing.scope import Scope
 from reasoner.reading.composing.sketch import (
@@ -29,77 +30,6 @@ from reasoner.reading.composing.sketch import (
     ancestors,
     changed,
 )
-
-SPARE_COLUMNS = 2  # that were not asked for
-
-
-def _reasons(sketch: Sketch, columns: list[Column]) -> list[Column]:
-    """What the rows are ordered or ranked by, where each row has one such value."""
-    plain = {column.var for column in columns if not column.function}
-    if sketch.exists or sketch.excepts or not plain or any(column.function for column in columns):
-        return []
-    keys = [column for column, _ in sketch.orders if column.attribute and not column.function]
-    for rank in (
-        sketch.ranks if len(sketch.ranks) == 1 and not sketch.groups and not sketch.keeps_zeros else ()
-    ):
-        is_own = rank.anchor.var == OPEN or all(
-            c.var == rank.anchor.var and (not rank.anchor.attribute or c == rank.anchor) for c in columns
-        )
-        keys += [rank.measure] * (is_own and not rank.is_local)
-    keys += [test.measure for test in sketch.tests if test.anchor.var == OPEN]
-    return [key for key in keys if key not in columns and (key.function or key.var in plain)][:1]
-
-
-def _shown(sketch: Sketch) -> list[Column]:
-    """A thing stands for its name, and an edge for its properties. In a table, keys part namesakes."""
-    columns = []
-    for column in sketch.outputs:
-        sort = sketch.vars[column.var].sort
-        is_plain = not column.function and not column.attribute
-        others = [c for c in sketch.outputs if c.var == column.var and c.attribute and not c.function]
-        if is_plain and sort.link:
-            columns += (
-                []
-                if others
-                else [
-                    Column(column.var, a)
-                    for a in sorted(sort.attributes.values(), key=lambda a: "name" not in a.words)[:3]
-                ]
-            )
-        elif (
-            is_plain
-            and others
-            and (
-                len(sketch.outputs) > 3 or any(c.attribute in sort.naming for c in others) or not sort.naming
-            )
-        ):
-            continue
-        elif (
-            len(sketch.outputs) == 1
-            and not column.function
-            and (column.attribute,) == sort.naming
-            and sort.naming[0].is_unique
-        ):
-            columns.append(Column(column.var))
-        else:
-            columns.append(column)
-    things = [c for c in columns if not c.function and not c.attribute] if len(columns) > 1 else []
-    keys = [
-        Column(c.var, sort.key)
-        for c in things
-        if (sort := sketch.vars[c.var].sort).key and sort.key not in sort.naming
-    ]
-    shown = [
-        Column(c.var, sort.display)
-        for c in columns
-        if c[1:] == (None, None) and (sort := sketch.vars[c.var].sort).display
-    ]
-    extra = [
-        column
-        for column in dict.fromkeys(shown + _reasons(sketch, columns) + keys)
-        if column not in columns and not sketch.exists and not is_of_any_sort(sketch, column.var)
-    ]
-    return list(dict.fromkeys(columns + extra[:SPARE_COLUMNS]))
 
 
 def _grouped_restriction(scope: Scope, item: Rank | Test, key: Column) -> None:
@@ -179,7 +109,7 @@ def build(sketch: Sketch, numbers: count[int] | None = None) -> Query:
         return _share(sketch)
     if all((column.function or "").endswith("_count") for column in sketch.outputs[1:] or sketch.outputs):
         return _measure_of_counts(sketch)
-    columns = _shown(sketch)
+    columns = shown_columns(sketch)
     if not columns:
         raise UnbuildableError
     first = columns[0]

@@ -11,6 +11,7 @@ from reasoner.reading.composing.sketch import (
     ancestors,
     grown,
 )
+from reasoner.reading.english.lexicon import verbness
 from reasoner.reading.tagging.lattice import Lattice
 from reasoner.reading.tagging.tags import Features
 
@@ -40,7 +41,12 @@ def open_counts(lattice: Lattice, sketch: Sketch) -> Variants:
         options.append((vars_, Column(many[-1], None, "count" if vars_[many[-1]].sort.link else "edges"), ()))
     if not options or (many and subject.attribute and not subject.attribute.is_unique):
         is_grouped = (subject.attribute is not None and not subject.attribute.is_unique) or subject.var > 0
-        own = (("count_subject", 1), ("count_subject_alone", not is_grouped and not vars_[0].sort.link))
+        own: Features = (
+            ("count_subject", 1),
+            ("count_subject_alone", not is_grouped and not vars_[0].sort.link),
+        )
+        has_verb = any(verbness(lattice.question[i]) > 0.5 for i in sketch.skipped)
+        own += (("count_subject_beside_verb", has_verb and bool(vars_[0].sort.steps)),)
         options.append((vars_, Column(subject.var if subject.attribute else 0, None, "count"), own))
     if not many and len(options) == 1 and options[0][2]:
         steps = sorted(

@@ -253,5 +253,9 @@ def _measured(use: Use, sketch: Sketch, named: Attribute) -> Readings:
             use, sketch._replace(pending=pending._replace(extreme=None, functions=(), counts=False)), *columns
         )
         is_thing = any(column[1:] == (None, None) for column in sketch.outputs)
-        more += (("extreme_as_output", 1), ("extreme_as_output_of_thing", is_thing and not use.gap.asks))
+        more += (
+            ("extreme_as_output", 1),
+            (f"extreme_as_output:{use.gap.kind}:{'which' in use.gap.all}", 1),
+            ("extreme_as_output_of_thing", is_thing and not use.gap.asks),
+        )
         yield result, "output_attribute", features + more

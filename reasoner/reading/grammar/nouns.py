@@ -198,6 +198,7 @@ def _noun_roles(use: Use, sketch: Sketch) -> Readings:
             or (
                 (use.tag.kind == "wh" or gap.words[-1:] in (("which",), ("what",)))
                 and gap.kind != "and"
+                and "with" not in gap.all
                 and not {"which", "what", "who"} & {*use.lattice.question.words[:2]}
             )
         ):

@@ -246,6 +246,7 @@ class Filters:
                         (
                             *tag.features,
                             *fitted[1],
+                            ("number_before_thing", "label_is_exact" in dict(tag.features)),
                             (f"condition_then_attribute:{said.op is None}:{tag.meaning[0].is_quantity}", 1),
                         ),
                     )

@@ -5,7 +5,7 @@ from datetime import date
 
 from reasoner.reading.atlas import YEARS, Attribute
 from reasoner.reading.english.likeness import SURE
-from reasoner.reading.english.tables import NUMBERS
+from reasoner.reading.english.tables import NUMBERS, PEOPLE
 from reasoner.reading.question import Question
 from reasoner.reading.tagging.asking import asked_attributes, vague_nouns
 from reasoner.reading.tagging.filters import Filters
@@ -48,6 +48,7 @@ class Lattice(Hearing):
             if t.kind == "thing" and t.end == t.start + 1
             if self.best_likeness(t.start) > SURE and not question.is_content(t.end)
         }
+        self.heads |= {i for i in positions if question[i] in PEOPLE}
         self.joiners = {  # the "or" of "two or more" joins nothing
             i
             for t in tags

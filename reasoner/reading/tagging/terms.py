@@ -103,7 +103,7 @@ class Terms:
                     word == "rate" and "rating" in attribute.words
                 ):
                     continue
-                fit = 0.85 if word == "@" else self.echo(word.lstrip("@"), (attribute,))
+                fit = 0.85 if word == "@" else self._says(word, attribute)
                 fit *= (1 if fit > SURE else 0.6) * (1 - 0.04 * min(rank, 6))
                 options.append((fit, sign if word == measure else -sign))
             fits[attribute] = max(options)
@@ -117,6 +117,12 @@ class Terms:
                 elif len(own) == 1 and adjective in GENERIC and attribute.is_quantity:
                     fits[attribute] = (0.7, direction)
         return fits
+
+    def _says(self, measure: str, attribute: Attribute) -> float:
+        """A pager is no measure of pages, though a birthday is of birth."""
+        likes = self.likes(measure.lstrip("@"))
+        found = (likes[word] for word in self.words.get((attribute,), ()) if word in likes)
+        return max((like.score for like in found if like.tie != "derived" or attribute.is_time), default=0.0)
 
     def mentions(self, question: Question, start: int, heard: Mapping[str, float]) -> Iterator[Mention]:
         likes = self.likes(question[start])
