@@ -209,6 +209,9 @@ def _shown(use: Use, sketch: Sketch, named: Attribute) -> Readings:
         yield result, "output_attribute", features + more
     if not sketch.mention:
         is_listed = bool(pending.counts) or use.gap.asks or "their" in use.gap.all or not sketch.outputs
+        is_listed = is_listed or (
+            verbness(question[use.tag.end - 1]) > 0.5 and named.field.count >= named.sort.count
+        )
         is_listed = is_listed or (use.gap.kind == "and" and sketch.role.startswith("output"))
         yield (
             sketch._replace(mention=Column(x, named, (pending.functions or (None,))[-1])),

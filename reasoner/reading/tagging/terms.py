@@ -104,7 +104,7 @@ class Terms:
                 ):
                     continue
                 fit = 0.85 if word == "@" else self._says(word, attribute)
-                fit *= (1 if fit > SURE else 0.6) * (1 - 0.04 * min(rank, 6))
+                fit *= (1 if fit > SURE else 0.6) * (1 - 0.04 * min(rank, 3 if attribute.is_time else 6))
                 options.append((fit, sign if word == measure else -sign))
             fits[attribute] = max(options)
         for sort in self.atlas.sorts:
