@@ -16,13 +16,23 @@ from typing import Any
 
 from kgstore.schema import Ends, Field, Label, Relation, Schema
 from reasoner.reading.english import lexicon
-from reasoner.reading.english.tables import CONNECTING, FALSE, FUNCTION_WORDS, IDENTIFIERS, PEOPLE, TRUE
+from reasoner.reading.english.tables import (
+    AUTHORING,
+    CONNECTING,
+    FALSE,
+    FUNCTION_WORDS,
+    IDENTIFIERS,
+    PEOPLE,
+    PREPOSITIONS,
+    TRUE,
+)
 from reasoner.reading.roles import induce
 
 YEARS = (1500, 2100)
 MAX_HOPS = 4
 PATHS_KEPT = 10  # between two sorts
 CALLED = ("code", "content", "description", "text")  # after the label's own word
+NAME_PARTS = (frozenset({"first", "given", "personal"}), frozenset({"last", "family"}))
 PERSONAL = frozenset({"gender", "sex", "birth", "born", "age", "surname", "first", "salary"})
 
 
@@ -161,7 +171,8 @@ class Link:
     def is_verb(self) -> bool:
         """It is named for what one end does, as `MANAGES` is, and not for what one end is, as `MANAGER`."""
         words = content(self.words)
-        if self.words[:1] in (("has",), ("have",), ("is",), ("in",)) or self.words[-1:] == ("of",):
+        is_role = self.words[-1:] == ("of",) and PREPOSITIONS.isdisjoint(self.words[:-1])
+        if self.words[:1] in (("has",), ("have",), ("is",), ("in",)) or is_role:
             return False
         inflected = [w for w in words[:1] + words[-1:] if lexicon.base(w, "v") not in (None, w)]
         return bool(inflected) or (bool(words) and lexicon.verbness(words[0]) > 0.7)
@@ -176,7 +187,11 @@ class Link:
         """The head is the one that manages, or that is the manager."""
         if self.words[-1:] in (("by",), ("of",)):
             return self.words[-1] == "of"
-        return self.is_verb
+        return self.is_verb or self.words[-1:] in (("to",), ("for",))
+
+    @cached_property
+    def is_authorship(self) -> bool:
+        return any(AUTHORING & lexicon.lemmas(word) for word in self.own_words)
 
     @cached_property
     def rivals(self) -> list[Link]:
@@ -250,7 +265,7 @@ class Atlas:
             sort.key = sort.attributes.get(label.key[0]) if len(label.key) == 1 else None
 
     def _add_sort(self, sort: Sort, fields: dict[str, Field]) -> None:
-        sort.attributes = {key: Attribute(sort, key, f, lexicon.split_name(key)) for key, f in fields.items()}
+        sort.attributes = {key: Attribute(sort, key, f, _words_of(key, f)) for key, f in fields.items()}
         self.sorts.append(sort)
 
     def _add_link(self, name: str, relation: Relation, ends: Ends, head: Sort, tail: Sort) -> None:
@@ -281,6 +296,13 @@ class Atlas:
         if source not in self._paths:
             self._paths[source] = _paths_from(source)
         return self._paths[source].get(target, [])
+
+
+def _words_of(key: str, field_: Field) -> tuple[str, ...]:
+    """A text called `last` or `family` is a part of a name."""
+    words = lexicon.split_name(key)
+    is_part = field_.type == "text" and any(words == (word,) for part in NAME_PARTS for word in part)
+    return (*words, "name") if is_part else words
 
 
 def _pair(step: Step, to_one: bool, total: bool) -> Step:

@@ -12,14 +12,17 @@ from reasoner.reading.english.tables import (
     BE,
     DETERMINERS,
     DO,
+    EXISTENCE,
     FUNCTION_WORDS,
     HAVE,
     IDLE,
     IDLE_HEADS,
     LIGHT_VERBS,
+    NEGATIONS,
     NUMBERS,
     PEOPLE,
     PLAIN_VERBS,
+    POSSESSIVES,
     PREPOSITIONS,
     REQUESTS,
     SCALES,
@@ -77,6 +80,20 @@ def _is_idle(question: Question, i: int) -> bool:
     is_whole = word in WHOLES and before in ("the", "our") and not question.is_content(i + 1)
     if is_whole and question[i - 2] in ("in", "of", "across", "at", "on", "within") and after != "of":
         return True
+    if word == "own" and before in POSSESSIVES:
+        return False
+    if (
+        word == "different"
+        and not POSSESSIVES.isdisjoint(question.words[i:])
+        and "from" in question.words[i:]
+    ):
+        return False  # "in a different country from their parent"
+    if (
+        lexicon.base(word, "v") in EXISTENCE
+        and after in ("", ".", "?")
+        and {"many", "number"} & {*question.words}
+    ):
+        return NEGATIONS.isdisjoint(question.words)
     if word == "worth":
         return "many" in question.words or after in ("more", "less", "over", "under", "at")
     if lexicon.singular(word) in IDLE_HEADS:
@@ -170,7 +187,7 @@ def used_terms(sketch: Sketch) -> Iterator[Target]:
     attributes += [column.attribute for column, _ in sketch.orders]
     for var in sketch.vars:
         yield var.sort.link or var.sort
-        yield from (link for _, link, _ in var.also)
+        yield from (also.link for also in var.also)
         if var.step:
             yield var.step.link
         attributes += [part.attribute for c in var.conditions if (part := c.filter or c.versus)]
@@ -242,10 +259,13 @@ def _is_apt(lattice: Lattice, i: int, used: Collection[Target]) -> bool:
 
 
 def _is_copula(i: int, following: Move | None) -> bool:
-    """It only leads to a measurement that says what it is of: "that lasted over 2 weeks"."""
-    if following is None or following.path or following.tag.start > i + 2:
+    """It leads to a value that says what it is of: "that lasted over 2 weeks", "won a blue ribbon"."""
+    if following is None or following.tag.start > i + 3:
         return False
-    return any(name.startswith("condition_then_attribute") for name, _ in following.tag.features)
+    return any(
+        name.startswith(("condition_then_attribute", "value_then_attribute"))
+        for name, _ in following.tag.features
+    )
 
 
 def _takes_its_place(i: int, moves: list[Move]) -> bool:
@@ -279,6 +299,8 @@ def account(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> tuple[Featur
         if "skip_verb" in dict(skip.features):
             nearest = following.path if following and following.path else earlier[-1].path if earlier else ()
             is_other_verb = any(step.link.is_specific and not _is_said(sketch, step) for step in nearest)
+            is_named = any(step.link.own_words and not _is_said(sketch, step) for step in nearest)
+            features += (("skip_verb_over_named", is_named and not is_other_verb),)
             features += (("skip_verb_over_other_verb", (1 - echo) * is_other_verb),)
         is_swapped = echo < 1 and "skip_verb" not in dict(skip.features) and _takes_its_place(i, moves)
         features += (("skip_in_place_of_term", is_swapped),)

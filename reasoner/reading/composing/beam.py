@@ -8,7 +8,7 @@ from reasoner.reading.composing.accounting import skip_features
 from reasoner.reading.composing.placing import Gap, Place, Placer
 from reasoner.reading.composing.sketch import Move, Pending, Sketch, Var, grown
 from reasoner.reading.grammar import attributes, narrowing, nouns, operators, verbs
-from reasoner.reading.grammar.use import Use
+from reasoner.reading.grammar.use import INSIDE, Use, is_denied_inside
 from reasoner.reading.ranking import Weights
 from reasoner.reading.tagging.lattice import Lattice
 from reasoner.reading.tagging.tags import Features, Tag
@@ -138,6 +138,8 @@ class Beam:
                 len(vars_) - 1,
             )
         if pending != NOTHING_PENDING:
+            is_denied = bool(place.path) or tag.kind in ("name", "filter")
+            features += ((INSIDE, is_denied and is_denied_inside(sketch, place.anchor, gap)),)
             features += _held(pending, tag, gap)
         where = f"{place.where}{'+' * bool(place.path)}"
         results = []

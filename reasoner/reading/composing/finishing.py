@@ -8,14 +8,17 @@ from reasoner.reading.composing.measures import GUESSES, Variants, anchors, open
 from reasoner.reading.composing.shape import are_plain, busy_vars, shape_features, unread_function_words
 from reasoner.reading.composing.sketch import (
     SHARES,
+    Also,
     Column,
     Condition,
     Move,
     Pending,
     Sketch,
+    Var,
     ancestors,
     changed,
     grown,
+    negated_branch,
     negated_link,
     with_condition,
 )
@@ -64,6 +67,15 @@ def _pending(lattice: Lattice, sketch: Sketch) -> Variants:
     tip = sketch.tip  # "services that were never used"
     if any(c.join == "both" for var in sketch.vars for c in var.conditions):
         return  # in "that Ann visited but Bob did not", it is of one of the two
+    if (
+        tip > 0
+        and sketch.role == "verb"
+        and not {"nobody", "none", "nothing"}.isdisjoint(lattice.question.words)
+    ):
+        yield (
+            sketch._replace(vars=negated_branch(sketch.vars, tip)),
+            features,
+        )  # "bands that influenced nobody"
     if tip > 0 and not sketch.vars[tip].step_said:
         top = list(ancestors(sketch.vars, tip))[-2]
         yield sketch._replace(vars=negated_link(sketch.vars, top)), (*features, ("negation_looks_back", 1))
@@ -98,6 +110,10 @@ def _marks(lattice: Lattice, sketch: Sketch) -> Variants:
             if not (exclusive := _exclusive(sketch)):
                 return
             sketch = exclusive
+        elif value == "own":
+            if not (owned := _owned(sketch)):
+                return
+            sketch = owned
         elif value == "each":
             features += (("each_ignored", not any(column.function for column in sketch.outputs)),)
         elif value == "current":
@@ -116,6 +132,21 @@ def _marks(lattice: Lattice, sketch: Sketch) -> Variants:
             is_shared = is_shared or (value == "other" and any(s.link.head is s.link.tail for _, s in steps))
             features += ((f"{value}_ignored", not is_shared),)
     yield sketch, features
+
+
+def _owned(sketch: Sketch) -> Sketch | None:
+    """ "who liked their own post": the thing is the asked one's by another relation too."""
+    vars_, moves = sketch.vars, sketch.moves()
+    at = next(n for n, move in enumerate(moves) if move.tag.meaning == Operator("mark", "own"))
+    x = next((move.var for move in moves[at + 1 :] if move.role == "thing"), 0)
+    used = {step.link for i in ancestors(vars_, x) if (step := vars_[i].step) and vars_[i].parent == 0}
+    ends = {vars_[0].sort, vars_[x].sort}
+    links = {s.link for s in vars_[x].sort.steps if {s.link.head, s.link.tail} == ends} - used
+    links = {link for link in links if link.is_authorship} or links
+    if not x or len(links) != 1 or len(ends) != 2:
+        return None
+    link = links.pop()
+    return sketch._replace(vars=changed(vars_, x, also=(Also(0, link, link.head is vars_[0].sort),)))
 
 
 def _exclusive(sketch: Sketch) -> Sketch | None:
@@ -241,9 +272,17 @@ def _operands(lattice: Lattice, sketch: Sketch) -> Variants:
     yield sketch._replace(vars=vars_), ()
 
 
+def _is_denied_twice(var: Var) -> bool:
+    """ "in 2021 but not in 2023" is not about one thing, which could not be in both."""
+    equal = [
+        (c.filter.attribute, c.negated) for c in var.conditions if c.filter and c.filter.op in ("=", "named")
+    ]
+    return any(not (key and key.field.is_list) and (key, False) in equal for key, negated in equal if negated)
+
+
 def _exceptions(lattice: Lattice, sketch: Sketch) -> Variants:
     """ "cities that have no member under 20", where a city is only a value that members have."""
-    yield sketch, ()
+    yield sketch, (("negation_redundant", any(map(_is_denied_twice, sketch.vars))),)
     first, root = sketch.outputs[0], sketch.vars[0]
     if (
         len(sketch.outputs) == 1

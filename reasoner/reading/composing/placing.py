@@ -138,6 +138,8 @@ class Placer:
             moved: Features = ((f"at:{where}:{gap.kind}", 1),)
             if where == "off" and not any(c.filter for c in var.conditions):
                 moved += (("off_unnarrowed", 1),)
+            is_compared = i == tip > 0 and var.step is None and sketch.role == "versus_whole"
+            moved += ((f"into_compared:{gap.kind}", 1),) * is_compared
             if where in ("up", "root"):
                 moved += ((f"climb:{gap.kind}", min(climbs[i], 2)),)
             if where != "tip" and sketch.role in ("verb", "versus") and gap.kind not in ("and", "or", "stop"):
@@ -165,13 +167,13 @@ class Placer:
                     and path in (first.link.forward, first.link.backward)
                 )
                 if is_parallel or (
-                    sketch.pending.negation and gap.kind == "and" and path == _path_to_tip(sketch, i)
+                    sketch.pending.negation and gap.kind == "and" and _is_along(path, _path_to_tip(sketch, i))
                 ):
                     features = (("parallel_branch", 1),)
                     path_cost = self._weights.cost(features)
                 extra: Features = ()
                 if is_return and not first.link.relation.symmetric:
-                    extra = (("turn_back", 1),)
+                    extra = (("turn_back", 1), ("turn_back_with", gap.preposition == "with"))
                 if first in taken:
                     extra += ((f"second_branch:{gap.kind in ('and', 'or')}", 1),)
                 places.append(
@@ -195,6 +197,10 @@ def _is_bare(sketch: Sketch, parent: int, step: Step) -> bool:
     is_narrowed = any(c.filter or c.negated for i in below for c in vars_[i].conditions)
     is_narrowed = is_narrowed or any(link_to(vars_, i).negated for i in tops) or sketch.pending.negation
     return not is_narrowed and step.link.head is not step.link.tail
+
+
+def _is_along(path: Path, earlier: Path) -> bool:
+    return bool(earlier) and path[: len(earlier)] == earlier
 
 
 def _path_to_tip(sketch: Sketch, start: int) -> Path:

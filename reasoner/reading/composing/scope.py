@@ -206,9 +206,10 @@ class Scope:
             if not self._is_plain(i):
                 raise UnbuildableError
             where.append(self.follow(i, var.parent))
-        for start, link, forward in var.also:
+        for start, link, forward, negated in var.also:
             same = Compare(Variable(), "=", Variable(self.name(start, start)))
-            where.append(Follow(link.name, Node(where=(same,)), "in" if forward else "out"))
+            edge = Follow(link.name, Node(where=(same,)), "in" if forward else "out")
+            where.append(Not(edge) if negated else edge)
         return where + self._not_the_topic(i)
 
     def _not_the_topic(self, i: int) -> list[tree.Condition]:

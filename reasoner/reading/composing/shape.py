@@ -4,6 +4,7 @@ import itertools
 import math
 from collections.abc import Iterator
 
+from reasoner.reading.atlas import Step
 from reasoner.reading.composing.sketch import (
     OPEN,
     Column,
@@ -29,6 +30,7 @@ def busy_vars(sketch: Sketch) -> set[int]:
     }
 
 
+RAREST = 2.5  # the logarithm of a ratio of edges, past which a rarer relation is no less likely
 MAYBE = 0.7  # the answer is not of the kind asked for, though it could be
 
 
@@ -53,21 +55,8 @@ def shape_features(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Itera
                 f"unsaid_owner:{use}:{near is not None and near.to_one}:{var.sort in lattice.heard_sorts}",
                 1,
             )
-        if (step and not step.source.link) or (step and var.parent == 0):
-            link = step.link
-            if not (var.step_said or any(v.step_said and v.parent == i and var.sort.link for v in vars_)):
-                yield "unsaid_verb", bool(link.own_words) and link.is_verb
-                yield (
-                    "unsaid_loop",
-                    link.head is link.tail
-                    and not step.source.link
-                    and bool(var.conditions or not var.sort.link),
-                )
-                yield "unsaid_among_rivals", bool(link.rivals)
-                yield (
-                    "unsaid_rarer",
-                    min(2.5, math.log(max(r.edges for r in (link, *link.rivals)) / max(1, link.edges) or 1)),
-                )
+        if step and (not step.source.link or var.parent == 0):
+            yield from _unsaid_step_features(lattice, sketch, i, step)
         for found in filters:
             if found.op in ("=", "named") and len(filters) == 1 and are_plain(var.conditions):
                 is_output = any(
@@ -156,6 +145,25 @@ def shape_features(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Itera
         and not any(m.role.startswith(("output", "mode")) or m.tag.kind == "thing" for m in moves[:4])
     ):
         yield "which_unmet", 1
+
+
+def _unsaid_step_features(
+    lattice: Lattice, sketch: Sketch, i: int, step: Step
+) -> Iterator[tuple[str, float]]:
+    var, link = sketch.vars[i], step.link
+    if var.step_said or (var.sort.link and any(v.step_said and v.parent == i for v in sketch.vars)):
+        return
+    is_loop = link.head is link.tail and not step.source.link
+    is_by = not {"by", "whose", "'s"}.isdisjoint(lattice.question.words)
+    yield "unsaid_verb", bool(link.own_words) and link.is_verb
+    yield "unsaid_loop", is_loop and bool(var.conditions or not var.sort.link)
+    yield "unsaid_among_rivals", bool(link.rivals)
+    yield "unsaid_authorship", is_by and link.is_authorship and bool(link.rivals)
+    if link.is_specific and all(rival.is_specific for rival in link.rivals):
+        yield "unsaid_among_verbs", bool(link.rivals)  # how common each is says nothing of which is meant
+    else:
+        commonest = max(rival.edges for rival in (link, *link.rivals))
+        yield "unsaid_rarer", min(RAREST, math.log(max(1, commonest) / max(1, link.edges)))
 
 
 def _number_features(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Iterator[tuple[str, float]]:
@@ -289,6 +297,17 @@ def unread_function_words(lattice: Lattice, sketch: Sketch, moves: list[Move]) -
         for i in range(question.size)
         if is_breakdown(question, i) and i not in covered and _is_key(lattice, i + 1)
     )
+    last = max((move.tag.start for move in moves if move.role.startswith("output")), default=0)
+    for i in range(last + 1, question.size):  # "and who makes it?"
+        is_asked = question[i] in ("who", "where", "when") or question.says(i, "how much")
+        yield from [i] * (
+            is_asked and question[i - 1] in ("and", ":") and question[i] not in question.words[1:i]
+        )
+    measures = [*sketch.outputs, *(m.measure for m in sketch.measured)]
+    if not any(
+        column.function or (column.attribute and "total" in column.attribute.words) for column in measures
+    ):
+        yield from (i for i in sketch.skipped if question.says(i - 1, "in total"))
     if sketch.pending.each and any(column.function for column in sketch.outputs) and not sketch.groups:
         plain = any(not column.function for column in sketch.outputs)
         yield from (m.tag.start for m in moves if not plain and m.tag.meaning == Operator("each"))

@@ -26,6 +26,15 @@ class Condition(NamedTuple):
     versus: Versus | None = None  # the child is not joined to this variable, but compared with it
 
 
+class Also(NamedTuple):
+    """A further edge, between an ancestor and a variable."""
+
+    ancestor: int
+    link: Link
+    forward: bool  # from the ancestor
+    negated: bool = False
+
+
 class Var(NamedTuple):
     sort: Sort
     parent: int = -1
@@ -33,7 +42,7 @@ class Var(NamedTuple):
     said: Literal["", "noun", "name"] = ""
     step_said: bool = False
     conditions: tuple[Condition, ...] = ()
-    also: tuple[tuple[int, Link, bool], ...] = ()  # further edges from an ancestor, and whether forward
+    also: tuple[Also, ...] = ()
     is_vague: bool = (
         False  # only "who" or "what" speaks of it, so it may be of any sort that its relation has
     )
@@ -191,3 +200,8 @@ def negated_link(vars_: Vars, i: int) -> Vars:
     parent = vars_[i].parent
     conditions = tuple(c._replace(negated=True) if c.child == i else c for c in vars_[parent].conditions)
     return changed(vars_, parent, conditions=conditions)
+
+
+def negated_branch(vars_: Vars, i: int) -> Vars:
+    """With no way from the variable's owner to it."""
+    return negated_link(vars_, next(at for at in ancestors(vars_, i) if vars_[at].parent == owner(vars_, i)))

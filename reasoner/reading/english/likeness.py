@@ -10,7 +10,7 @@ from rapidfuzz.distance import OSA
 
 from reasoner.reading.english import lexicon
 from reasoner.reading.english.lexicon import lemmas, remember, singular
-from reasoner.reading.english.tables import ABBREVIATIONS, CONVERSES, GROUPS, MEANS, SCALES
+from reasoner.reading.english.tables import ABBREVIATIONS, CONVERSES, GROUPS, MEANS, OPPOSITES, SCALES
 
 SURE = 0.84  # at and above this the words are tied by their form or by a list, and not by a guess
 WORDNET = {"d": 0.78, "s": 0.76, "h": 0.56}  # for a word's first sense
@@ -91,7 +91,8 @@ def are_opposites(first: str, second: str) -> bool:
     if a in SCALES and b in SCALES:
         return SCALES[a].sign != SCALES[b].sign
     negated = first in (f"un{second}", f"in{second}", f"non{second}")
-    return negated or bool(_profile(first).opposites & _profile(second).lemmas)
+    is_listed = any({one, other} in OPPOSITES for one in lemmas(first) for other in lemmas(second))
+    return negated or is_listed or bool(_profile(first).opposites & _profile(second).lemmas)
 
 
 def likeness(asked: str, named: str) -> Likeness:

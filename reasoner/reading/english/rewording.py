@@ -18,6 +18,7 @@ _REORDERINGS = [
         (r"\b([a-z]{3,}) by \1\b", r"for each \1"),
         # "tickets opened in May, how many?"
         (r"^(?![Hh]ow )([^,?.]+)[,:] how many\W*$", r"how many \1"),
+        (r"\bin all(?=\s*(?:[.?]|$))", "in total"),
         (r"(?<!\d)(?<!\d )% of\b", " percent of"),
     )
 ]

@@ -22,6 +22,7 @@ def _lists(name: str) -> dict[str, list[str]]:
 PREPOSITIONS = _class("prepositions")
 BE, HAVE, DO = _class("be"), _class("have"), _class("do")
 DETERMINERS = _class("determiners")
+POSSESSIVES = _class("possessives")
 PRONOUNS = _class("pronouns")
 RELATIVES = _class("relatives")
 JOINERS = _class("joiners")
@@ -35,6 +36,7 @@ CONNECTING = _class("connecting")
 IDLE_HEADS = _class("idle_heads")
 WHOLES = _class("wholes")
 AUTHORING = _class("authoring")
+EXISTENCE = _class("existence")
 PLAIN_VERBS = _class("plain_verbs")
 NUMBER_HEADS, TEXT_HEADS, SHARE_HEADS = _class("number_heads"), _class("text_heads"), _class("share_heads")
 CLOSING = _class("closing")
@@ -59,6 +61,7 @@ CODED_IN = {value: frozenset(told["keys"].split()) for value, told in _DATA["val
 KINDS = {noun: frozenset(relations.split()) for noun, relations in _DATA["kinds"].items()}
 ABOUT, MEANS = _lists("about"), _lists("means")
 GROUPS = [frozenset(line.split()) for line in _DATA["thesaurus"]["groups"].splitlines()]
+OPPOSITES = {frozenset(line.split()) for line in _DATA["thesaurus"]["opposites"].splitlines()}
 CONVERSES = [
     tuple(frozenset(side.split()) for side in line.split("/"))
     for line in _DATA["thesaurus"]["converses"].splitlines()

@@ -237,6 +237,11 @@ def _measured(use: Use, sketch: Sketch, named: Attribute) -> Readings:
         sign *= direction * SCALES[adjective].sign if fit > 0.5 else 1
         features += (("unfit", (1 - fit) / 2),)
     function = pending.functions[-1] if pending.functions else None
+    is_modifier = any(
+        t.kind == "thing" and not dict(t.features).get("doubt") for t in use.lattice.tags_at(use.tag.end)
+    )
+    step = sketch.vars[x].step
+    is_of_many = step is not None and not step.to_one and named.is_quantity and not function
     options = [(function, "")]
     if named.is_quantity and (function == "sum" or (function is None and x > 0)):
         options.append((None, "total_as_plain") if function else ("sum", "unsaid_sum"))
@@ -248,9 +253,14 @@ def _measured(use: Use, sketch: Sketch, named: Attribute) -> Readings:
                 or (sketch.role.startswith("output") and use.gap.kind == "and")
                 or use.gap.asks
             )
-            more: Features = (("rank_as_if_output", is_early), (feature or "rank_by_attribute", 1))
+            more: Features = (
+                (f"rank_of_many:{adjective is None}:{chosen}", is_of_many),
+                ("rank_as_if_output", is_early and not is_modifier),
+                (feature or "rank_by_attribute", 1),
+            )
             yield with_rank(sketch, anchor, Column(x, named, chosen), sign), "rank", features + more
     if pending.extreme and not pending.limit and not pending.skip and use.gap.preposition != "by":
+        features += (("extreme_as_output_before_noun", is_modifier),)  # "the highest revenue company"
         columns = [Column(x, named, f) for f in (*pending.functions, "max" if sign > 0 else "min")]
         result, more = with_output(
             use, sketch._replace(pending=pending._replace(extreme=None, functions=(), counts=False)), *columns

@@ -8,14 +8,16 @@ from reasoner.reading.composing.sketch import (
     Test,
     Var,
     changed,
+    negated_branch,
     owner,
     with_condition,
 )
 from reasoner.reading.english.lexicon import lemmas
 from reasoner.reading.english.tables import BE, MEANS
-from reasoner.reading.grammar.use import Readings, Use, with_rank
+from reasoner.reading.grammar.use import INSIDE, Readings, Use, is_denied_inside, with_rank
 from reasoner.reading.tagging.tags import Features, Filter
 
+OPENING = frozenset({"than", "as", "before", "after", "since", "until", "above", "below", "every", "each"})
 NAMING = frozenset({"named", "called", "titled", "entitled"})
 
 
@@ -48,6 +50,15 @@ def narrow(use: Use) -> Readings:
         and {tag.start - 1, tag.start} <= use.lattice.question.capitals
     ):
         features += (("one_name_on_two_things", x != sketch.tip),)
+    if (
+        sketch.role == "verb"
+        and gap.preposition == "with"
+        and tag.kind == "name"
+        and var.step
+        and not use.path
+    ):
+        link = var.step.link  # one who acts with Tom does not act in him
+        features += (("with_as_object", "with" not in link.words and link.head is not link.tail),)
     is_comparison = found.op in ("<", "<=", ">", ">=", "between") or isinstance(found.value, int | float)
     function = None
     same = [
@@ -146,6 +157,15 @@ def narrow(use: Use) -> Readings:
         return  # "took A but not B" needs a branch of its own
     elif use.join == "or" and not var.conditions:
         return
+    if (
+        negated and x and not var.conditions and var.said != "noun" and use.sketch.role == "verb"
+    ):  # "make no cow cheese"
+        denied = negated_branch(with_condition(vars_, x, Condition("and", False, found)), x)
+        yield (
+            sketch._replace(vars=denied),
+            tag.kind,
+            (*features, ("negation_of_verb", 1), (INSIDE, -is_denied_inside(use.sketch, x, gap))),
+        )
     for join, more in joins:
         yield (
             sketch._replace(vars=with_condition(vars_, x, Condition(join, negated, found))),
@@ -185,7 +205,7 @@ def versus(use: Use) -> Readings:
         sketch._replace(
             vars=(*vars_, Var(vars_[x].sort, x)), tip=len(vars_), mention=mention, pending=pending
         ),
-        "versus",
+        "versus" if use.lattice.question[use.tag.end - 1] in OPENING else "versus_whole",
         (),
     )
 

@@ -9,15 +9,14 @@ from reasoner.reading.composing.sketch import (
     Condition,
     Sketch,
     Test,
-    ancestors,
     changed,
     grown,
-    negated_link,
+    negated_branch,
     owner,
     with_condition,
 )
 from reasoner.reading.english.lexicon import graded
-from reasoner.reading.english.tables import BE, PREPOSITIONS
+from reasoner.reading.english.tables import BE, DO, PREPOSITIONS
 from reasoner.reading.grammar.use import Readings, Use, say_steps, with_output, with_rank
 from reasoner.reading.tagging.tags import Features
 
@@ -29,6 +28,8 @@ def noun(use: Use) -> Readings:
     features: Features = ()
     if tag.kind == "wh" and var.said:
         return
+    if var.is_vague and sketch.trail and sketch.trail.tag.kind == "wh" and not use.path and DO & gap.all:
+        return  # in "what did the author write", the author is not what is asked for
     if var.said == "name":
         features = (("name_then_noun" if gap.is_empty and x == sketch.tip else "noun_for_name", 1),)
     elif var.said:
@@ -46,8 +47,7 @@ def noun(use: Use) -> Readings:
         vars_ = with_condition(vars_, x, Condition(use.join, pending.negation, tag.meaning.filter))
         sketch = sketch._replace(pending=pending._replace(negation=False))
     if pending.negation and not var.said and not use.path and x > 0 and not tag.meaning.filter:
-        top = next(i for i in ancestors(vars_, x) if vars_[i].parent == owner(vars_, x))
-        vars_, sketch = negated_link(vars_, top), sketch._replace(pending=pending._replace(negation=False))
+        vars_, sketch = negated_branch(vars_, x), sketch._replace(pending=pending._replace(negation=False))
     tip = x
     if path := tag.meaning.path:
         is_anew = var.step_said and use.lattice.question[tag.end] in ("of", "in") and sketch.role == "verb"

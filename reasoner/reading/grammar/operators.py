@@ -31,7 +31,7 @@ def tally(sketch: Sketch, tag: Tag, gap: Gap) -> Readings:
                 sketch.role,
                 (),
             )
-        rank = sketch.ranks[-1] if sketch.ranks and sketch.role == "rank" else None
+        rank = sketch.ranks[-1] if sketch.ranks else None
         if (
             rank
             and rank.measure.attribute
@@ -41,16 +41,19 @@ def tally(sketch: Sketch, tag: Tag, gap: Gap) -> Readings:
             anchor = Column(owner(sketch.vars, rank.measure.var))  # "the most hours in total"
             rank = rank._replace(anchor=anchor, measure=rank.measure._replace(function=value))
             yield sketch._replace(ranks=(*sketch.ranks[:-1], rank)), sketch.role, ()
-        var = sketch.vars[sketch.tip] if sketch.role == "filter" else None
+        x = next((move.var for move in sketch.moves()[:-4:-1] if move.role == "filter"), None)
+        var = None if x is None else sketch.vars[x]
         found = var.conditions[-1].filter if var and var.conditions else None
-        if var and found and found.attribute and found.attribute.is_quantity:  # "over 200 on average"
+        if (
+            x is not None and var and found and found.attribute and found.attribute.is_quantity
+        ):  # "over 200 on average"
             test = Test(
-                Column(owner(sketch.vars, sketch.tip)),
-                Column(sketch.tip, found.attribute, value),
+                Column(owner(sketch.vars, x)),
+                Column(x, found.attribute, value),
                 found.op,
                 found.value,
             )
-            vars_ = changed(sketch.vars, sketch.tip, conditions=var.conditions[:-1])
+            vars_ = changed(sketch.vars, x, conditions=var.conditions[:-1])
             yield sketch._replace(vars=vars_, tests=(*sketch.tests, test)), "test_measure", ()
     elif name == "counts":
         counted = Column(OPEN, None, "count")
@@ -73,7 +76,8 @@ def tally(sketch: Sketch, tag: Tag, gap: Gap) -> Readings:
     elif sketch.vars:
         is_counted = mention is not None and mention.function == "count"
         measure = mention if mention and is_counted else Column(OPEN, None, "count")
-        anchor = Column(owner(sketch.vars, measure.var) if is_counted else 0)
+        subject = max(0, owner(sketch.vars, sketch.tip)) if sketch.role == "verb" else 0
+        anchor = Column(owner(sketch.vars, measure.var) if is_counted else subject)
         sketch = sketch._replace(mention=None) if is_counted else sketch
         features = (("tally_meets_mention", is_counted),)
         has_count = is_counted or any(column.function == "count" for column in sketch.outputs)

@@ -14,9 +14,12 @@ from reasoner.reading.composing.sketch import (
     ancestors,
     changed,
 )
+from reasoner.reading.english.tables import RELATIVES
 from reasoner.reading.tagging.lattice import Lattice
 from reasoner.reading.tagging.tags import Features, Tag
 
+STRONG = frozenset({"never", "no", "none"})
+INSIDE = "negation_inside"
 Readings: TypeAlias = Iterator[tuple[Sketch, str, Features]]
 
 
@@ -34,6 +37,13 @@ class Use(NamedTuple):
     @property
     def join(self) -> Join:
         return "or" if self.gap.kind == "or" and not self.path else "and"
+
+
+def is_denied_inside(sketch: Sketch, i: int, gap: Gap) -> bool:
+    """A "never" or "no" would hold of one of the subject's many things, and not of the subject."""
+    is_strong = sketch.pending.negation and not STRONG.isdisjoint(gap.all) and RELATIVES.isdisjoint(gap.all)
+    is_many = any((step := sketch.vars[at].step) and not step.to_one for at in ancestors(sketch.vars, i))
+    return is_strong and is_many and gap.kind not in ("with", "have")
 
 
 def with_rank(sketch: Sketch, anchor: Column, measure: Column, sign: int) -> Sketch:

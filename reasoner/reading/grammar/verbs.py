@@ -1,7 +1,9 @@
 """Rules for words that name a relation."""
 
 from reasoner.reading.atlas import reverse
-from reasoner.reading.composing.sketch import Column, ancestors, changed, grown, negated_link, owner
+from reasoner.reading.composing.sketch import Also, Column, ancestors, changed, grown, negated_link, owner
+from reasoner.reading.english.lexicon import is_plural
+from reasoner.reading.english.tables import PREPOSITIONS
 from reasoner.reading.grammar.use import Readings, Use, say_steps, with_rank
 from reasoner.reading.tagging.tags import Features
 
@@ -23,7 +25,10 @@ def verb(use: Use) -> Readings:
         yield from _object_before(use)
         yield from _same_object(use)
         yield from _same_earlier_object(use)
-    yield from _object_after(use)
+    earlier = (
+        list(ancestors(use.sketch.vars, use.var))[1:] if _next_word(use) in ("them", "it", "him") else []
+    )
+    yield from list(_back_to(use, earlier, "verb_of_pronoun")) or _object_after(use)
 
 
 def lack(use: Use) -> Readings:
@@ -56,20 +61,35 @@ def _same_object(use: Use) -> Readings:
     if tip.sort is not path[-1].target or not tip.step or tip.step.link is path[0].link or tip.conditions:
         return
     if list(ancestors(sketch.vars, sketch.tip))[len(tip.step.link.forward) :][:1] == [use.var]:
-        also = (*tip.also, (use.var, path[0].link, path[0].forward))
-        yield sketch._replace(vars=changed(sketch.vars, sketch.tip, also=also)), "verb", (("verb_also", 1),)
+        also = (*tip.also, Also(use.var, path[0].link, path[0].forward))
+        features = (("verb_also", 1), ("verb_also_of_plural", is_plural(_next_word(use))))
+        yield sketch._replace(vars=changed(sketch.vars, sketch.tip, also=also)), "verb", features
 
 
 def _same_earlier_object(use: Use) -> Readings:
-    """ "Who acted in the films that they directed"."""
+    """ "Who acted in the films that they directed", "books that Ann read but did not review"."""
     sketch, x, path = use.sketch, use.var, use.tag.meaning
-    var, above = sketch.vars[x], owner(sketch.vars, x)
-    if not var.step or not var.step_said or var.step.link is path[0].link or sketch.pending.negation:
+    var = sketch.vars[x]
+    if not var.step or not var.step_said or var.step.link is path[0].link:
         return
-    is_cued = use.gap.kind == "and" or not use.gap.all.isdisjoint(("they", "he", "she"))
-    if is_cued and sketch.vars[above].sort is path[-1].target:
-        vars_ = changed(sketch.vars, x, also=(*var.also, (above, path[0].link, not path[0].forward)))
-        yield sketch._replace(vars=vars_, tip=x), "verb_back", (("verb_also_back", 1),)
+    is_cued = use.gap.kind == "and" and (_next_word(use) in ("", ".", "?") or not sketch.pending.negation)
+    if is_cued or not use.gap.all.isdisjoint(("they", "he", "she")):
+        yield from _back_to(use, [owner(sketch.vars, x)], "verb_also_back")
+
+
+def _next_word(use: Use) -> str:
+    question = use.lattice.question
+    return question[question.past(use.tag.end, PREPOSITIONS)[-1]]
+
+
+def _back_to(use: Use, earlier: list[int], feature: str) -> Readings:
+    """The verb's object is the first of these that is of its sort."""
+    sketch, path, pending = use.sketch, use.tag.meaning, use.sketch.pending
+    for above in [i for i in earlier if sketch.vars[i].sort is path[-1].target][:1]:
+        also = (*sketch.vars[use.var].also, Also(above, path[0].link, not path[0].forward, pending.negation))
+        vars_ = changed(sketch.vars, use.var, also=also)
+        done = pending._replace(negation=False)
+        yield sketch._replace(vars=vars_, pending=done, tip=use.var), "verb_back", ((feature, 1),)
 
 
 def _object_after(use: Use) -> Readings:
@@ -79,6 +99,10 @@ def _object_after(use: Use) -> Readings:
     features: Features = (
         ("verb_of_unsaid", not var.said and sketch.role not in ("filter", "extreme")),
         ("verb_turns_voice", use.gap.kind == "and" and "verb_other_voice" in dict(use.tag.features)),
+        (
+            "they_ignored",
+            "they" in use.gap.all and any(vars_[i].sort is path[-1].target for i in ancestors(vars_, x)),
+        ),
         ("verb_turns_back", var.step is path[0].back and not path[0].link.relation.symmetric),
     )
     line = [x]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import date
 
 from reasoner.reading.atlas import YEARS, Attribute, Sort
-from reasoner.reading.english.lexicon import graded, is_plural
+from reasoner.reading.english.lexicon import graded, is_plural, verbness
 from reasoner.reading.english.likeness import SURE, are_opposites
 from reasoner.reading.english.tables import BE, GENERIC, HAVE, NUMBERS, SCALES
 from reasoner.reading.question import Question
@@ -48,6 +48,7 @@ LINKING |= {
     "has",
     "have",
 }
+SIGNS = {"negative": "<", "positive": ">", "zero": "="}
 TIMES = {"once": 1, "twice": 2, "thrice": 3}
 MIN_FIT = 0.4
 Found = Iterator[Tag]
@@ -97,10 +98,9 @@ class Filters:
         """ "Paris", "engineers", "the Banking industry"."""
         start, end, sort, found, features, _ = value
         yield _filter(start, end, found, features, sort=sort)
-        if (found.op == "=" and not self.question.is_marked(start)) or (
-            is_plural(self.question[end - 1]) and found.op == "="
-        ):
-            plural = is_plural(self.question[end - 1])
+        plural = is_plural(self.question[end - 1])
+        is_modifier = self.question.is_content(end) and verbness(self.question[end]) < 0.5
+        if found.op == "=" and (plural or not (self.question.is_marked(start) or is_modifier)):
             yield Tag(
                 start, end, "thing", sort, Noun(plural, found), (*features, (f"value_as_noun:{plural}", 1))
             )
@@ -181,6 +181,8 @@ class Filters:
     def _flag(self, tag: Tag) -> Found:
         """ "deprecated", "active is false"."""
         attribute = tag.meaning[0]
+        if attribute.is_quantity and (op := SIGNS.get(self.question[tag.start - 1])):
+            yield _filter(tag.start - 1, tag.end, Filter(attribute, op, 0), (*tag.features, ("flag", 1)))
         if attribute.is_quantity and self.question.says(tag.start - 2, "out of"):
             yield _filter(tag.start - 2, tag.end, Filter(attribute, "=", 0), (*tag.features, ("flag", 1)))
         if attribute.flag and "tie:vector" not in dict(tag.features):  # which may be its opposite
@@ -204,9 +206,11 @@ class Filters:
     def _opposite_flag(self, i: int) -> Found:
         """ "inactive", "unshipped"."""
         for attribute in self.terms.atlas.attributes if self.question.is_content(i) else ():
-            if attribute.flag and any(are_opposites(self.question[i], word) for word in attribute.words):
+            word = self.question[i]
+            is_denied = word.startswith("un") and self.terms.echo(word[2:], (attribute,)) > SURE
+            if attribute.flag and (is_denied or any(are_opposites(word, named) for named in attribute.words)):
                 yield _filter(i, i + 1, _flagged(attribute, False), (("flag_opposite", 1),))
-            elif attribute.is_time and self.question[i] in (f"un{word}" for word in attribute.words):
+            elif attribute.is_time and is_denied:
                 yield _filter(i, i + 1, Filter(attribute, "missing"), (("flag_opposite", 1),))
 
     def _lacking(self, i: int) -> Found:
@@ -223,6 +227,9 @@ class Filters:
     def _condition_first(self, i: int, said: Said) -> Found:
         """ "older than 30", "more than 3 bedrooms", "the letter a in its name"."""
         question = self.question
+        is_count = said.op is None and question.is_content(said.end) and not literals.is_year(said.value)
+        if is_count and question[i - 1] in ("all", "the") and not isinstance(said.value, Period):
+            return  # "all 3 builders", "the 3 costliest"
         if not (question[i] in NUMBERS and said.op is None):
             for attribute in self.terms.atlas.attributes:
                 if fitted := fit_condition(self.terms, attribute, said, is_named=False):
@@ -343,7 +350,12 @@ class Filters:
                         Filter(attribute, op, other),
                         (*features, *tag.features, ("two_attributes", 1)),
                     )
-        if question[end - 1] in TEMPORAL | {"than"} or question[end] in ("any", "all", "every", "that"):
+        is_named = question[end - 1] in ("above", "below") and bool(self.values[end])  # "rated above Roux"
+        if (
+            is_named
+            or question[end - 1] in TEMPORAL | {"than"}
+            or question[end] in ("any", "all", "every", "that")
+        ):
             is_any = question[end] in ("any", "some") or question.says(end, "at least one")
             versus = Versus(attribute, op, "max" if (op[0] == ">") != is_any else "min")
             end += question[end] in ("every", "each")
@@ -358,7 +370,7 @@ class Filters:
             for attribute, (fit, rises) in self.terms.measures(adjective).items():
                 if fit > MIN_FIT:
                     extreme = Extreme(attribute, sign * rises > 0, self.question.is_content(end))
-                    features = (("unfit", 1 - fit), ("extreme:ordinal", float(is_ordinal)))
+                    features: Features = (("unfit", 1 - fit), ("extreme:ordinal", float(is_ordinal)))
                     features += time_features(attribute) if attribute.is_time else ()
                     yield Tag(i, end, "extreme", attribute.sort, extreme, features)
 

@@ -1,6 +1,6 @@
 """Whether a condition can be on an attribute, and how well it suits it."""
 
-from reasoner.reading.atlas import YEARS, Attribute
+from reasoner.reading.atlas import Attribute
 from reasoner.reading.english.lexicon import singular
 from reasoner.reading.english.tables import CLOSING, GENERIC, MULTIPLIERS, SCALES, UNIT_SIZES, UNITS
 from reasoner.reading.tagging import literals
@@ -59,13 +59,13 @@ def fit_condition(
     if unit in LETTERS:
         is_text = field.type == "text" and is_named and not field.is_list
         return (Filter(terms.part_of(attribute, "length"), op or "=", value), ()) if is_text else None
-    if field.type not in ("number", "date") or (attribute.flag and not is_named):
+    if field.type not in ("number", "date") or (attribute.flag and (not is_named or value not in (0, 1))):
         return None
     if attribute.is_id and op and not is_named:
         return None
     stored = next((w for w in map(singular, attribute.words[::-1]) if w in UNIT_SIZES), None)
     is_same_quantity = bool(stored and unit in UNIT_SIZES and UNIT_SIZES[unit][0] == UNIT_SIZES[stored][0])
-    if stored and unit in UNIT_SIZES and unit not in map(singular, attribute.words):
+    if stored and unit in UNIT_SIZES and unit not in {*map(singular, attribute.words)}:
         if not is_same_quantity or isinstance(value, Period):
             return None
         ratio = UNIT_SIZES[unit][1] / UNIT_SIZES[stored][1]
@@ -77,7 +77,7 @@ def fit_condition(
         if op == "between"
         else (value,)
     )
-    is_year = all(isinstance(n, int) and YEARS[0] < n < YEARS[1] for n in amounts)
+    is_year = all(map(literals.is_year, amounts))
     if isinstance(value, Period) and not (field.type == "date" or (attribute.is_year and value.years)):
         return None
     if (

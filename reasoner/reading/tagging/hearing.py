@@ -51,8 +51,8 @@ class Hearing:
             self.free[i] = self.free[i] and not (
                 question.is_marked(i) or (is_alone and question[i] in PREPOSITIONS)
             )
-        self.mentions = [mention for i in open_ for mention in self._mentions(i)]
         self.heard_sorts = {value.sort for value in self.values if value.is_exact}
+        self.mentions = [mention for i in open_ for mention in self._mentions(i)]
         self.heard_links: dict[Link, float] = {}
         for mention in self.mentions:
             target = mention.term.target
@@ -79,6 +79,8 @@ class Hearing:
         if word == "one" and is_object and question[i - 1] not in REQUESTS and question.is_content(i + 1):
             return False  # "who made one film"
         if word in REQUESTS and question[i - 1] in BEFORE_REQUEST:
+            if question[i + 1] in ("and", ",", "of") and self.best_likeness(i) > SURE:  # "name and age of"
+                return False
             if question[i + 1] in BE | DO and question[i - 1] in ("and", ","):  # "which city and state is"
                 return False
             return question[i - 1] not in ("and", ",") or question[i + 1] in FUNCTION_WORDS - PREPOSITIONS - {
@@ -86,13 +88,18 @@ class Hearing:
             }
         return word in FUNCTION_WORDS or not (word[0].isalnum() or word in SYMBOLS)
 
+    def _rank(self, mention: Mention) -> tuple[float, bool]:
+        """Where more labels have a property than are kept, those of the question's own values come first."""
+        target = mention.term.target
+        return _flaw(mention), not (isinstance(target, tuple) and target[0].sort in self.heard_sorts)
+
     def _mentions(self, i: int) -> list[Mention]:
         question = self.question
         is_number = question[i] == "no" and question[i + 1] in (".", "of")
         if (question[i] in NEGATIONS and not is_number) or question[i] in ("than", "each"):
             return []
         best: dict[tuple[int, object], Mention] = {}
-        for mention in sorted(self.terms.mentions(question, i, self.loudness), key=_flaw):
+        for mention in sorted(self.terms.mentions(question, i, self.loudness), key=self._rank):
             span = range(i, mention.end)
             is_operator = any(question[n] in OPERATOR_WORDS or lexicon.graded(question[n]) for n in span)
             if (mention.doubt <= 1 - SURE and not (is_operator and "listed" in mention.ties)) or not (
@@ -104,8 +111,13 @@ class Hearing:
                 best.setdefault((mention.end, mention.term.target), mention)
         least: dict[int, float] = {}
         kept = []
+        things = [m for m in best.values() if isinstance(m.term.target, Sort) and not m.ties]
+        heads = {m.end for m in things if "unsaid_head:thing" not in dict(m.features)}
         exact = {(m.end, type(m.term.target)) for m in best.values() if not _flaw(m)}
         for mention in list(best.values())[:MENTIONS_KEPT]:
+            is_loose = "unsaid_head:thing" in dict(mention.features) or "derived" in mention.ties
+            if isinstance(mention.term.target, Sort) and is_loose and mention.end in heads:
+                continue  # "objects" are not `ObjectLoans` where there are `CollectionObjects`
             is_synonym = not {*mention.ties}.isdisjoint(("listed", "wordnet", "vector"))
             kind = type(mention.term.target)
             if is_synonym and kind is not tuple and (mention.end, kind) in exact:

@@ -61,6 +61,9 @@ class Lattice(Hearing):
             if tag.kind == "name" or self.settled.isdisjoint(range(tag.start, tag.end)):
                 self.tags[tag.start].append(tag)
 
+    def tags_at(self, i: int) -> list[Tag]:
+        return self.tags[i] if i < len(self.tags) else []
+
     def _owned(self, attributes: list[Tag], nouns: list[Tag]) -> list[Tag]:
         """Adds the evidence, from elsewhere in the question, of whose attribute each is."""
         things = [

@@ -3,6 +3,7 @@
 import re
 from datetime import date, datetime, timedelta
 
+from reasoner.reading.atlas import YEARS
 from reasoner.reading.english.lexicon import singular
 from reasoner.reading.english.tables import MONTHS, MULTIPLIERS, NUMBERS
 from reasoner.reading.question import Question
@@ -42,6 +43,10 @@ def number(question: Question, i: int) -> tuple[int, int | float] | None:
     while question[i + 1] in MULTIPLIERS:
         i, value = i + 1, value * MULTIPLIERS[question[i + 1]]
     return i + 1, sign * (int(value) if value % 1 == 0 else value)
+
+
+def is_year(value: object) -> bool:
+    return isinstance(value, int) and YEARS[0] < value < YEARS[1]
 
 
 def month(word: str) -> int | None:

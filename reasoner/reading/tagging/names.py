@@ -23,6 +23,7 @@ from reasoner.reading.english.tables import (
     VALUE_WORDS,
 )
 from reasoner.reading.question import Question
+from reasoner.reading.spelling import is_other_name, marks, plain_words
 from reasoner.reading.tagging.operators import OPERATOR_WORDS
 from reasoner.reading.tagging.tags import Features, Filter, Named
 
@@ -32,6 +33,7 @@ MIN_TYPO = 5  # letters. A shorter word that is one letter off is as likely anot
 MAX_CODES = 12  # distinct values
 MAX_CODE = 4  # letters
 LOOKED_AT = 8  # near or containing texts
+DAYS = ("sat", "sun", "wed")  # short for a weekday, though each is a word too
 ORDINARY = FUNCTION_WORDS | REQUESTS | IDLE | LIGHT_VERBS | NEGATIONS | OPERATOR_WORDS
 
 
@@ -44,34 +46,22 @@ class Value(NamedTuple):
     is_exact: bool
 
 
-def _plain(text: str) -> str:
-    return "".join(c for c in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(c))
-
-
-def _marks(text: str) -> list[str]:
-    """The numbers and symbols of a name, which must be typed as they are."""
-    return re.findall(r"\d+(?:\.\d+)*|[+#]", text)
-
-
 def is_typo(typed: str, stored: str) -> bool:
-    """One slip in one long word, which is itself no word or name: not "II" for "III", nor "Daniela"."""
-    words, meant = (re.findall(r"[^\W_]+", _plain(text)) for text in (typed, stored))
-    if len(words) != len(meant) or _marks(typed) != _marks(stored):
+    """One slip in one long word, which is itself no word or name."""
+    words, meant = plain_words(typed), plain_words(stored)
+    if len(words) != len(meant) or is_other_name(typed, stored):
         return False
     differing = [(a, b) for a, b in zip(words, meant, strict=True) if a != b]
     if len(differing) != 1:
         return False
     word, right = differing[0]
-    is_other_form = word[:-1] in (right, right[:-1]) and word[-1] in "aeo"  # as many given names have
-    is_long = len(word) >= MIN_TYPO and word.isalpha() and set(word) - set("ivx") != set()
-    return (
-        is_long and not is_other_form and not lexicon.is_spelt_right(word) and OSA.distance(word, right) == 1
-    )
+    is_long = len(word) >= MIN_TYPO and word.isalpha() and not set(word) <= set("ivx")
+    return is_long and not lexicon.is_spelt_right(word) and OSA.distance(word, right) == 1
 
 
 def closest(typed: str, matches: Sequence[Match]) -> list[Match]:
     """Those that agree in numbers and symbols, and of them, those that agree in accents if any do."""
-    matches = [match for match in matches if _marks(match.text) == _marks(typed)]
+    matches = [match for match in matches if marks(match.text) == marks(typed)]
     if signed := [m for m in matches if m.text.endswith("-") == typed.endswith("-")]:  # the grades B and B-
         matches = signed
     letters = re.sub(r"\W", "", unicodedata.normalize("NFC", typed.casefold()))
@@ -94,7 +84,10 @@ class Names:
             if attribute.field.type == "text" and attribute.field.distinct <= MAX_CODES and not attribute.flag
             for value in attribute.field.examples
             if isinstance(value, str) and value.isalpha() and (len(value) <= MAX_CODE or value.isupper())
-            if value.isupper() or len(value) == 1 or not lexicon.is_common(value.lower())
+            if value.isupper()
+            or len(value) == 1
+            or value.lower() in DAYS
+            or not lexicon.is_common(value.lower())
         ]
 
     def find(self, question: Question, is_term: Callable[[int], bool]) -> list[Value]:
@@ -169,13 +162,13 @@ class Names:
         if is_strange and (
             near := [m for m in self._values.near(typed, LOOKED_AT) if is_typo(typed, m.text)]
         ):
-            if len({_plain(match.text) for match in near}) == 1:
+            if len({tuple(plain_words(match.text)) for match in near}) == 1:
                 yield from self._values_of(question, span, near, "typo")
             return
         if any(question[i] not in ORDINARY for i in odd):
             holders = defaultdict(list)
             for match in self._values.containing(typed, LOOKED_AT):
-                if set(_marks(typed)) <= set(_marks(match.text)):
+                if set(marks(typed)) <= set(marks(match.text)):
                     holders[match.owner, match.key].append(match)
             is_name = is_strange or all(question.is_marked(i) for i in odd)
             for matches in holders.values():
@@ -202,7 +195,7 @@ class Names:
                 continue
             fit = max((cosine(word, named) for named in attribute.words), default=0.0)
             fit = 1.0 if CODED_IN.get(word, frozenset()).intersection(attribute.words) else fit
-            if (len(code) > 2 and (code.isupper() or word.startswith(code))) or fit > 0.4:
+            if (len(code) > 2 and (code.isupper() or word.startswith(code.lower()))) or fit > 0.4:
                 features = (("value:code", 1.0), ("code_unfit", max(0.0, 0.6 - fit) / len(code)))
                 yield Value(i, i + 1, attribute.sort, Filter(attribute, "=", (code,)), features, False)
 

@@ -4,7 +4,15 @@ from collections.abc import Iterator
 from itertools import takewhile
 
 from reasoner.reading.english.lexicon import graded, is_plural
-from reasoner.reading.english.tables import DETERMINERS, GENERIC, NEGATIONS, ORDINALS, PREPOSITIONS, SCALES
+from reasoner.reading.english.tables import (
+    DETERMINERS,
+    GENERIC,
+    NEGATIONS,
+    ORDINALS,
+    POSSESSIVES,
+    PREPOSITIONS,
+    SCALES,
+)
 from reasoner.reading.question import Question
 from reasoner.reading.tagging.literals import number
 from reasoner.reading.tagging.tags import Kind, Operator, Tag
@@ -56,6 +64,7 @@ MARKS = {
     **dict.fromkeys(("directly", "direct"), "direct"),
     **dict.fromkeys(("currently", "current", "now", "still", "presently", "at the moment"), "current"),
     **dict.fromkeys(("only", "solely", "exclusively", "nothing but"), "only"),
+    **dict.fromkeys((f"{whose} own" for whose in POSSESSIVES), "own"),
     "ever": "ever",
     "same": "same",
     **dict.fromkeys(("other", "else", "another"), "other"),
@@ -173,15 +182,15 @@ def ranking(question: Question, i: int) -> Found:
                     yield _tag(i, end + 3, "most", sign, kind="tally")
             if question[end] in ("count", "frequency"):
                 yield _tag(i, end + 1, "most", sign, kind="tally")
-            if question[end] in ("and", ","):
-                yield _tag(i, end, "functions", "max" if sign > 0 else "min")
+        if question[end] in ("and", ",") and adjective not in ("old", "young", "senior", "junior"):
+            yield _tag(i, end, "functions", "max" if sign > 0 else "min")
     if word in ("most", "least", "fewest") and question[i - 1] != "at":
         yield _tag(i, i + 1, "most", EXTREMES[word])
         if question[i + 1] in FREQUENT:
             yield _tag(i, i + 2, "mode", EXTREMES[word])
         if question[i + 1] in (*FREQUENT, "times"):
             yield _tag(i, i + 2, "most", EXTREMES[word], kind="tally")
-        else:
+        elif not is_plural(question[i + 1]):
             yield _tag(
                 i, i + 1, "most", EXTREMES[word], f"bare_most:{question.is_content(i + 1)}", kind="tally"
             )

@@ -143,7 +143,7 @@ def _verbs(heard: Hearing, mention: Mention, link: Link) -> Found:
     is_agentless = (
         is_participle
         and before in BE | {"most", "least"}
-        and question[start] not in link.words
+        and (question[start] not in link.words or len(link.words) == 1)
         and link.head is link.tail
     )
     is_passive = ("by" in particles and not question[start].endswith("s")) or is_agentless
@@ -176,6 +176,7 @@ def _roles(heard: Hearing, mention: Mention, link: Link) -> Found:
     noun, plural = lexicon.singular(question[end - 1]), lexicon.is_plural(question[end - 1])
     is_agent = noun in AGENTS or bool(re.search("(er|or|ent|ant|ist)$", noun) and not noun.endswith("ment"))
     is_agent = is_agent or not link.is_verb or lexicon.categories(noun)[:1] == ["person"]
+    is_agent = is_agent or link.words[-1] == "from"  # a fork is what was forked from something
     is_tail = noun in link.words[1:] or (
         link.is_verb and noun + "s" in link.words[1:]
     )  # as in `starred_actors`

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
-from reasoner.reading.atlas import YEARS, Atlas, Attribute, Link, Sort, content, repeats
+from reasoner.reading.atlas import NAME_PARTS, YEARS, Atlas, Attribute, Link, Sort, content, repeats
 from reasoner.reading.english import lexicon
 from reasoner.reading.english.likeness import SURE, UNLIKE, Likeness, are_opposites, likeness
 from reasoner.reading.english.tables import (
@@ -99,9 +99,7 @@ class Terms:
             options = [(0.7 * like if like > SURE else 0.5 * like, sign)]
             for rank, measure in enumerate(measures):
                 word = measure.lstrip("-")
-                if attribute.is_time != word.startswith("@") or (
-                    word == "rate" and "rating" in attribute.words
-                ):
+                if attribute.is_time != word.startswith("@"):
                     continue
                 fit = 0.85 if word == "@" else self._says(word, attribute)
                 fit *= (1 if fit > SURE else 0.6) * (1 - 0.04 * min(rank, 3 if attribute.is_time else 6))
@@ -119,9 +117,10 @@ class Terms:
         return fits
 
     def _says(self, measure: str, attribute: Attribute) -> float:
-        """A pager is no measure of pages, though a birthday is of birth."""
+        """A pager is no measure of pages, nor a rating a rate, though a birthday is of birth."""
         likes = self.likes(measure.lstrip("@"))
-        found = (likes[word] for word in self.words.get((attribute,), ()) if word in likes)
+        words = (w for w in self.words.get((attribute,), ()) if w == measure or not w.endswith("ing"))
+        found = (likes[word] for word in words if word in likes)
         return max((like.score for like in found if like.tie != "derived" or attribute.is_time), default=0.0)
 
     def mentions(self, question: Question, start: int, heard: Mapping[str, float]) -> Iterator[Mention]:
@@ -296,14 +295,15 @@ def _sort_terms(sort: Sort) -> Iterator[Term]:
         if attribute is sort.key and attribute.is_id and "number" not in own:
             yield Term((attribute,), ("number",), owner + words, "number")
     amounts = [attribute for attribute in sort.attributes.values() if attribute.is_quantity]
-    amounts = [a for a in amounts if {"amount", "value", "total"} & {*a.words}] or amounts
+    is_measure = any({"money", "other"} & {*lexicon.categories(word)[:1]} for word in sort.words[-1:])
+    amounts = [a for a in amounts if {"amount", "value", "total"} & {*a.words}] or amounts * is_measure
     if len(amounts) == 1:  # "total payments"
         yield Term((amounts[0],), sort.link.own_words if sort.link else sort.words[-1:], owner, "amount")
     for shown in (*sort.naming, sort.display) if len(sort.naming) < 2 else ():
         if shown and shown.field.distinct < 0.7 * shown.field.count:  # "each sport", where rows repeat sports
             yield Term((shown,), tuple(w for w in sort.words if w not in TECHNICAL), (), "repeated_name")
     names = [attribute for attribute in sort.attributes.values() if "name" in attribute.words]
-    parts = tuple(a for part in ("first", "last") for a in names if part in a.words)
+    parts = tuple(a for part in NAME_PARTS for a in names if not part.isdisjoint(a.words))
     if len(parts) == 2:
         yield Term(parts, ("name",), (*owner, "full"))
     elif sort.naming and not any("name" in attribute.words for attribute in sort.naming):
