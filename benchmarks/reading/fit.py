@@ -46,7 +46,9 @@ def fit_ranker(examples: list[Example]) -> Weights:
     graphs = Counter(
         name for name, _ in {(n, e.graph) for e in usable for o in e.options for n in o.features}
     )
-    names = sorted(name for name, seen in graphs.items() if seen >= MIN_GRAPHS)
+    names = sorted(
+        name for name, seen in graphs.items() if seen >= MIN_GRAPHS and not name.startswith(ranking.GATE)
+    )
     options = [option for example in usable for option in example.options]
     matrix = _matrix([option.features for option in options], names)
     start = np.array([prior[name] for name in names])
@@ -119,7 +121,7 @@ def fit_gate(train: list[Example]) -> Gate:
         name for name, seen in Counter(name for row in rows for name in row).items() if seen >= MIN_SEEN
     )
     matrix, is_right, count = _matrix(rows, names), np.array(labels), np.array(counts)
-    pull = np.array([0.1 if name.startswith("all ") else GATE_PULL for name in names])
+    pull = np.array([0.1 if name.startswith(ranking.GATE) else GATE_PULL for name in names])
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
         logits = matrix @ weights

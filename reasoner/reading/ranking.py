@@ -7,6 +7,9 @@ from importlib.resources import files
 
 from reasoner.reading.tagging.tags import Features
 
+GATE = "all "
+"""The start of the features that only the gate weighs, and that it weighs freely."""
+
 
 class Weights(dict[str, float]):
     def __missing__(self, name: str) -> float:

@@ -88,12 +88,9 @@ def _is_idle(question: Question, i: int) -> bool:
         and "from" in question.words[i:]
     ):
         return False  # "in a different country from their parent"
-    if (
-        lexicon.base(word, "v") in EXISTENCE
-        and after in ("", ".", "?")
-        and {"many", "number"} & {*question.words}
-    ):
-        return NEGATIONS.isdisjoint(question.words)
+    is_counted = not {"many", "number"}.isdisjoint(question.words) and NEGATIONS.isdisjoint(question.words)
+    if is_counted and lexicon.base(word, "v") in EXISTENCE and after in ("", ".", "?"):
+        return True
     if word == "worth":
         return "many" in question.words or after in ("more", "less", "over", "under", "at")
     if lexicon.singular(word) in IDLE_HEADS:
@@ -268,6 +265,21 @@ def _is_copula(i: int, following: Move | None) -> bool:
     )
 
 
+def _is_what_is_asked(
+    question: Question, sketch: Sketch, i: int, echo: float, earlier: list[Move], following: Move | None
+) -> bool:
+    """An idle word that names the answer: "which recipe types", "how many people", "id, make and size"."""
+    noun = lexicon.singular(question[i])
+    if noun in PEOPLE and following and following.role == "output_count" and following.var >= 0:
+        return sketch.vars[following.var].sort.humanity < 0.9 and question[i - 1] in ("many", "of")
+    is_head = bool(earlier) and earlier[-1].role == "output_thing" and earlier[-1].tag.end == i
+    is_listed = (
+        question[i - 1] == "," and question[i + 1] in (",", "and") and noun not in ("please", "thanks")
+    )
+    is_listed = is_listed and bool(following and following.role == "output_attribute")
+    return echo < 1 and (is_listed or (is_head and noun in ("type", "kind", "title")))
+
+
 def _takes_its_place(i: int, moves: list[Move]) -> bool:
     """It stands where the rest of a half-said name would: "account type" is not `loan_type`."""
     before = [move.tag for move in moves if move.tag.end == i]
@@ -304,6 +316,11 @@ def account(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> tuple[Featur
             features += (("skip_verb_over_other_verb", (1 - echo) * is_other_verb),)
         is_swapped = echo < 1 and "skip_verb" not in dict(skip.features) and _takes_its_place(i, moves)
         features += (("skip_in_place_of_term", is_swapped),)
-        if skip.is_unread or is_swapped or (is_other_verb and echo < NOUN_ECHO):
+        if (
+            skip.is_unread
+            or is_swapped
+            or _is_what_is_asked(question, sketch, i, echo, earlier, following)
+            or (is_other_verb and echo < WEAK_ECHO)
+        ):
             unread.append(i)
     return features, unread

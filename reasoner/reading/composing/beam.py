@@ -152,6 +152,7 @@ class Beam:
                 (f"{role}<{gap.key}", 1),
                 (f"{where}<{gap.key}", 1),
                 (f"{tag.kind}>{role}:{gap.kind}", 1),
+                ("unnamed_time_afar", bool(place.path) and "guess:time" in dict(features)),
                 (f"afar:{tag.kind}:{gap.kind}", bool(place.path)),
                 (
                     "unnamed_measure_afar",
@@ -167,7 +168,16 @@ class Beam:
             if tag.kind == "operator" or (role == sketch.role and tag.kind == "tally")
             else tag.end
         )
-        trail = Move(tag, role, var, path, features, sketch.vars, sketch.trail)
+        is_passed = var < 0 and role == sketch.role and not role.startswith(("output", "rank", "test"))
+        trail = Move(
+            tag,
+            "operator" if is_passed or tag.kind == "operator" else role,
+            var,
+            path,
+            features,
+            sketch.vars,
+            sketch.trail,
+        )
         return sketch._replace(
             role=role, since=since, cost=sketch.cost + self._weights.cost(features), trail=trail
         )

@@ -31,6 +31,7 @@ def busy_vars(sketch: Sketch) -> set[int]:
 
 
 RAREST = 2.5  # the logarithm of a ratio of edges, past which a rarer relation is no less likely
+AS_COMMON = 1.4  # and within which the commoner of two verbs is no likelier
 MAYBE = 0.7  # the answer is not of the kind asked for, though it could be
 
 
@@ -159,18 +160,17 @@ def _unsaid_step_features(
     yield "unsaid_loop", is_loop and bool(var.conditions or not var.sort.link)
     yield "unsaid_among_rivals", bool(link.rivals)
     yield "unsaid_authorship", is_by and link.is_authorship and bool(link.rivals)
-    if link.is_specific and all(rival.is_specific for rival in link.rivals):
-        yield "unsaid_among_verbs", bool(link.rivals)  # how common each is says nothing of which is meant
-    else:
-        commonest = max(rival.edges for rival in (link, *link.rivals))
-        yield "unsaid_rarer", min(RAREST, math.log(max(1, commonest) / max(1, link.edges)))
+    rarity = math.log(max(1, *(rival.edges for rival in (link, *link.rivals))) / max(1, link.edges))
+    is_among_verbs = link.is_specific and any(rival.is_specific for rival in link.rivals)
+    yield "unsaid_among_verbs", is_among_verbs
+    yield "unsaid_rarer", min(RAREST, max(0.0, rarity - AS_COMMON * is_among_verbs))
 
 
 def _number_features(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Iterator[tuple[str, float]]:
     """Whether one figure is asked for, and whether one is given."""
     question = lattice.question
     is_table = bool(sketch.groups) or sum(not column.function for column in sketch.outputs) > 1
-    for move in (move for move in moves if move.role == "output_attribute"):
+    for move in (move for move in moves if move.role == "output_attribute" and move.var >= 0):
         said, single = {name for name, value in move.features if value}, is_single(sketch, move.var)
         if "sum_is_unsaid" in said:
             has_plain = any(not column.function for column in sketch.outputs)
@@ -189,7 +189,7 @@ def _number_features(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Ite
         if column.function and column.attribute:
             yield "measure_of_own_group", Column(column.var) in sketch.groups
             yield "measure_of_single", column.function != "count" and is_single(sketch, column.var)
-    first = next((move for move in moves if move.role.startswith("output")), None)
+    first = next((move for move in moves if move.role.startswith("output") and move.var >= 0), None)
     if first and not any(column.function for column in sketch.outputs) and not sketch.groups:
         nouns = [
             m.tag.meaning.plural for m in moves if m.var == first.var and m.tag.kind in ("thing", "role")
@@ -301,7 +301,9 @@ def unread_function_words(lattice: Lattice, sketch: Sketch, moves: list[Move]) -
     for i in range(last + 1, question.size):  # "and who makes it?"
         is_asked = question[i] in ("who", "where", "when") or question.says(i, "how much")
         yield from [i] * (
-            is_asked and question[i - 1] in ("and", ":") and question[i] not in question.words[1:i]
+            is_asked
+            and question[i - 1] in ("and", ":")
+            and bool({"it", "them"} & {*question.words[i : i + 4]})
         )
     measures = [*sketch.outputs, *(m.measure for m in sketch.measured)]
     if not any(

@@ -126,6 +126,8 @@ def _likeness(asked: str, named: str) -> Likeness:
         return Likeness(0.85, "derived")
     if a.mates & b.family or a.family & b.mates:
         return Likeness(0.76, "listed")
+    if singular(asked).endswith(singular(named)) and len(named) > 3:  # a nickname is not any name
+        return Likeness(NARROWER, "narrower")
     return _by_meaning(a, b, cosine(asked, named))
 
 

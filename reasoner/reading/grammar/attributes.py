@@ -210,7 +210,9 @@ def _shown(use: Use, sketch: Sketch, named: Attribute) -> Readings:
     if not sketch.mention:
         is_listed = bool(pending.counts) or use.gap.asks or "their" in use.gap.all or not sketch.outputs
         is_listed = is_listed or (
-            verbness(question[use.tag.end - 1]) > 0.5 and named.field.count >= named.sort.count
+            verbness(question[use.tag.end - 1]) > 0.5
+            and named.field.count >= named.sort.count
+            and named.field.least != 0
         )
         is_listed = is_listed or (use.gap.kind == "and" and sketch.role.startswith("output"))
         yield (

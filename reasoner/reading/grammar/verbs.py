@@ -72,7 +72,8 @@ def _same_earlier_object(use: Use) -> Readings:
     var = sketch.vars[x]
     if not var.step or not var.step_said or var.step.link is path[0].link:
         return
-    is_cued = use.gap.kind == "and" and (_next_word(use) in ("", ".", "?") or not sketch.pending.negation)
+    is_last = var.said == "name" and _next_word(use) in ("", ".", "?")
+    is_cued = use.gap.kind == "and" and (is_last or not sketch.pending.negation)
     if is_cued or not use.gap.all.isdisjoint(("they", "he", "she")):
         yield from _back_to(use, [owner(sketch.vars, x)], "verb_also_back")
 

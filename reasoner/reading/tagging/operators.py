@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from itertools import takewhile
 
-from reasoner.reading.english.lexicon import graded, is_plural
+from reasoner.reading.english.lexicon import graded, is_plural, singular
 from reasoner.reading.english.tables import (
     DETERMINERS,
     GENERIC,
+    IDLE,
     NEGATIONS,
     ORDINALS,
     POSSESSIVES,
@@ -190,7 +191,7 @@ def ranking(question: Question, i: int) -> Found:
             yield _tag(i, i + 2, "mode", EXTREMES[word])
         if question[i + 1] in (*FREQUENT, "times"):
             yield _tag(i, i + 2, "most", EXTREMES[word], kind="tally")
-        elif not is_plural(question[i + 1]):
+        elif not is_plural(question[i + 1]) or singular(question[i + 1]) in IDLE:
             yield _tag(
                 i, i + 1, "most", EXTREMES[word], f"bare_most:{question.is_content(i + 1)}", kind="tally"
             )

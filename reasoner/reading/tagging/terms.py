@@ -157,6 +157,8 @@ class Terms:
                     return None
             if like.score < (FLOOR if len(positions) == 1 else IN_PHRASE if word in term.own else SURE):
                 return None
+            if len(positions) > 1 and like.score < SURE and any(other.score == 1 for other in likes.values()):
+                return None  # the word has a meaning of its own here
             if like.tie == "converse" and not isinstance(term.target, Link):
                 return None
             if word not in term.own and i != positions[-1] and lexicon.is_plural(question[i]):
