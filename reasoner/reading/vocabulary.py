@@ -11,7 +11,7 @@ from reasoner.reading.config import Vocabulary
 from reasoner.reading.english import lexicon
 from reasoner.reading.english.tables import PARAPHRASES
 from reasoner.reading.question import Question
-from reasoner.reading.tagging.terms import Target
+from reasoner.reading.tagging.glossary import Target
 
 
 def term_synonyms(

@@ -4,6 +4,11 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from reasoner.reading.atlas import Attribute, Sort, Step
+from reasoner.reading.composing.idle import (
+    is_idle_word,
+    is_operator_word,
+    is_verb_here,
+)
 from reasoner.reading.composing.sketch import Move, Sketch
 from reasoner.reading.english import lexicon
 from reasoner.reading.english.likeness import SURE
@@ -12,42 +17,23 @@ from reasoner.reading.english.tables import (
     BE,
     DETERMINERS,
     DO,
-    EXISTENCE,
-    FUNCTION_WORDS,
     HAVE,
-    IDLE,
-    IDLE_HEADS,
-    LIGHT_VERBS,
-    NEGATIONS,
-    NUMBERS,
     PEOPLE,
     PLAIN_VERBS,
-    POSSESSIVES,
     PREPOSITIONS,
-    REQUESTS,
     SCALES,
-    UNITS,
-    WHOLES,
 )
 from reasoner.reading.question import SENTENCE_ENDS, Question
+from reasoner.reading.tagging.glossary import Target
 from reasoner.reading.tagging.lattice import Lattice
-from reasoner.reading.tagging.operators import AGGREGATES, OPERATOR_WORDS
+from reasoner.reading.tagging.operators import OPERATOR_WORDS
 from reasoner.reading.tagging.tags import Features
-from reasoner.reading.tagging.terms import Target
 
-HARMLESS = frozenset({"total", "overall", "combined", "number", "much"})  # "the total number of"
 CONTENTS = frozenset({"name", "list", "record", "information", "info", "detail", "data", "value", "member"})
 CLOSE_ECHO = 0.9  # the same word, or one of its stem
 WEAK_ECHO = 0.5  # enough for a verb
 NOUN_ECHO = 0.75
 HOPED_ECHO = 0.8  # what the beam assumes of a word that is only like the schema's
-BEFORE_MODIFIER = (DETERMINERS | PREPOSITIONS | REQUESTS) - {"that", "to"} | {
-    "many",
-    "most",
-    "each",
-    "",
-    "'s",
-}
 AFTER_CLAUSE = SENTENCE_ENDS | {",", "and", "in", "for", "to", "on", "with", "at"}
 
 
@@ -56,71 +42,13 @@ class Skip(NamedTuple):
     is_unread: bool  # no reading that skips it may be answered
 
 
-def _is_modifier(question: Question, i: int) -> bool:
-    if question[i - 1] in ("what", "which"):
-        return i == 1 or question[i - 2] in PREPOSITIONS or lexicon.verbness(question[i]) <= 0.5
-    before = question[i - 1]
-    return (
-        before in BEFORE_MODIFIER
-        or before in AGGREGATES
-        or before in NUMBERS
-        or before in ("no", "first")
-        or (before.isdigit() and len(before) < 4)
-    )
-
-
-def _is_idle(question: Question, i: int) -> bool:
-    word, before, after = question[i], question[i - 1], question[i + 1]
-    if lexicon.singular(word) in UNITS:  # "in dollars", "the year 2005"
-        return before == "in" or before in UNITS or (word in ("year", "years") and before in ("the", "both"))
-    if word == "only":  # "showing only the name"
-        return not REQUESTS.isdisjoint(lexicon.lemmas(before)) and after in DETERMINERS
-    if word in ("total", "overall", "combined") and question.is_content(i + 1):
-        return after in ("number", "count", "amount") or "many" in question.words[:i]
-    is_whole = word in WHOLES and before in ("the", "our") and not question.is_content(i + 1)
-    if is_whole and question[i - 2] in ("in", "of", "across", "at", "on", "within") and after != "of":
-        return True
-    if word == "own" and before in POSSESSIVES:
-        return False
-    if (
-        word == "different"
-        and not POSSESSIVES.isdisjoint(question.words[i:])
-        and "from" in question.words[i:]
-    ):
-        return False  # "in a different country from their parent"
-    is_counted = not {"many", "number"}.isdisjoint(question.words) and NEGATIONS.isdisjoint(question.words)
-    if is_counted and lexicon.base(word, "v") in EXISTENCE and after in ("", ".", "?"):
-        return True
-    if word == "worth":
-        return "many" in question.words or after in ("more", "less", "over", "under", "at")
-    if lexicon.singular(word) in IDLE_HEADS:
-        return not question.is_content(i + 1) and after != "of"
-    if word not in LIGHT_VERBS and not word.endswith("s") and lexicon.base(word, "v") in LIGHT_VERBS:
-        is_state = before in BE and (not after or after in SENTENCE_ENDS)  # "invoices that were received"
-        return not is_state and not (_is_modifier(question, i) and question.is_content(i + 1))  # "used cars"
-    lemmas = lexicon.lemmas(word)
-    return word in HARMLESS or word in REQUESTS or bool(IDLE & lemmas or LIGHT_VERBS & lemmas)
-
-
-def _is_operator(word: str) -> bool:
-    is_figure = not word.isalpha() and word not in UNITS and "_" not in word
-    return is_figure or word in NUMBERS or lexicon.graded(word) is not None
-
-
-def _is_verb(question: Question, i: int) -> bool:
-    word, after = question[i], question[i + 1]
-    can_be = bool(lexicon.base(word, "v")) and after in FUNCTION_WORDS and after != "of"
-    is_predicate = question[i - 1] in BE and after in PREPOSITIONS  # "is responsible for"
-    return (lexicon.verbness(word) > 0.25 or can_be or is_predicate) and not _is_modifier(question, i)
-
-
 def judge(lattice: Lattice, i: int, echo: float, is_carried: bool, is_apt: bool) -> Skip:
     """`echo` is its likeness to what the reading uses.
 
     A verb is carried if a step was made beside it, and apt if the reading has what it is usually about.
     """
     question, word = lattice.question, lattice.question[i]
-    is_idle, is_term = _is_idle(question, i), lattice.best_likeness(i) > CLOSE_ECHO
+    is_idle, is_term = is_idle_word(question, i), lattice.best_likeness(i) > CLOSE_ECHO
     is_idle = is_idle and not (word in PEOPLE and lattice.best_likeness(i) > SURE)
     if i in lattice.valued and (question.is_marked(i) or not (is_idle or echo > SURE)):
         return Skip((("skip_value", 1),), True)
@@ -148,7 +76,7 @@ def judge(lattice: Lattice, i: int, echo: float, is_carried: bool, is_apt: bool)
     )
     if echo > CLOSE_ECHO and (is_term or not lexicon.graded(word)):
         return Skip((("skip_echo", 1), ("skip_echo_operator", word in OPERATOR_WORDS), *where), False)
-    if _is_operator(word) or ((word in OPERATOR_WORDS or word in PREPOSITIONS) and not is_idle):
+    if is_operator_word(word) or ((word in OPERATOR_WORDS or word in PREPOSITIONS) and not is_idle):
         return Skip((("skip_operator", 1),), True)
     if is_idle:
         return Skip(
@@ -160,7 +88,7 @@ def judge(lattice: Lattice, i: int, echo: float, is_carried: bool, is_apt: bool)
     if question.is_marked(i):
         return Skip((("skip_name", 1),), True)
     where = (("skip_term", is_term), ("skip_near_term", not is_term and lattice.best_likeness(i) > SURE))
-    if _is_verb(question, i):
+    if is_verb_here(question, i):
         is_plain = lexicon.base(word, "v") in PLAIN_VERBS
         kind = "apt" if is_apt else "plain" if is_plain else "near" if echo > WEAK_ECHO else "strange"
         where += (("skip_verb", 1), (f"skip_verb:{kind}", 1), ("skip_verb_uncarried", not is_carried))
@@ -301,7 +229,7 @@ def account(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> tuple[Featur
             continue
         i = move.tag.start
         echo = max(_echo(lattice, i, target) for target in used)
-        later = (m for m in placed[n + 1 :] if m.role != "skip" or not _is_idle(question, m.tag.start))
+        later = (m for m in placed[n + 1 :] if m.role != "skip" or not is_idle_word(question, m.tag.start))
         earlier, following = [m for m in placed[:n] if m.role != "skip"], next(later, None)
         is_carried = _is_carried(question, sketch, i, earlier, following)
         skip = judge(lattice, i, echo, is_carried, _is_apt(lattice, i, used) or _is_copula(i, following))

@@ -29,6 +29,7 @@ JOINERS = _class("joiners")
 FUNCTION_WORDS = PREPOSITIONS.union(
     BE, HAVE, DO, DETERMINERS, PRONOUNS, RELATIVES, JOINERS, _class("particles")
 )
+LINKING = BE | _class("linking")
 REQUESTS = _class("requests")
 NEGATIONS = _class("negations")
 IDLE = _class("idle")

@@ -8,12 +8,13 @@ from reasoner.reading.english.likeness import SURE
 from reasoner.reading.english.tables import NUMBERS, PEOPLE
 from reasoner.reading.question import Question
 from reasoner.reading.tagging.asking import asked_attributes, vague_nouns
-from reasoner.reading.tagging.filters import Filters
+from reasoner.reading.tagging.filters import filter_tags
 from reasoner.reading.tagging.formulas import formulas
 from reasoner.reading.tagging.hearing import Hearing
 from reasoner.reading.tagging.literals import number
 from reasoner.reading.tagging.names import Names, Value
 from reasoner.reading.tagging.operators import operator_tags
+from reasoner.reading.tagging.phrases import Phrases
 from reasoner.reading.tagging.schema_tags import schema_tags
 from reasoner.reading.tagging.tags import Features, Tag
 from reasoner.reading.tagging.terms import Terms
@@ -31,7 +32,7 @@ class Lattice(Hearing):
         )
         attributes += formulas(question, attributes)
         tags = [tag for tag in nouns if tag.kind != "attribute"] + attributes
-        tags += Filters(question, terms, attributes, self.values, today).tags()
+        tags += filter_tags(Phrases(question, terms, attributes, self.values, today))
         amounts = {
             t.start
             for t in attributes

@@ -1,0 +1,118 @@
+"""Comparisons with other things: "older than Tom", "above the average price", "the oldest"."""
+
+from reasoner.reading.atlas import Attribute
+from reasoner.reading.english.lexicon import graded
+from reasoner.reading.english.tables import GENERIC, SCALES
+from reasoner.reading.tagging.conditions import TEMPORAL, comparers
+from reasoner.reading.tagging.fitting import direction, fit_condition, time_features, turned_op
+from reasoner.reading.tagging.operators import AGGREGATES, superlative
+from reasoner.reading.tagging.phrases import Found, Phrases, filter_tag
+from reasoner.reading.tagging.tags import Extreme, Features, Filter, Tag, Versus
+
+MIN_FIT = 0.4
+
+
+def comparative_before(phrases: Phrases, tag: Tag) -> Found:
+    """ "a higher salary than", "the same city as"."""
+    question, attribute, before = phrases.question, tag.meaning[0], phrases.question[tag.start - 1]
+    if before == "same" and question[tag.end] == "as":
+        yield Tag(tag.start - 1, tag.end + 1, "versus", tag.sort, Versus(attribute, "=", None), tag.features)
+    grade = graded(before)
+    sign = (
+        direction(phrases.terms, attribute, grade[1])
+        if grade and grade[0] == "er"
+        else {"more": 1, "less": -1, "fewer": -1}.get(before)
+    )
+    if sign and question[tag.end] == "than" and attribute.is_ordered:
+        op = ">" if sign > 0 else "<"
+        for said in phrases.said[tag.end + 1]:
+            if said.op is None and (
+                fitted := fit_condition(phrases.terms, attribute, said._replace(op=op), is_named=True)
+            ):
+                yield filter_tag(tag.start - 1, said.end, fitted[0], tag.features + fitted[1])
+        yield from versus_tags(phrases, tag.start - 1, tag.end + 1, attribute, op, tag.features)
+
+
+def comparer_first(phrases: Phrases, i: int) -> Found:
+    """ "older than Tom", "above the average price", "above age 20"."""
+    for end, op, adjective in comparers(phrases.question, i):
+        for attribute, (fit, _) in phrases.terms.measures(adjective).items() if adjective else ():
+            if fit > MIN_FIT:
+                yield from versus_tags(
+                    phrases,
+                    i,
+                    end,
+                    attribute,
+                    turned_op(phrases.terms, attribute, op, adjective),
+                    (("unfit", 1 - fit),),
+                )
+        for at in phrases.question.past(end, {"the", "-", "a", "an"}):
+            for tag in phrases.named_at(at + 1) if phrases.question[at] in AGGREGATES else ():
+                if tag.meaning[0].is_ordered:
+                    turned = turned_op(phrases.terms, tag.meaning[0], op, adjective)
+                    versus = Versus(tag.meaning[0], turned, AGGREGATES[phrases.question[at]])
+                    yield Tag(i, tag.end, "versus", tag.sort, versus, tag.features)
+            for tag in phrases.attributes[at]:
+                for said in phrases.said[tag.end + (phrases.question[tag.end] == "of")]:
+                    fitted = fit_condition(
+                        phrases.terms,
+                        tag.meaning[0],
+                        said._replace(op=op, adjective=adjective),
+                        is_named=True,
+                    )
+                    if fitted and said.op is None:
+                        yield filter_tag(i, said.end, fitted[0], tag.features + fitted[1])
+
+
+def versus_tags(
+    phrases: Phrases, start: int, end: int, attribute: Attribute, op: str, features: Features
+) -> Found:
+    question = phrases.question
+    if phrases.said[end] or op == "=":
+        return
+    for i in question.past(
+        end, {"the", "that", "those", "of", "any", "all", "every", "in", "its", "their", "our"}
+    ):
+        function = AGGREGATES.get(question[i])
+        if not function and (found := superlative(question, i)) and found[1] in GENERIC:
+            function = "max" if SCALES[found[1]].sign > 0 else "min"
+        ends = [tag.end for tag in phrases.named_at(i + 1) if tag.meaning[0] is attribute]
+        for stop in [*ends, *[i + 1] * (question[i] in AGGREGATES)] if function else ():
+            yield Tag(start, stop, "versus", attribute.sort, Versus(attribute, op, function), features)
+        for tag in phrases.attributes[i]:
+            other = tag.meaning[0]
+            if (
+                other.sort is attribute.sort
+                and other is not attribute
+                and other.field.type == attribute.field.type
+            ):
+                yield filter_tag(
+                    start,
+                    tag.end,
+                    Filter(attribute, op, other),
+                    (*features, *tag.features, ("two_attributes", 1)),
+                )
+    is_named = question[end - 1] in ("above", "below") and bool(phrases.values[end])  # "rated above Roux"
+    if (
+        is_named
+        or question[end - 1] in TEMPORAL | {"than"}
+        or question[end] in ("any", "all", "every", "that")
+    ):
+        is_any = question[end] in ("any", "some") or question.says(end, "at least one")
+        versus = Versus(attribute, op, "max" if (op[0] == ">") != is_any else "min")
+        end += question[end] in ("every", "each")
+        yield Tag(start, end, "versus", attribute.sort, versus, (*features, (f"versus_any:{is_any}", 1)))
+
+
+def extremes(phrases: Phrases, i: int) -> Found:
+    """ "oldest", "most expensive"."""
+    found = superlative(phrases.question, i)
+    if found and found[1]:
+        end, adjective, sign = found[0], found[1], found[2]
+        is_ordinal = phrases.question[i] in ("first", "last")
+        for attribute, (fit, rises) in phrases.terms.measures(adjective).items():
+            if fit > MIN_FIT:
+                extreme = Extreme(attribute, sign * rises > 0, phrases.question.is_content(end))
+                features: Features = (("unfit", 1 - fit), ("extreme:ordinal", float(is_ordinal)))
+                features += time_features(attribute) if attribute.is_time else ()
+                yield Tag(i, end, "extreme", attribute.sort, extreme, features)

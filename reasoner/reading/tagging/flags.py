@@ -1,0 +1,63 @@
+"""Conditions that a word or two say alone: "deprecated", "inactive", "unassigned", "out of stock"."""
+
+from reasoner.reading.atlas import Attribute
+from reasoner.reading.english.lexicon import is_plural
+from reasoner.reading.english.likeness import SURE, are_opposites
+from reasoner.reading.english.tables import LINKING
+from reasoner.reading.tagging.phrases import Found, Phrases, filter_tag
+from reasoner.reading.tagging.tags import Filter, Noun, Tag
+
+SIGNS = {"negative": "<", "positive": ">", "zero": "="}
+
+
+def flag(phrases: Phrases, tag: Tag) -> Found:
+    """ "deprecated", "active is false"."""
+    attribute = tag.meaning[0]
+    if attribute.is_quantity and (op := SIGNS.get(phrases.question[tag.start - 1])):
+        yield filter_tag(tag.start - 1, tag.end, Filter(attribute, op, 0), (*tag.features, ("flag", 1)))
+    if attribute.is_quantity and phrases.question.says(tag.start - 2, "out of"):
+        yield filter_tag(tag.start - 2, tag.end, Filter(attribute, "=", 0), (*tag.features, ("flag", 1)))
+    if attribute.flag and "tie:vector" not in dict(tag.features):  # which may be its opposite
+        yield filter_tag(tag.start, tag.end, _flagged(attribute, True), (*tag.features, ("flag", 1)))
+        if is_plural(phrases.question[tag.end - 1]):  # "smokers"
+            noun, features = Noun(True, _flagged(attribute, True)), (*tag.features, ("flag_as_noun", 1))
+            yield Tag(tag.start, tag.end, "thing", tag.sort, noun, features)
+        for end in phrases.question.past(tag.end, LINKING - {"not"}):
+            for said in phrases.said[end]:
+                if said.op in (None, "=") and said.value in (0, 1):
+                    yield filter_tag(tag.start, said.end, _flagged(attribute, said.value == 1), tag.features)
+        for i in phrases.question.past(tag.end, LINKING - {"not"} | {"status", "set", "flag"}):
+            if phrases.question[i] in ("true", "false", "yes", "no"):
+                yield filter_tag(
+                    tag.start,
+                    i + 1,
+                    _flagged(attribute, phrases.question[i] in ("true", "yes")),
+                    tag.features,
+                )
+
+
+def opposite_flag(phrases: Phrases, i: int) -> Found:
+    """ "inactive", "unshipped"."""
+    for attribute in phrases.terms.atlas.attributes if phrases.question.is_content(i) else ():
+        word = phrases.question[i]
+        is_denied = word.startswith("un") and phrases.terms.echo(word[2:], (attribute,)) > SURE
+        if attribute.flag and (is_denied or any(are_opposites(word, named) for named in attribute.words)):
+            yield filter_tag(i, i + 1, _flagged(attribute, False), (("flag_opposite", 1),))
+        elif attribute.is_time and is_denied:
+            yield filter_tag(i, i + 1, Filter(attribute, "missing"), (("flag_opposite", 1),))
+
+
+def lacking(phrases: Phrases, i: int) -> Found:
+    """ "unassigned": it has no such edge."""
+    word = phrases.question[i]
+    if word.startswith("un") and word.endswith("ed"):
+        for link in phrases.terms.atlas.links:
+            if phrases.terms.echo(word[2:], link) > SURE:
+                path = link.backward if link.head_is_agent and word[2:] not in link.words else link.forward
+                yield Tag(i, i + 1, "lack", path[0].source, path, (("lack", 1),))
+
+
+def _flagged(attribute: Attribute, wanted: bool) -> Filter:
+    if wanted in attribute.flag:
+        return Filter(attribute, "=", (attribute.flag[wanted],))
+    return Filter(attribute, "=", (attribute.flag[not wanted],), negated=True)

@@ -1,0 +1,78 @@
+"""The terms of a schema: each way in which a label, a relation or a property may be named."""
+
+from collections.abc import Iterator
+from typing import NamedTuple, TypeAlias
+
+from reasoner.reading.atlas import NAME_PARTS, Attribute, Link, Sort, content, repeats
+from reasoner.reading.english import lexicon
+from reasoner.reading.english.tables import (
+    FUNCTION_WORDS,
+    TECHNICAL,
+)
+
+PERIOD_ENDS = {"from": "start", "to": "end"}
+Target: TypeAlias = Sort | Link | tuple[Attribute, ...] | str
+"""A text is a label that only some nodes of a sort have."""
+
+
+class Term(NamedTuple):
+    target: Target
+    own: tuple[str, ...]
+    optional: tuple[str, ...] = ()  # such as the label's words in `customer_name`
+    alias: str | None = None  # the reason, where the schema does not spell it so
+
+
+def sort_terms(sort: Sort) -> Iterator[Term]:
+    if not sort.link:
+        own = tuple(word for word in sort.words if word not in TECHNICAL) or sort.words
+        yield Term(sort, own, sort.words)
+        yield Term(sort, ("".join(sort.words),))
+    owner = (*sort.words, *(sort.link.head.words + sort.link.tail.words if sort.link else ()))
+    for attribute in sort.attributes.values():
+        words = content(attribute.words)
+        own = tuple(w for w in words if attribute.is_reference or not repeats(w, sort.words)) or words
+        yield Term((attribute,), own, owner + words)
+        yield Term((attribute,), (_glued(attribute.key),), owner)
+        if attribute.is_time and (ends := [PERIOD_ENDS[w] for w in attribute.words if w in PERIOD_ENDS]):
+            yield Term((attribute,), (*ends, "date"), owner + words, "period_end")
+        if len(own) > 1 and all(lexicon.categories(word)[:1] == ["place"] for word in own):
+            yield from (Term((attribute,), (word,), owner + words) for word in own)  # `town_city`
+        is_label = len(words) == 2 and repeats(words[0], sort.words) and words[1] in ("name", "code")
+        if is_label and attribute.field.distinct < 0.7 * attribute.field.count:
+            yield Term((attribute,), words[:1], owner, "repeated_name")
+        if attribute is sort.key and attribute.is_id and "id" not in own:
+            yield Term((attribute,), ("id",), owner + words, "id")
+        if attribute is sort.key and attribute.is_id and "number" not in own:
+            yield Term((attribute,), ("number",), owner + words, "number")
+    amounts = [attribute for attribute in sort.attributes.values() if attribute.is_quantity]
+    is_measure = any({"money", "other"} & {*lexicon.categories(word)[:1]} for word in sort.words[-1:])
+    amounts = [a for a in amounts if {"amount", "value", "total"} & {*a.words}] or amounts * is_measure
+    if len(amounts) == 1:  # "total payments"
+        yield Term((amounts[0],), sort.link.own_words if sort.link else sort.words[-1:], owner, "amount")
+    for shown in (*sort.naming, sort.display) if len(sort.naming) < 2 else ():
+        if shown and shown.field.distinct < 0.7 * shown.field.count:  # "each sport", where rows repeat sports
+            yield Term((shown,), tuple(w for w in sort.words if w not in TECHNICAL), (), "repeated_name")
+    names = [attribute for attribute in sort.attributes.values() if "name" in attribute.words]
+    parts = tuple(a for part in NAME_PARTS for a in names if not part.isdisjoint(a.words))
+    if len(parts) == 2:
+        yield Term(parts, ("name",), (*owner, "full"))
+    elif sort.naming and not any("name" in attribute.words for attribute in sort.naming):
+        yield Term(sort.naming, ("name",), (*owner, "full"), "name")
+    elif sort.naming:
+        yield Term(sort.naming, ("name",), (*owner, "full"), "main_name")
+        yield Term(sort.naming, ("title",), owner, "title")
+    elif sort.display:
+        yield Term((sort.display,), ("name",), owner, "main_name" if names else "guessed_name")
+
+
+def _glued(identifier: str) -> str:
+    return "".join(filter(str.isalnum, lexicon.local_name(identifier).lower()))
+
+
+def link_terms(link: Link) -> Iterator[Term]:
+    if link.own_words:
+        yield Term(link, link.own_words, tuple(w for w in link.words if w not in FUNCTION_WORDS))
+    elif link.relation.fields or link.is_verb:
+        yield Term(link, content(link.words), (), "ends")
+    if len(link.words) > 1:
+        yield Term(link, (_glued(link.name),))
