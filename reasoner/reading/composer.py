@@ -8,7 +8,7 @@ from kgstore.query.table import Table
 from kgstore.query.tree import Query
 from kgstore.schema import Schema
 from kgstore.values import Values
-from reasoner.reading import gate, outcomes, ranking
+from reasoner.reading import demands, gate, outcomes, ranking
 from reasoner.reading.atlas import Atlas
 from reasoner.reading.composing.candidates import Candidate, compose
 from reasoner.reading.composing.columns import asked_columns
@@ -47,10 +47,14 @@ class Composer:
         self._entities = Entities(self.atlas, values, run)
         self._names = Names(self.atlas, values, value_synonyms(vocabulary), self._entities.sorts_of)
 
-    def tag(self, text: str, topic: str | None = None) -> Lattice:
+    def _question(self, text: str) -> Question:
         question = Question(with_definitions(in_plain_order(text), self._definitions))
         if question.size > MAX_TOKENS:
             raise outcomes.TooLongError(MAX_TOKENS)
+        return question
+
+    def tag(self, text: str, topic: str | None = None) -> Lattice:
+        question = self._question(text)
         return Lattice(
             question, self._terms, self._names, self._entities.given(question, topic), date.today()
         )
@@ -90,6 +94,7 @@ class Composer:
     def operators(self, text: str, *, topic: str | None = None) -> list[tuple[str, str]]:
         """The words that ask for more than a path, each after its kind, such as "a count"."""
         try:
-            return outcomes.operators(self.tag(text, topic))
+            is_plain = not demands.may_have_operators(self._question(text))
+            return [] if is_plain else demands.operators(self.tag(text, topic))
         except (UnknownEntityError, outcomes.TooLongError):
             return []

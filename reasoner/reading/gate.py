@@ -17,8 +17,8 @@ from kgstore.query.table import Table
 from kgstore.query.tree import Aggregate, Query
 from reasoner.reading.ranking import Weights
 
-RIVALS = 2  # run at most this many other readings, since Neo4j plans each anew
-CLOSE = 0.1  # and only those with this share of the ranker's belief
+RIVALS = 1  # other readings that are run. Neo4j plans each anew, and more do not help the gate
+CLOSE = 0.15  # and only those with this share of the ranker's belief
 TIED = 0.42  # a reading with other rows and this share of the belief is as good as the best
 SUREST = 0.99
 DOUBTS = {
@@ -106,9 +106,7 @@ def evidence(
         "all belief in empty rivals": sum(
             belief[i] for i in rivals if rivals[i].is_empty and i not in agreeing
         ),
-        "all cost": ranked[0].cost,
-        "all cost per word": ranked[0].cost / max(1, words),
-        "all words": words,
+        "all length": words,
         "all doubt": max(0.0, 0.8 - mass),
         "all rival": max((belief[i] for i in rivals if i not in agreeing), default=0.0),
         "all many for one": "asks_one" in ranked[0].features and best.rows > 1,

@@ -8,29 +8,19 @@ from reasoner.reading.atlas import Link as AtlasLink
 from reasoner.reading.atlas import Sort
 from reasoner.reading.composing.building import build
 from reasoner.reading.composing.candidates import Candidate
-from reasoner.reading.composing.finishing import is_yes_or_no
 from reasoner.reading.composing.sketch import Sketch, changed
 from reasoner.reading.english import lexicon
-from reasoner.reading.english.tables import IDLE, LIGHT_VERBS, NEGATIONS
+from reasoner.reading.english.tables import IDLE, LIGHT_VERBS
 from reasoner.reading.question import Question
 from reasoner.reading.reading import Reading
-from reasoner.reading.tagging.conditions import comparers
 from reasoner.reading.tagging.lattice import Lattice
-from reasoner.reading.tagging.operators import OPERATOR_WORDS, superlative
-from reasoner.reading.tagging.tags import Named, Tag
+from reasoner.reading.tagging.operators import OPERATOR_WORDS
+from reasoner.reading.tagging.tags import Named
 from reasoner.results import Link
 
 CHOICES = 4
 CLOSE = 0.15  # the least share of the ranker's belief in a reading that is offered
 LISTED = 12
-KINDS = {
-    "counts": "a count",
-    "functions": "a total or an average",
-    "most": "a superlative",
-    "negation": "a negation",
-    "order": "an order",
-    "each": "a grouping",
-}
 
 
 class TooLongError(Exception):
@@ -209,34 +199,3 @@ def _what_it_has(sort: Sort) -> str:
 def _listed(names: list[str]) -> str:
     names = list(dict.fromkeys(names))
     return ", ".join(names[:LISTED]) + (f" and {len(names) - LISTED} more" if len(names) > LISTED else "")
-
-
-def operators(lattice: Lattice) -> list[tuple[str, str]]:
-    """Words that are part of a name or of one of the schema's terms are no operators."""
-    question = lattice.question
-    taken = lattice.valued | {
-        i for m in lattice.mentions if m.is_sure and not m.ties for i in range(m.start, m.end)
-    }
-    found = {0: ("yes or no", 1)} if is_yes_or_no(lattice) else {}
-    for i, word in enumerate(question.words):
-        tags: list[Tag] = [
-            tag for tag in lattice.tags[i] if tag.kind == "operator" and tag.meaning.name in KINDS
-        ]
-        compared = [
-            c
-            for c in comparers(question, i)
-            if c.op != "=" and (c.adjective or c.end > i + 1 or question[c.end][:1].isdigit())
-        ]
-        if i in taken or i in found:
-            continue
-        if best := superlative(question, i):
-            found[i] = ("a superlative", best[0])
-        elif compared or word in ("than", "between", "versus"):
-            found[i] = ("a comparison", compared[0].end if compared else i + 1)
-        elif tags or word in NEGATIONS:
-            found[i] = (KINDS[tags[0].meaning.name], tags[0].end) if tags else ("a negation", i + 1)
-        elif word[0].isdigit():
-            found[i] = ("a number or a date", i + 1)
-        elif word == "or" and (i - 1 in lattice.valued or not lattice.valued.isdisjoint((i + 1, i + 2))):
-            found[i] = ("a choice", i + 1)
-    return [(kind, question.typed(i, min(end, question.size))) for i, (kind, end) in sorted(found.items())]

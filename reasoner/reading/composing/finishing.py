@@ -19,6 +19,7 @@ from reasoner.reading.composing.sketch import (
 from reasoner.reading.composing.unread import unread_function_words
 from reasoner.reading.english.lexicon import singular, verbness
 from reasoner.reading.english.tables import BE, DO, HAVE, NEGATIONS, RELATIVES, REQUESTS
+from reasoner.reading.question import Question
 from reasoner.reading.tagging.lattice import Lattice
 from reasoner.reading.tagging.operators import is_breakdown
 from reasoner.reading.tagging.tags import Features
@@ -26,8 +27,7 @@ from reasoner.reading.tagging.tags import Features
 MONEY = frozenset({"sale", "payment", "expense", "donation"})
 
 
-def is_yes_or_no(lattice: Lattice) -> bool:
-    question = lattice.question
+def is_yes_or_no(question: Question) -> bool:
     is_more_asked = any(question[i - 1] == "?" and word in REQUESTS for i, word in enumerate(question.words))
     is_inverted = question[0] in BE | DO | HAVE and question[1] not in ("you", "i")
     return (is_inverted and not is_more_asked) or question[0] == "whether"
@@ -35,7 +35,7 @@ def is_yes_or_no(lattice: Lattice) -> bool:
 
 def _columns(lattice: Lattice, sketch: Sketch) -> Variants:
     outputs, groups = sketch.outputs, sketch.groups
-    if is_yes_or_no(lattice):
+    if is_yes_or_no(lattice.question):
         is_choice = sketch.ranks and "or" in lattice.question.words  # "do we have more in A or B"
         if not is_choice and not any(column.attribute or column.function for column in outputs):
             yield sketch._replace(outputs=(Column(0),), exists=True), ()

@@ -13,6 +13,7 @@ from reasoner.reading.composing.sketch import (
     negated_link,
     with_condition,
 )
+from reasoner.reading.grammar.use import LISTED
 from reasoner.reading.tagging.lattice import Lattice
 from reasoner.reading.tagging.tags import Features, Filter
 
@@ -75,7 +76,7 @@ def dropped_columns(sketch: Sketch, moves: list[Move], features: Features) -> li
     """An attribute that stands where a column would, and that met no condition."""
     mention = next((move for move in reversed(moves) if move.role == "mention"), None)
     is_left = mention is not None and any(name.startswith("mention_left") for name, _ in features)
-    if not (mention and is_left and dict(mention.features).get("mention_listed")):
+    if not (mention and is_left and dict(mention.features).get(LISTED)):
         return []
     is_used = mention.tag.meaning[:1] in set(used_terms(sketch._replace(vars=mention.vars)))
     return [] if is_used else [mention.tag.start]

@@ -151,6 +151,7 @@ def _unsaid_step_features(
     is_loop = link.head is link.tail and not step.source.link
     is_by = not {"by", "whose", "'s"}.isdisjoint(lattice.question.words)
     yield "unsaid_verb", bool(link.own_words) and link.is_verb
+    yield "unsaid_specific_verb", link.is_specific
     yield "unsaid_loop", is_loop and bool(var.conditions or not var.sort.link)
     yield "unsaid_among_rivals", bool(link.rivals)
     yield "unsaid_authorship", is_by and link.is_authorship and bool(link.rivals)

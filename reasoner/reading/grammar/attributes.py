@@ -17,7 +17,7 @@ from reasoner.reading.composing.sketch import (
 from reasoner.reading.english import lexicon
 from reasoner.reading.english.lexicon import verbness
 from reasoner.reading.english.tables import GENERIC, SCALES
-from reasoner.reading.grammar.use import Readings, Use, with_output, with_rank
+from reasoner.reading.grammar.use import LISTED, Readings, Use, with_output, with_rank
 from reasoner.reading.tagging.tags import Features, Filter
 
 SUMMED = frozenset({"amount", "cost", "spend", "value", "revenue", "total"})  # "what did we spend on"
@@ -77,6 +77,11 @@ def attribute(use: Use) -> Readings:
     ):
         return
     for result, role, more in _attribute_roles(use, sketch, named):
+        is_predicate = (
+            is_verb and lexicon.base(last, "v") != last and use.sketch.role == "name" and gap.is_empty
+        )
+        if role == "output_attribute" and is_predicate and outputs:
+            continue  # "where was Ann born" does not ask when
         if role == "output_attribute":
             more += ((f"verb_as_output:{use.sketch.role}", is_verb), ("flag_as_output", bool(named.flag)))
         yield result, role, features + more
@@ -207,7 +212,7 @@ def _shown(use: Use, sketch: Sketch, named: Attribute) -> Readings:
     for columns, features in options:
         result, more = with_output(use, sketch, *columns)
         yield result, "output_attribute", features + more
-    if not sketch.mention:
+    if not sketch.mention and (named.is_quantity or not pending.counts):
         is_listed = bool(pending.counts) or use.gap.asks or "their" in use.gap.all or not sketch.outputs
         is_listed = is_listed or (
             verbness(question[use.tag.end - 1]) > 0.5
@@ -218,7 +223,7 @@ def _shown(use: Use, sketch: Sketch, named: Attribute) -> Readings:
         yield (
             sketch._replace(mention=Column(x, named, (pending.functions or (None,))[-1])),
             "mention",
-            (("mention_first", not sketch.outputs), ("mention_listed", is_listed)),
+            (("mention_first", not sketch.outputs), (LISTED, is_listed)),
         )
 
 

@@ -15,10 +15,12 @@ from reasoner.reading.composing.sketch import (
     changed,
 )
 from reasoner.reading.english.tables import RELATIVES
+from reasoner.reading.ranking import GATE
 from reasoner.reading.tagging.lattice import Lattice
 from reasoner.reading.tagging.tags import Features, Tag
 
 STRONG = frozenset({"never", "no", "none"})
+LISTED = f"{GATE}mention in place of a column"
 INSIDE = "negation_inside"
 Readings: TypeAlias = Iterator[tuple[Sketch, str, Features]]
 

@@ -78,6 +78,8 @@ class Hearing:
         is_object = question[i - 1] in HAVE or lexicon.verbness(question[i - 1]) > 0.5
         if word == "one" and is_object and question[i - 1] not in REQUESTS and question.is_content(i + 1):
             return False  # "who made one film"
+        if word == "per":
+            return False
         if word in REQUESTS and question[i - 1] in BEFORE_REQUEST:
             if question[i + 1] in ("and", ",", "of") and self.best_likeness(i) > SURE:  # "name and age of"
                 return False
@@ -116,6 +118,8 @@ class Hearing:
         exact = {(m.end, type(m.term.target)) for m in best.values() if not _flaw(m)}
         for mention in list(best.values())[:MENTIONS_KEPT]:
             is_loose = "unsaid_head:thing" in dict(mention.features) or "derived" in mention.ties
+            if isinstance(mention.term.target, Sort) and "listed" in mention.ties and i in self.valued:
+                continue  # "tournament competitions", where that is a kind of competition
             if isinstance(mention.term.target, Sort) and is_loose and mention.end in heads:
                 continue  # "objects" are not `ObjectLoans` where there are `CollectionObjects`
             is_synonym = not {*mention.ties}.isdisjoint(("listed", "wordnet", "vector"))

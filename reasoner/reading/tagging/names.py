@@ -100,7 +100,7 @@ class Names:
             and is_term(start)
             and not question.is_marked(start)
             and lexicon.verbness(question[start]) > 0.5
-            else list(self._other_forms(question, start, end))
+            else list(self._other_forms(question, start, end, end > start + 1 and is_term(end - 1)))
             for start, end in spans
         }
         found = self._values.find({*spans.values(), *(text for form in forms.values() for text, _ in form)})
@@ -123,7 +123,9 @@ class Names:
             v for i in uncovered if question[i] not in ORDINARY for v in self._coded(question, i)
         ]
 
-    def _other_forms(self, question: Question, start: int, end: int) -> Iterator[tuple[str, str]]:
+    def _other_forms(
+        self, question: Question, start: int, end: int, ends_in_term: bool
+    ) -> Iterator[tuple[str, str]]:
         if end - start > MAX_INEXACT:
             return
         *first, last = words = question.words[start:end]
@@ -142,7 +144,9 @@ class Names:
             if last.isalpha() and len(last) > 2:
                 yield f"{stem} {form}", "inflected"
         entry = lexicon.entry("_".join(word for word in words if word != "."))
-        for place in entry.places if entry else ():
+        for place in (
+            entry.places if entry and not ends_in_term else ()
+        ):  # the Red River is no lake called Red
             yield place, "place"
         if not first and question.is_content(start):
             for form in sorted(lexicon.relatives(last)):

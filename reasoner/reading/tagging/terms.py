@@ -136,6 +136,8 @@ class Terms:
     def _align(self, question: Question, positions: list[int], term: Term) -> dict[str, Likeness] | None:
         """Each of the words must say a different word of the term."""
         said: dict[str, Likeness] = {}
+        if isinstance(term.target, Sort) and question[positions[0] + 1] in DETERMINERS and len(positions) > 1:
+            return None  # "requested the change" is no `ChangeRequest`
         for i in positions:
             likes, free = self.likes(question[i]), [w for w in term.own + term.optional if w not in said]
             word = max(free, key=lambda w: likes.get(w, UNLIKE).score, default="")
