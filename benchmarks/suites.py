@@ -1,6 +1,6 @@
 """Right, declined and wrong on suites of questions, through the installed command and with no configuration.
 
-python -m benchmarks.suites FOLDER... [--split dev] [--train]
+python -m benchmarks.suites FOLDER... [--split dev] [--train] [--time]
 
 A folder has `graph.cypher` and `questions.jsonl`. Each gets an empty database and a new home.
 """
@@ -9,9 +9,11 @@ import argparse
 import json
 import os
 import runpy
+import statistics
 import subprocess
 import sysconfig
 import tempfile
+import time
 from collections import Counter
 from contextlib import closing
 from pathlib import Path
@@ -20,6 +22,7 @@ from typing import Any
 from kgstore.local.server import LocalServer
 from kgstore.neo4j.connection import Database
 from kgstore.neo4j.cypher import quote
+from reasoner import Reasoner
 
 COMMAND = Path(sysconfig.get_path("scripts"), "reasoner")
 OUTCOMES = ("right", "declined", "wrong")
@@ -48,6 +51,20 @@ def ask(server: LocalServer, golds: list[dict[str, Any]], *, train: bool) -> lis
     return [json.loads(line) for line in printed.splitlines()]
 
 
+def seconds(server: LocalServer, golds: list[dict[str, Any]]) -> list[float]:
+    """Of each question but the first, which discovers the schema, asked once through `Reasoner.ask`."""
+    info, taken = server.start(), []
+    with (
+        tempfile.TemporaryDirectory() as home,
+        Reasoner(home=home, neo4j_uri=info.uri, neo4j_password=info.password) as reasoner,
+    ):
+        for gold in golds:
+            start = time.perf_counter()
+            reasoner.ask(gold["question"])
+            taken.append(time.perf_counter() - start)
+    return taken[1:]
+
+
 def row(name: str, counts: Counter[str]) -> str:
     total = sum(counts[outcome] for outcome in OUTCOMES)
     shares = " | ".join(f"{100 * counts[column] / total:.1f}" for column in (*OUTCOMES, "predicted"))
@@ -63,7 +80,8 @@ def main() -> None:
     parser.add_argument(
         "--wrong", action="store_true", help="print the wrong readings; never of a test split"
     )
-    arguments = parser.parse_args()
+    parser.add_argument("--time", action="store_true", help="time each question, in place of scoring it")
+    arguments, taken = parser.parse_args(), []
     outcome, totals = runpy.run_path(arguments.data / "suites/score.py")["outcome"], Counter[str]()
     print("| suite | questions | right | declined | wrong | with a predicted answer |\n" + "|---" * 6 + "|")
     with tempfile.TemporaryDirectory() as folder:
@@ -80,6 +98,9 @@ def main() -> None:
                     continue
                 with closing(Database.local(server)) as database:
                     rebuild(database, suite / "graph.cypher")
+                if arguments.time:
+                    taken += seconds(server, golds)
+                    continue
                 counts = Counter[str]()
                 for gold, result in zip(golds, ask(server, golds, train=arguments.train), strict=True):
                     counts[judged := outcome(gold, result)] += 1
@@ -90,7 +111,11 @@ def main() -> None:
                 totals += counts
         finally:
             server.stop()
-    print(row("all", totals) if totals else "No question is in that split.")
+    if taken:
+        cuts = statistics.quantiles(taken, n=20)
+        print(f"{len(taken)} questions: p50 {1000 * cuts[9]:.0f} ms, p95 {1000 * cuts[18]:.0f} ms")
+    else:
+        print(row("all", totals) if totals else "No question is in that split.")
 
 
 if __name__ == "__main__":

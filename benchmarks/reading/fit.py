@@ -1,15 +1,17 @@
 """Refit the composer's ranker and gate, and print how they do.
 
-    python -m benchmarks.reading.fit --data DIR [--measure]
+    python -m benchmarks.reading.fit --data DIR [--measure | --test]
 
 Both are fitted on the train split, from answers alone. The gate's threshold is chosen on Spider's dev split.
 """
 
 import argparse
+import gc
 import json
 import math
 import zlib
 from collections import Counter, defaultdict
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -171,6 +173,17 @@ def report(examples: list[Example], weights: Weights, fitted: Gate) -> None:
         ]
         results = [f"{100 * tally[key] / len(group):.1f}" for key in ("right", "declined", "wrong")]
         print("|", " | ".join([family, split, str(len(group)), *reach, *results]), "|")
+    unfitted = [
+        e for group in groups.values() for e in group if e.question["split"] != "train" and e.is_answerable
+    ]
+    print(f"Calibration error outside the train split: {calibration_error(unfitted, weights, fitted):.3f}")
+
+
+def calibration_error(examples: list[Example], weights: Weights, fitted: Gate) -> float:
+    """Over ten bands of confidence, of the readings that no rule declines."""
+    sure, is_right = np.array([found for e in examples if (found := confidence(e, weights, fitted))[0]]).T
+    bands = np.minimum(sure * 10, 9).astype(int)
+    return float(np.abs(np.bincount(bands, sure - is_right)).sum() / len(sure))
 
 
 def refit(examples: list[Example]) -> None:
@@ -183,6 +196,10 @@ def refit(examples: list[Example]) -> None:
     report(examples, weights, fitted)
 
 
+def _collected(suite: suites.Suite) -> list[Example]:
+    return [example for example, _ in collect.examples(suite, ranking.fitted(), with_unanswerable=True)]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
@@ -192,11 +209,13 @@ def main() -> None:
     parser.add_argument(
         "--measure", action="store_true", help="measure the shipped weights, and change nothing"
     )
+    parser.add_argument("--test", action="store_true", help="likewise, on the test split")
     arguments = parser.parse_args()
-    loaded, weights = suites.load(arguments.data, arguments.cache), ranking.fitted()
-    examples = [e for suite in loaded for e, _ in collect.examples(suite, weights, with_unanswerable=True)]
-    if arguments.measure:
-        report(examples, weights, gate.fitted())
+    loaded = suites.load(arguments.data, arguments.cache, test=arguments.test)
+    with ProcessPoolExecutor(initializer=gc.freeze) as pool:
+        examples = [example for found in pool.map(_collected, loaded) for example in found]
+    if arguments.measure or arguments.test:
+        report(examples, ranking.fitted(), gate.fitted())
     else:
         refit(examples)
 

@@ -1,13 +1,14 @@
-"""The question suites, with each graph in memory. The test split is never read.
+"""The question suites, with each graph in memory.
 
 A graph is loaded into a private Neo4j once, and its schema, values and contents are kept in the cache folder.
 """
 
-import importlib.util
+import functools
 import json
 import pickle
+import runpy
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -31,11 +32,11 @@ OWN = ("business", "native", "relational")  # model-written, in folders beside t
 class Suite:
     """One graph and its questions."""
 
-    def __init__(self, family: str, folder: Path, cache: Path, score: Any) -> None:
-        self.family, self.name, self.folder, self._score = family, folder.name, folder, score
+    def __init__(self, family: str, folder: Path, cache: Path, score: Path, *, test: bool = False) -> None:
+        self.family, self.name, self.folder, self._measure = family, folder.name, folder, score
         self.file = cache / f"{family}-{folder.name}.pickle"
         lines = (folder / "questions.jsonl").read_text("utf-8").splitlines()
-        self.questions = [q for line in lines if (q := json.loads(line))["split"] != "test"]
+        self.questions = [q for line in lines if ((q := json.loads(line))["split"] == "test") == test]
         self._tables: dict[Query, Table] = {}
 
     def store(self, database: Database) -> None:
@@ -76,9 +77,14 @@ class Suite:
         ]
         result = {"status": "answered" if rows else "nothing_known", "answers": answers}
         return (
-            self._score.outcome(question, result | {"rows": [list(map(_plain, row)) for row in rows]})
+            _outcome(self._measure)(question, result | {"rows": [list(map(_plain, row)) for row in rows]})
             == "right"
         )
+
+
+@functools.cache
+def _outcome(script: Path) -> Callable[[dict[str, Any], dict[str, Any]], str]:
+    return runpy.run_path(str(script))["outcome"]
 
 
 def _plain(cell: Any) -> Any:
@@ -96,12 +102,13 @@ def _folders(data: Path) -> Iterator[tuple[str, Path]]:
     yield from (("spider", folder) for folder in sorted((data / "suites" / "spider").iterdir()))
 
 
-def load(data: Path, cache: Path) -> list[Suite]:
-    spec = importlib.util.spec_from_file_location("score", data / "suites" / "score.py")
-    score = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(score)
+def load(data: Path, cache: Path, *, test: bool = False) -> list[Suite]:
+    """The train and dev questions, or else the test ones."""
+    score = data / "suites" / "score.py"
     suites = [
-        suite for family, folder in _folders(data) if (suite := Suite(family, folder, cache, score)).questions
+        suite
+        for family, folder in _folders(data)
+        if (suite := Suite(family, folder, cache, score, test=test)).questions
     ]
     if new := [suite for suite in suites if not suite.file.exists()]:
         cache.mkdir(parents=True, exist_ok=True)

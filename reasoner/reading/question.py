@@ -6,7 +6,7 @@ from typing import NamedTuple
 from rapidfuzz.distance import OSA
 
 from reasoner.reading.english import lexicon
-from reasoner.reading.english.tables import FUNCTION_WORDS, IDLE, NEGATIONS, REQUESTS
+from reasoner.reading.english.tables import FUNCTION_WORDS, IDLE, NEGATIONS, PLAIN_VERBS, REQUESTS
 
 _TOKEN = re.compile(
     r"""\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d(?:\.\d+)?)?)?(?![\w-])  # a date
@@ -20,7 +20,7 @@ _QUOTED = re.compile(r"""\[([^\]]+)\]|"([^"]+)"|(?<!\w)'(.+?)'(?!\w)|`([^`]+)`""
 _PLAIN_QUOTES = str.maketrans("’\u2018“”", "''\"\"")
 _CLIPPED = {"ca": "can", "wo": "will"}  # before "n't"
 _OFTEN_MISSPELT = sorted(
-    {word for word in FUNCTION_WORDS | IDLE | REQUESTS if len(word) > 2}
+    {word for word in FUNCTION_WORDS | IDLE | PLAIN_VERBS | REQUESTS if len(word) > 2}
     | {"average", "maximum", "minimum", "number", "ascending", "descending", "than", "equal", "greater"}
     | {"highest", "lowest", "largest", "smallest", "between", "alphabetical"}
 )

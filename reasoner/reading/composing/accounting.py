@@ -30,6 +30,7 @@ from reasoner.reading.tagging.operators import OPERATOR_WORDS
 from reasoner.reading.tagging.tags import Features
 
 CONTENTS = frozenset({"name", "list", "record", "information", "info", "detail", "data", "value", "member"})
+NEAR = 3  # words from a verb to its object
 CLOSE_ECHO = 0.9  # the same word, or one of its stem
 WEAK_ECHO = 0.5  # enough for a verb
 NOUN_ECHO = 0.75
@@ -89,7 +90,7 @@ def judge(lattice: Lattice, i: int, echo: float, is_carried: bool, is_apt: bool)
         return Skip((("skip_name", 1),), True)
     where = (("skip_term", is_term), ("skip_near_term", not is_term and lattice.best_likeness(i) > SURE))
     if is_verb_here(question, i):
-        is_plain = lexicon.base(word, "v") in PLAIN_VERBS
+        is_plain = not PLAIN_VERBS.isdisjoint(lexicon.lemmas(word))
         kind = "apt" if is_apt else "plain" if is_plain else "near" if echo > WEAK_ECHO else "strange"
         where += (("skip_verb", 1), (f"skip_verb:{kind}", 1), ("skip_verb_uncarried", not is_carried))
         where += (("skip_verb_unlike", 0 if is_apt else 1 - echo),)
@@ -183,9 +184,20 @@ def _is_apt(lattice: Lattice, i: int, used: Collection[Target]) -> bool:
     return any(lattice.terms.echo(noun, target) > CLOSE_ECHO for noun in nouns for target in used)
 
 
+def _leads_on(question: Question, i: int, following: Move | None) -> bool:
+    """A plain verb has its object at hand. Before a time it may name an event that has no date here."""
+    if following is None or PLAIN_VERBS.isdisjoint(lexicon.lemmas(question[i])):
+        return False
+    return (
+        following.role != "skip"
+        and following.tag.start <= i + NEAR
+        and "guess:time" not in dict(following.features)
+    )
+
+
 def _is_copula(i: int, following: Move | None) -> bool:
     """It leads to a value that says what it is of: "that lasted over 2 weeks", "won a blue ribbon"."""
-    if following is None or following.tag.start > i + 3:
+    if following is None or following.tag.start > i + NEAR:
         return False
     return any(
         name.startswith(("condition_then_attribute", "value_then_attribute"))
@@ -232,6 +244,7 @@ def account(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> tuple[Featur
         later = (m for m in placed[n + 1 :] if m.role != "skip" or not is_idle_word(question, m.tag.start))
         earlier, following = [m for m in placed[:n] if m.role != "skip"], next(later, None)
         is_carried = _is_carried(question, sketch, i, earlier, following)
+        is_carried = is_carried or _leads_on(question, i, following)
         skip = judge(lattice, i, echo, is_carried, _is_apt(lattice, i, used) or _is_copula(i, following))
         skip = _skipped_term(lattice, sketch, i, used, skip)
         features += skip.features + tuple((name, -value) for name, value in move.tag.features)

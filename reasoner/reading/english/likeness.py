@@ -122,6 +122,12 @@ def _likeness(asked: str, named: str) -> Likeness:
         return Likeness(0.86, "listed")
     if spelt := _by_spelling(singular(asked), singular(named)) or _by_spelling(singular(asked), named):
         return spelt
+    if (
+        len(asked) > STEM + 2
+        and not lexicon.is_spelt_right(asked)
+        and OSA.distance(asked, re.sub("y$", "ie", named) + "s") == 1
+    ):
+        return Likeness(0.88, "misspelt")
     if a.family & b.family:
         return Likeness(0.85, "derived")
     if a.mates & b.family or a.family & b.mates:

@@ -110,7 +110,7 @@ def _condition_first(phrases: Phrases, i: int, said: Said) -> Found:
     """ "older than 30", "more than 3 bedrooms", "the letter a in its name"."""
     question = phrases.question
     is_count = said.op is None and question.is_content(said.end) and not literals.is_year(said.value)
-    if is_count and question[i - 1] in ("all", "the") and not isinstance(said.value, Period):
+    if is_count and question[i - 1] in ("all", "the", "top", "first") and not isinstance(said.value, Period):
         return  # "all 3 builders", "the 3 costliest"
     if not (question[i] in NUMBERS and said.op is None):
         for attribute in phrases.terms.atlas.attributes:

@@ -1,5 +1,7 @@
 """What of a graph is heard in a question: its values, and the words of its schema."""
 
+from collections.abc import Callable
+
 from reasoner.reading.atlas import Link, Sort, content
 from reasoner.reading.english import lexicon
 from reasoner.reading.english.likeness import SURE
@@ -113,19 +115,9 @@ class Hearing:
                 best.setdefault((mention.end, mention.term.target), mention)
         least: dict[int, float] = {}
         kept = []
-        things = [m for m in best.values() if isinstance(m.term.target, Sort) and not m.ties]
-        heads = {m.end for m in things if "unsaid_head:thing" not in dict(m.features)}
-        exact = {(m.end, type(m.term.target)) for m in best.values() if not _flaw(m)}
-        for mention in list(best.values())[:MENTIONS_KEPT]:
-            is_loose = "unsaid_head:thing" in dict(mention.features) or "derived" in mention.ties
-            if isinstance(mention.term.target, Sort) and "listed" in mention.ties and i in self.valued:
-                continue  # "tournament competitions", where that is a kind of competition
-            if isinstance(mention.term.target, Sort) and is_loose and mention.end in heads:
-                continue  # "objects" are not `ObjectLoans` where there are `CollectionObjects`
-            is_synonym = not {*mention.ties}.isdisjoint(("listed", "wordnet", "vector"))
-            kind = type(mention.term.target)
-            if is_synonym and kind is not tuple and (mention.end, kind) in exact:
-                continue  # a plan is not a subscription where the graph has both
+        outdone = _outdone(list(best.values()), i in self.valued, lexicon.verbness(question[i]) > 0.5)
+        labels = {m.end for m in best.values() if not _flaw(m) and isinstance(m.term.target, Sort)}
+        for mention in [m for m in list(best.values())[:MENTIONS_KEPT] if not outdone(m)]:
             worse = _flaw(mention) - least.setdefault(mention.end, _flaw(mention))
             features = [("worse_than_another", worse)] if worse else []
             if least[mention.end] == 0 and (mention.missing or {*mention.ties} - {"derived", "joined"}):
@@ -133,7 +125,7 @@ class Hearing:
                     continue
                 features.append(("another_is_exact", 1))
             target = mention.term.target
-            if kind is tuple and (mention.end, Sort) in exact and (mention.missing or mention.ties):
+            if isinstance(target, tuple) and mention.end in labels and (mention.missing or mention.ties):
                 features.append(("label_is_exact", 1))
             if isinstance(target, tuple) and mention.term.own == content(target[0].sort.words):
                 features.append((f"attribute_is_label:{target[0].is_unique}", 1))
@@ -144,6 +136,27 @@ class Hearing:
             if worse <= WORSE_BY:
                 kept.append(mention._replace(features=(*mention.features, *features)))
         return kept
+
+
+def _outdone(mentions: list[Mention], is_value: bool, is_verb: bool) -> Callable[[Mention], bool]:
+    """Says which of one word's mentions give way to a plainer meaning of it."""
+    exact = {(m.end, type(m.term.target)) for m in mentions if not _flaw(m)}
+    things = [m for m in mentions if isinstance(m.term.target, Sort) and not m.ties]
+    heads = {m.end for m in things if "unsaid_head:thing" not in dict(m.features)}
+
+    def is_outdone(mention: Mention) -> bool:
+        kind, ties = type(mention.term.target), {*mention.ties}
+        if kind is not tuple and (mention.end, kind) in exact and ties & {"listed", "wordnet", "vector"}:
+            return True  # a plan is not a subscription where the graph has both
+        if kind is not Sort:
+            return False
+        if mention.end in heads and ("derived" in ties or "unsaid_head:thing" in dict(mention.features)):
+            return True  # "objects" are not `ObjectLoans` where there are `CollectionObjects`
+        if "derived" in ties and is_verb and (mention.end, Link) in exact:
+            return True  # "play" is `PLAYS_FOR`, and no `Player`
+        return "listed" in ties and is_value  # "tournament", where that is a kind of competition
+
+    return is_outdone
 
 
 def _flaw(mention: Mention) -> float:

@@ -316,4 +316,10 @@ def marking(question: Question, i: int) -> Found:
 
 def operator_tags(question: Question) -> list[Tag]:
     rules = (counting, aggregating, ranking, limiting, grouping, ordering, negating, marking)
-    return [tag for i in range(question.size) for rule in rules for tag in rule(question, i)]
+    return [
+        tag
+        for i in range(question.size)
+        if i not in question.quoted
+        for rule in rules
+        for tag in rule(question, i)
+    ]
