@@ -261,7 +261,7 @@ def account(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> tuple[Featur
             skip.is_unread
             or is_swapped
             or _is_what_is_asked(question, sketch, i, echo, earlier, following)
-            or (is_other_verb and echo < WEAK_ECHO)
+            or (is_other_verb and echo < NOUN_ECHO)
         ):
             unread.append(i)
     return features, unread

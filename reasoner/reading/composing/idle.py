@@ -73,7 +73,11 @@ def is_idle_word(question: Question, i: int) -> bool:
         is_state = before in BE and (not after or after in SENTENCE_ENDS)  # "invoices that were received"
         return not is_state and not (_is_modifier(question, i) and question.is_content(i + 1))  # "used cars"
     lemmas = lexicon.lemmas(word)
-    return word in HARMLESS or word in REQUESTS or bool(IDLE & lemmas or LIGHT_VERBS & lemmas)
+    is_subject = (
+        before in ("who", "that", "which", "not") or i - 1 in question.capitals or lexicon.is_plural(before)
+    )
+    is_request = word in REQUESTS and not is_subject  # not "who return goods"
+    return word in HARMLESS or is_request or bool(IDLE & lemmas or LIGHT_VERBS & lemmas)
 
 
 def is_operator_word(word: str) -> bool:

@@ -144,10 +144,9 @@ class Names:
             if last.isalpha() and len(last) > 2:
                 yield f"{stem} {form}", "inflected"
         entry = lexicon.entry("_".join(word for word in words if word != "."))
-        for place in (
-            entry.places if entry and not ends_in_term else ()
-        ):  # the Red River is no lake called Red
-            yield place, "place"
+        for place in entry.places if entry else ():
+            if not (ends_in_term and place == stem):  # the Red River is no lake called Red
+                yield place, "place"
         if not first and question.is_content(start):
             for form in sorted(lexicon.relatives(last)):
                 yield form, "derived"
