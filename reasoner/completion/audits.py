@@ -106,11 +106,8 @@ def rules(workspace: Workspace, *, limit: int = 20) -> list[RuleStanding]:
     from reasoner.edges.declared import Rule
     from reasoner.edges.wording import rule_in_words
 
-    snapshot, registry, relations = (
-        workspace.model()[1].snapshot,
-        workspace.registry,
-        open_relations(workspace),
-    )
+    snapshot, registry = workspace.model()[1].snapshot, workspace.registry
+    relations = open_relations(workspace)
     with registry.leases.hold(AUDIT_LEASE, wait=True):
         adopt_old_audits(workspace)
     states = dict.fromkeys(registry.audits.rules(), "audit begun")

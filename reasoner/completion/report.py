@@ -28,9 +28,7 @@ EXAMPLES = 3
 class RelationReport:
     relation: str
     proposals: int  # the model's, at any score
-    passing: (
-        int  # at the threshold or above, with declared and certified edges, whether written now or earlier
-    )
+    passing: int  # at the threshold or above, with declared and certified edges, written now or earlier
     written: int
     retracted: dict[str, int]  # by reason
     held_back: dict[str, int]  # passing and not written, by reason

@@ -25,10 +25,8 @@ def review(workspace: Workspace, *, limit: int = 20, relation: str | None = None
             raise unknown_relation(relation, current.model.snapshot.relations)
         relations = [relation] if relation in relations else []
     graph, registry = workspace.graph(current_schema(workspace)), workspace.registry
-    written, sources = (
-        set(inferred_triples(workspace.database, registry.owner)),
-        registry.candidates.sources(),
-    )
+    written = set(inferred_triples(workspace.database, registry.owner))
+    sources = registry.candidates.sources()
     own = current.score(graph, (t for t in sources if t.relation in relations and t not in written))
     guesses = (
         e for e in current.best(graph, relations) if e.triple not in written and e.triple not in sources

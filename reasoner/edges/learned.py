@@ -121,10 +121,8 @@ class Learned:
 
     def search(self, sources: Array, step: int, depth: int) -> Scored:
         """One batch of FAISS and the ranker. Stored edges are left out, as their stored scores stand."""
-        (evidence, ranker), slots = (
-            self._ranked_by(),
-            np.stack([sources, np.full(len(sources), step)], axis=1),
-        )
+        evidence, ranker = self._ranked_by()
+        slots = np.stack([sources, np.full(len(sources), step)], axis=1)
         found = Scored.joined(
             [
                 Scored(own.edges, self._scores(stored(own.edges), ranker.odds(own)), own.rule)

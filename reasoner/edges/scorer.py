@@ -108,9 +108,8 @@ class EdgeScorer:
             sources = np.array([snapshot.index[source]])
             (ranked,) = self.ranks(sources, snapshot.step_index[step], max(RANKED, limit)).values()
             guesses = {snapshot.ids[target]: score for target, score in ranked.items()}
-        return self._guesses(Reads(graph, snapshot), step, [source], {source: guesses}).get(source, [])[
-            :limit
-        ]
+        found = self._guesses(Reads(graph, snapshot), step, [source], {source: guesses})
+        return found.get(source, [])[:limit]
 
     def ranks(self, sources: Array, step: int, depth: int) -> dict[int, dict[int, float]]:
         """Each slot's candidates and their scores, by number and on the model's own snapshot."""

@@ -11,6 +11,7 @@ from kgstore.snapshot import Adjacency, Array, Snapshot
 from reasoner.edges.complex import Embeddings
 from reasoner.edges.features import Evidence
 from reasoner.edges.lifts import Shortfall
+from reasoner.edges.network import Weights
 from reasoner.edges.proposals import SURE, Proposals
 from reasoner.edges.ranker import Ranker
 from reasoner.edges.rules import Rules, rule_graph
@@ -43,7 +44,7 @@ from reasoner.training.worlds import Worlds, grow_worlds
 ENOUGH_CROSSINGS = 5  # examples that must cross a relation, for what they show to be missing to hold for it
 JOINT_GAIN = 1.02  # by which joint training must raise the MRR of held-out edges to be kept
 PLENTY = 10_000  # examples from which answers do the completing, so embeddings are not tuned
-SLIGHT_EFFORT = 0.3
+SLIGHT_EFFORT = 0.3  # for the path network, on a sparse graph whose regularities embeddings can learn
 STORED = 0.002  # the least score worth keeping
 
 
@@ -98,37 +99,25 @@ def fit_edges(
     part = progress.part(0, embedded, "Fitting embeddings")
     recipe, fitted, mrr, parser = _embed(worlds, parsing, seen.size, with_network, shape, part)
 
-    part, evidence = progress.part(embedded, mined, "Mining rules"), []
-    for world, embeddings in zip([*rehearsal.rehearsed, real[0]], fitted, strict=True):
-        graph = rule_graph(snapshot, world.triples)
-        rules = mine_rules(graph, shape.steps, rng, part.part(0, 0))
-        # Where embeddings find no regularities, rules with constants only add noise.
-        evidence.append(
-            Evidence(
-                graph, world.types, embeddings, rules, shape.device.type, with_constants=mrr >= LEARNABLE
-            )
-        )
-    plausible, examined = (
-        plausible_slots(real[0].types),
-        list(zip(evidence[:-1], worlds.lacking, strict=True)),
+    part = progress.part(embedded, mined, "Mining rules")
+    *rehearsed, evidence = (
+        _evidence(world, embeddings, mrr, shape, rng, part.part(0, 0))
+        for world, embeddings in zip([*rehearsal.rehearsed, real[0]], fitted, strict=True)
     )
+    examined, plausible = list(zip(rehearsed, worlds.lacking, strict=True)), plausible_slots(evidence.types)
     ranker, paths = fit_ranker(examined, plausible, shape.seed, part), None
     if with_network:
         part = progress.part(mined, learned, "Learning paths")
-        thinned, kinds = rehearsal.rehearsed[0].triples, types.has.shape[1]
-        # It sees the graph that it will be used on, but is never asked for an edge that will judge it.
-        # On a sparse graph that embeddings can learn, it has little to add.
-        effort = 1 if mrr < LEARNABLE or is_dense(thinned, shape) else SLIGHT_EFFORT
-        network = fit_network(evidence[-1].terrain, thinned, kinds, effort, shape.seed, part.part(0, 0.8))
+        network = _network(evidence, rehearsal.rehearsed[0].triples, mrr, shape, part.part(0, 0.8))
         reranker, paths = fit_reranker(*examined[0], ranker, network, shape.seed, part.part(0.8, 1))
         ranker = replace(ranker, reranker=reranker)
 
     part = progress.part(learned, 0.9 if noise else 1, "Proposing edges")
     sampled = sample_of(plausible, MAX_SLOTS, rng)
-    slots, unscored_odds = likeliest_slots(evidence[-1], ranker, sampled, shape, part.part(0, 0.2))
-    priors = score_slots(evidence[-1], ranker, slots, shape, part.part(0.2, 0.55))
+    slots, unscored_odds = likeliest_slots(evidence, ranker, sampled, shape, part.part(0, 0.2))
+    priors = score_slots(evidence, ranker, slots, shape, part.part(0.2, 0.55))
     if noise:
-        theirs = [score_slots(e, ranker, sampled, shape, part.part(0.55, 1)) for e in evidence[:-1]]
+        theirs = [score_slots(e, ranker, sampled, shape, part.part(0.55, 1)) for e in rehearsed]
         progress.part(0.9, 1, "Rehearsing")
         rehearsal.round([priors] * len(real), theirs)
 
@@ -139,7 +128,7 @@ def fit_edges(
     own = priors.where(
         (cautious & ~barred.closed)[priors.triples[:, 1]] & (priors.sides.max(axis=1) >= STORED)
     )
-    odds = agreed_odds(evidence[-1], ranker, own, shape, part.part(1, 1) if noise else part.part(0.55, 1))
+    odds = agreed_odds(evidence, ranker, own, shape, part.part(1, 1) if noise else part.part(0.55, 1))
     made = Made(own.triples, odds, unscored_odds, len(sampled) / len(plausible))
     shortfall, scores = fit_shortfall(snapshot, types, examined, worlds.hidden_share, ranker, made, cautious)
     unbacked = replace(Proposals.of(own.triples, scores), rule=own.rule)
@@ -153,7 +142,7 @@ def fit_edges(
     }
     return EdgeModel(
         fitted[-1],
-        evidence[-1].rules,
+        evidence.rules,
         replace(ranker, offset=ranker.offset + offset),
         replace(shortfall, slope=shortfall.slope / np.exp(offset)),  # so that lifts do without the offset
         base,
@@ -193,6 +182,26 @@ def _embed(
             ]
             return recipe, [e for e, _ in (tried, *rest)], joint_mrr, rest[-1][1]
     return recipe, fitted, mrr, None
+
+
+def _evidence(
+    world: World,
+    embeddings: Embeddings,
+    mrr: float,
+    shape: Shape,
+    rng: np.random.Generator,
+    progress: Progress,
+) -> Evidence:
+    """Where embeddings find no regularities, rules with constants only add noise."""
+    graph = rule_graph(world.snapshot, world.triples)
+    rules = mine_rules(graph, shape.steps, rng, progress)
+    return Evidence(graph, world.types, embeddings, rules, shape.device.type, with_constants=mrr >= LEARNABLE)
+
+
+def _network(real: Evidence, thinned: Array, mrr: float, shape: Shape, progress: Progress) -> Weights:
+    """It sees the graph that it will be used on, but is never asked for an edge that will judge it."""
+    effort = 1 if mrr < LEARNABLE or is_dense(thinned, shape) else SLIGHT_EFFORT
+    return fit_network(real.terrain, thinned, real.types.has.shape[1], effort, shape.seed, progress)
 
 
 def _completed(world: World, cautious: Array, unbacked: Proposals) -> Completed:

@@ -33,10 +33,8 @@ def train_jointly(
 ) -> tuple[Embeddings, Parser]:
     """The answer loss scores the path that the decoder believes in, so it trains both."""
     assert parsing.parser and parsing.syllabus  # there are examples, so a decoder was trained
-    trainer, parser = (
-        Trainer(triples, shape, recipe, embeddings),
-        copy.deepcopy(parsing.parser).to(shape.device).train(),
-    )
+    trainer = Trainer(triples, shape, recipe, embeddings)
+    parser = copy.deepcopy(parsing.parser).to(shape.device).train()
     for rows in trainer.batches():  # fills Adagrad's sums without moving anything
         trainer.learn(rows, rate=0)
     for sums in (trainer.entity_sums, trainer.step_sums):

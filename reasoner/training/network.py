@@ -25,6 +25,7 @@ NODE_WORK, SCAN_WORK = 12, 0.1  # of a node in a layer, and of an edge that leav
 MAX_EPOCHS = 3
 BATCH = 16
 LEARNING_RATE = 0.008
+DECAY = 1.4  # the rate holds at first, and then falls to zero over the last 1 / DECAY of the batches
 MAX_NORM = 3.0 * BATCH  # of a batch's gradient
 APART = 0.5  # the share of queries with no edge at all between their ends, so that longer paths are learned
 LEARNED = -0.003  # the log share from which a query teaches nothing
@@ -39,10 +40,8 @@ def fit_network(
     rng, rows, threads = np.random.default_rng(seed), directed(triples), index.threads()
     is_sparse = len(rows) < SPARSE * int(np.count_nonzero(np.diff(terrain.graph.indptr)))
     numbers, weights = initial_weights(len(terrain.popular), types, is_sparse, rng)
-    gradients, moments = (
-        np.zeros((threads, len(numbers)), np.float32),
-        np.zeros((2, len(numbers)), np.float32),
-    )
+    gradients = np.zeros((threads, len(numbers)), np.float32)
+    moments = np.zeros((2, len(numbers)), np.float32)
     workers = [(laid_out(own, weights), Scratch.of(terrain.graph)) for own in gradients]
     count = _affordable(terrain, rng.choice(rows, 256), len(weights.kept), len(rows), effort * WORK)
     order = np.concatenate([rng.permutation(len(rows)) for _ in range(count // len(rows) + 1)])[:count]
@@ -52,9 +51,8 @@ def fit_network(
             shares = zip(np.array_split(batch, threads), workers, strict=True)
             for task in [pool.submit(learn, weights, terrain, share, *worker) for share, worker in shares]:
                 task.result()
-            _adam(
-                numbers, gradients, moments, done + 1, LEARNING_RATE * min(1, 1.4 * (1 - done / len(batches)))
-            )
+            rate = LEARNING_RATE * min(1, DECAY * (1 - done / len(batches)))
+            _adam(numbers, gradients, moments, done + 1, rate)
             if done % 64 == 0:
                 progress(done / len(batches))
     return weights

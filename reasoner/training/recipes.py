@@ -17,6 +17,7 @@ MAX_RANK = 384
 LEARNABLE = 0.15  # below this MRR, embeddings add too little for a search to be worth its time
 MAX_EPOCHS = 24
 MAX_WORK = 2.6e9  # rows x epochs x rank in one fit: a few minutes on two cores
+ROWS_PER_EDGE = 24  # that a rank must be affordable for: both directions, in 12 epochs
 MAX_PARAMETERS = 2.5e8
 REGULARISATION = 0.05  # where the search starts; Lacroix et al. found it best on FB15k-237
 SMALL, DENSE = 25_000, 10  # edges in all, and per entity; with fewer of both, a high rank only memorises
@@ -24,7 +25,7 @@ HOPELESS_AFTER = 6  # epochs
 DENSE_WORK, SPARSE_WORK = 1.4e9, 2e8  # beside the path network; a sparse graph gains little from more
 ASSISTED_RANK = 256
 RESUMED_EPOCHS = 3
-ENOUGH_EDGES = 500
+ENOUGH_EDGES = 500  # held out, for their MRR to tell two fits apart
 
 
 class Validation:
@@ -97,7 +98,11 @@ def fit_assisted_embeddings(
     """Beside the path network, which takes the time that a search for the recipe would."""
     rank, work = _probe_rank(shape), SPARSE_WORK
     if is_dense(real, shape):
-        most = min(ASSISTED_RANK, DENSE_WORK / (24 * len(rehearsed)), MAX_PARAMETERS / (4 * shape.entities))
+        most = min(
+            ASSISTED_RANK,
+            DENSE_WORK / (ROWS_PER_EDGE * len(rehearsed)),
+            MAX_PARAMETERS / (4 * shape.entities),
+        )
         rank, work = max(rank, int(most) // 32 * 32), DENSE_WORK
     recipe = Recipe(rank, REGULARISATION, _affordable(rehearsed, rank, work))
     best = _attempt(rehearsed, validation, shape, recipe, progress.part(0, 0.85), gives_up=True)
@@ -167,7 +172,9 @@ def _choose(
             if tried.mrr <= best.mrr + 0.004:  # a few epochs at a low rank flatter a weak regulariser
                 break
             best = tried
-    most = min(MAX_RANK, effort * MAX_WORK / (24 * len(triples)), MAX_PARAMETERS / (4 * shape.entities))
+    most = min(
+        MAX_RANK, effort * MAX_WORK / (ROWS_PER_EDGE * len(triples)), MAX_PARAMETERS / (4 * shape.entities)
+    )
     is_scant = len(triples) < SMALL and not is_dense(triples, shape)
     if (rank := int(most) // 64 * 64) > PROBE_RANK and not is_scant:
         recipe = Recipe(rank, best.recipe.regularisation, _affordable(triples, rank, effort * MAX_WORK))

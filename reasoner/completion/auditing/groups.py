@@ -130,9 +130,7 @@ def shown(workspace: Workspace, graph: Graph, members: Sequence[Member]) -> list
 def _as_certified(workspace: Workspace, graph: Graph, members: Sequence[Member]) -> list[ScoredEdge]:
     if not members:
         return []
-    current, claims = (
-        scorer(workspace),
-        {triple: Certified(1.0, DRAWN, rule or None) for triple, rule in members},
-    )
+    current = scorer(workspace)
+    claims = {triple: Certified(1.0, DRAWN, rule or None) for triple, rule in members}
     supposing = current.knowing(Knowledge(closed=current.knowledge.closed, certified=claims))
     return supposing.score(graph, claims, stored_only=True)

@@ -116,21 +116,21 @@ class _Sitting:
         ]
         subjects = {m.triple: g.subject for g in protocol.groups for m in g.members} if open_ else {}
         return Audit(
-            "pooled",
-            "",
-            len(drawn),
-            accepted,
-            rejected,
-            self.precision if own else 0.0,
-            self._shown(),
-            self.precision,
-            stage,
-            left,
-            certified,
-            reviewers,
-            _message(stage, self.precision, left, certified, accepted, rows),
-            rows,
-            [subjects.get(draw.member.triple, "") for _, draw in self._pending()],
+            kind="pooled",
+            subject="",
+            drawn=len(drawn),
+            accepted=accepted,
+            rejected=rejected,
+            bound=self.precision if own else 0.0,
+            pending=self._shown(),
+            precision=self.precision,
+            stage=stage,
+            left=left,
+            certified=certified,
+            reviewers=reviewers,
+            message=_message(stage, self.precision, left, certified, accepted, rows),
+            groups=rows,
+            drawn_for=[subjects.get(draw.member.triple, "") for _, draw in self._pending()],
         )
 
     def _advance(self, record: AuditRecord, *, give_up: bool = False) -> None:
