@@ -193,7 +193,7 @@ class Model:
         if second := stored.get("reranker"):
             network = Weights(**self.arrays("network"))
             reranker = Reranker(
-                network, Booster(model_str=second["trees"]), second["trust"], second["weight"]
+                network, Booster(model_str=second["trees"]), second["trust"], second.get("weight", 1)
             )
         return evidence, Ranker(booster, stored["offset"], reranker)
 

@@ -129,7 +129,8 @@ def fit_edges(
         (cautious & ~barred.closed)[priors.triples[:, 1]] & (priors.sides.max(axis=1) >= STORED)
     )
     odds = agreed_odds(evidence, ranker, own, shape, part.part(1, 1) if noise else part.part(0.55, 1))
-    made = Made(own.triples, odds, unscored_odds, len(sampled) / len(plausible))
+    confidence = np.append(evidence.rules.confidence, 0)[own.rule]
+    made = Made(own.triples, odds, confidence, unscored_odds, len(sampled) / len(plausible))
     shortfall, scores = fit_shortfall(snapshot, types, examined, worlds.hidden_share, ranker, made, cautious)
     unbacked = replace(Proposals.of(own.triples, scores), rule=own.rule)
 

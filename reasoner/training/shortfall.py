@@ -22,6 +22,9 @@ PLATEAU = 1.7
 PLACES = np.array([0.1, 0.5, 0.8, 0.95, 0.99, 1])  # the plateau's knots
 TILT = 0.02  # its rise from end to end
 HIGHEST_RAW = 1e9
+MANY = 100  # proposals in a purest class, for other relations to be compared with it
+HEAD = 0.9  # the place in the purest class from which a reviewer sees its edges first
+RULED = 0.75  # the median confidence of the rules behind a relation's purest class, for rules to govern it
 
 
 class Made(NamedTuple):
@@ -29,8 +32,22 @@ class Made(NamedTuple):
 
     triples: Array
     odds: Array
+    confidence: Array  # of the best rule behind each, or 0
     unscored_odds: float  # the best in any slot that was passed over
     coverage: float  # the share of the plausible slots that was looked at
+
+
+class _Curve(NamedTuple):
+    """One relation's counted lifts, and the proposals in its purest class."""
+
+    raw: Array
+    counted: Array
+    purest: Array  # their raw lifts
+    confidence: Array  # of their best rules
+
+    @property
+    def is_ruled(self) -> bool:
+        return len(self.purest) > 0 and bool(np.median(self.confidence) >= RULED)
 
 
 def fit_shortfall(
@@ -55,15 +72,38 @@ def fit_shortfall(
     comparable = hidden_lifts >= slope * max(made.unscored_odds, ALL_KEPT)
     # Some hidden edges would have been found, had an edge that they rest on not been hidden too.
     stands_for = 1 / (hidden_share * len(rehearsed) * (1 - hidden_share))
+    curves = {}
+    for relation in np.flatnonzero(cautious).tolist():
+        recovered, own = hidden_lifts[comparable & (hidden_relations == relation)], triples[:, 1] == relation
+        raw, counted = counted_curve(recovered, lifts[own], stands_for * made.coverage)
+        purest = own & (lifts >= raw[counted >= (1 - TILT) * counted[-1]].min())
+        curves[relation] = _Curve(raw, counted, lifts[purest], made.confidence[purest])
+    best = max((c.counted[-1] for c in curves.values() if c.is_ruled and len(c.purest) >= MANY), default=0)
     bounds, assumed = np.full((2, len(cautious)), np.nan)
     knots = [np.zeros((0, 3))]
-    for relation in np.flatnonzero(cautious):
-        recovered = hidden_lifts[comparable & (hidden_relations == relation)]
-        raw, counted = counted_curve(recovered, lifts[triples[:, 1] == relation], stands_for * made.coverage)
+    for relation, curve in curves.items():
+        raw, counted = curve.raw, curve.counted
+        # A rule that leaves its relation far less pure than another is likely not to govern it.
+        if len(curve.purest) and not (curve.is_ruled and PLATEAU * counted[-1] >= best):
+            raw, counted = sloped(raw, counted, float(np.quantile(curve.purest, HEAD)))
         bounds[relation], assumed[relation] = 1 / counted[-1], assumed_ratio(1 / counted[-1])
         knots.append(np.column_stack([np.full(len(raw), relation), np.log(raw), np.log(counted)]))
     shortfall = Shortfall(bounds, assumed, np.concatenate(knots), np.array(slope))
     return shortfall, shortfall.scores(graph, types, cardinality, triples, odds)
+
+
+def sloped(raw: Array, counted: Array, head: float) -> tuple[Array, Array]:
+    """The same curve, held under a line that falls in step with the raw lifts from that of the `head`.
+
+    Where no rule governs a relation, its edges shade from likely to unlikely and the ranker's order is real.
+    Counts flatten that slope, as the real graph's proposals outscore a thinned one's. Verdicts on the best
+    would then lift them all.
+    """
+    top = max(head, counted[-1])  # so that no raw lift is raised
+    knots = np.union1d(raw, [top])
+    return knots, np.minimum(
+        np.exp(np.interp(np.log(knots), np.log(raw), np.log(counted))), knots * counted[-1] / top
+    )
 
 
 class _Class(NamedTuple):

@@ -18,7 +18,7 @@ from reasoner.graph.entity_types import EntityTypes
 from reasoner.model import Model
 from reasoner.training import network, recipes, reranking, worlds
 from reasoner.training.pipeline import train
-from reasoner.training.shortfall import counted_curve
+from reasoner.training.shortfall import counted_curve, sloped
 
 WORLD = company(seed=7, staff=600)
 PLACED = ("IN_DEPARTMENT", "MEMBER_OF", "REPORTS_TO")
@@ -133,6 +133,12 @@ def test_counting_finds_the_lifts_behind_noisy_scores(seed):
     raw, counted = counted_curve(noisy((8, 400), (0.5, 400)), noisy((8, 1000), (0.5, 4000)), weight=10)
     assert (np.diff(raw) > 0).all() and (np.diff(counted) > 0).all()
     assert np.interp([0.5, 6, 30], raw, counted) == pytest.approx([1, 4, 4], rel=0.3)
+
+
+def test_without_a_rule_a_plateau_keeps_the_rankers_slope():
+    raw, held = sloped(np.array([0.3, 0.8, 3, 1e9]), np.array([0.1, 1.96, 1.98, 2]), head=4)
+    assert (np.diff(raw) > 0).all() and (np.diff(held) > 0).all()
+    assert np.interp([0.3, 0.8, 2, 9], raw, held) == pytest.approx([0.1, 0.4, 1, 1.98], rel=0.02)
 
 
 def test_an_index_holds_every_plausible_target_whatever_its_id(monkeypatch):
