@@ -21,8 +21,7 @@ if TYPE_CHECKING:
     from reasoner.reading.decode.paths import Decoded, Decoder
 
 MAX_QUESTION = 1000  # characters
-TRUSTED = 0.5  # the decoder's confidence from which it may read what the composer declines
-OVERRULING = 0.9  # and from which it goes before the composer, on a graph of bare triples
+TRUSTED = 0.5  # the decoder's confidence from which its reading counts
 CACHED_WORDINGS = 10_000
 
 
@@ -76,8 +75,7 @@ class Reader:
         for (question, own), decoded in zip(linked.items(), decoder.decode([*linked.values()]), strict=True):
             is_likely = own.is_settled or decoded.confidence >= TRUSTED
             if is_likely and (reading := self._gated(question, decoded, decoder.plain, hidden)):
-                is_sure = decoded.confidence >= OVERRULING and not decoded.may_be_turned
-                proposed[question] = _Proposal(reading, own.is_settled or is_sure)
+                proposed[question] = _Proposal(reading, own.is_settled or not decoded.may_be_turned)
         return proposed
 
     def _gated(

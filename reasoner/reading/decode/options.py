@@ -51,17 +51,19 @@ class Weigher:
         self._lock = threading.Lock()
         self._marks = new_marks(snapshot.adjacency)
 
-    def options(self, text: str, mention: Mention, routes: Routes, said: Said | None) -> list[Option]:
+    def options(
+        self, text: str, mention: Mention, routes: Routes, said: Said | None, *, is_settled: bool
+    ) -> list[Option]:
         """Best first."""
         real, options = [route for route, _ in routes if route.steps], []
         chances = np.array([p for route, p in routes if route.steps])
         if said:
             chances *= [said.odds([*map(relation_of, route.steps)]) for route in real]
-        rest = DECLINING * sum(p for route, p in routes if not route.steps) + UNLISTED * (len(routes) > 1)
+        rest = DECLINING * sum(p for route, p in routes if not route.steps) + UNLISTED * (not is_settled)
         typed, entities = text[slice(*mention.span)], self._with_holders(mention.entities)
         for entity in entities if real else ():
             weights, ends = chances, [frozenset[int]()] * len(real)
-            has_choice = len(real) > 1 or len(entities) > 1 or not mention.marked
+            has_choice = not is_settled or len(entities) > 1 or not mention.marked
             if has_choice and entity.id in self.snapshot.index:
                 ends = [frozenset(self._ends(entity, route.steps).tolist()) for route in real]
                 weights = chances * self._suitability(entity, real, ends)

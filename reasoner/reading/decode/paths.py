@@ -132,7 +132,7 @@ class Decoder:
         (topic, *further), (wording, *other_wordings) = layout
         said = None if wording in self.language.known else hear(text, layout.spans, self._senses)
         alone = None if further else said  # the words of several entities' paths are not told apart
-        options = [self._weigher.options(text, topic, routes[wording], alone)]
+        options = [self._weigher.options(text, topic, routes[wording], alone, is_settled=not said)]
         for mention, own in zip(further, other_wordings, strict=True):
             end = reverse_of(options[0][0].route.steps[-1]) if options[0] else 0
             meeting = [
@@ -140,7 +140,9 @@ class Decoder:
                 for r, p in routes[own]
                 if not r.steps or self.types.shared[end, reverse_of(r.steps[-1])]
             ]
-            options.append(self._weigher.options(text, mention, meeting, None))
+            options.append(
+                self._weigher.options(text, mention, meeting, None, is_settled=own in self.language.known)
+            )
         best = [found[0] for found in options if found]
         if not all(options) or any(not o.mention.marked and o.support < NAMED for o in best[1:]):
             return _Weighed(-math.inf, layout, options, said)

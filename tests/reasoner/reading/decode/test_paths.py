@@ -99,6 +99,10 @@ def test_a_relation_that_is_named_outweighs_the_parser():
     assert path_of(read(decoder_of(BOOKS, [(AUTHOR, 0.8), (EDITOR, 0.2)]), "who edited [Emma]")) == "editor"
 
 
+def test_a_lone_route_that_does_not_suit_the_topic_is_not_trusted():
+    assert read(decoder_of(BOOKS, [(AUTHOR, 1.0)]), "who wrote [Ann]").query is None
+
+
 def test_a_way_back_needs_a_word_that_asks_for_it():
     decoder = decoder_of(BOOKS, [(Route((1, 0)), 0.7), (WROTE, 0.3)])
     paths = [path_of(read(decoder, text)) for text in ("what did [Ann] write", "who wrote with [Ann]")]
