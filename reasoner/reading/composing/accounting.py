@@ -251,7 +251,10 @@ def account(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> tuple[Featur
         is_other_verb = False  # "cause", where the graph has `TREATS`
         if "skip_verb" in dict(skip.features):
             nearest = following.path if following and following.path else earlier[-1].path if earlier else ()
-            is_other_verb = any(step.link.is_specific and not _is_said(sketch, step) for step in nearest)
+            links = [step.link for step in nearest if step.link.is_specific and not _is_said(sketch, step)]
+            is_other_verb = bool(links) and all(
+                lattice.terms.echo(question[i], link) < WEAK_ECHO for link in links
+            )
             is_named = any(step.link.own_words and not _is_said(sketch, step) for step in nearest)
             features += (("skip_verb_over_named", is_named and not is_other_verb),)
             features += (("skip_verb_over_other_verb", (1 - echo) * is_other_verb),)
@@ -261,7 +264,7 @@ def account(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> tuple[Featur
             skip.is_unread
             or is_swapped
             or _is_what_is_asked(question, sketch, i, echo, earlier, following)
-            or (is_other_verb and echo < NOUN_ECHO)
+            or (is_other_verb and echo < SURE)
         ):
             unread.append(i)
     return features, unread
