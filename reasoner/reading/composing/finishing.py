@@ -199,7 +199,7 @@ def finish(lattice: Lattice, sketch: Sketch) -> Iterator[tuple[Sketch, Features,
     moves = sketch.moves()
     for variant, features in variants:
         skipped, unread = account(lattice, variant, moves)
-        joiners = list(unread_function_words(lattice, variant, moves))
+        joiners = unread_function_words(lattice, variant, moves)
         ignored = {
             name.removesuffix("_ignored") for name, value in features if value and name.endswith("_ignored")
         }

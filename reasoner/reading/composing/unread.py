@@ -1,106 +1,119 @@
 """The small words that a whole reading has not honoured, such as an "or" that gives no choice."""
 
-import itertools
 from collections.abc import Iterator
+from itertools import pairwise
 
 from reasoner.reading.composing.expectations import wh_unmet
-from reasoner.reading.composing.sketch import (
-    Move,
-    Sketch,
-)
-from reasoner.reading.english import lexicon
+from reasoner.reading.composing.sketch import Move, Sketch
+from reasoner.reading.english.lexicon import verbness
 from reasoner.reading.english.likeness import SURE
-from reasoner.reading.english.tables import HAVE
+from reasoner.reading.english.tables import HAVE, POSSESSIVES
 from reasoner.reading.tagging.lattice import Lattice
 from reasoner.reading.tagging.operators import is_breakdown
 from reasoner.reading.tagging.tags import Operator
 
-
-def _is_union(lattice: Lattice, sketch: Sketch, before: Move, move: Move) -> bool:
-    """ "the phones of customers and suppliers" asks for two lists in one."""
-    words = {*lattice.question.words[before.tag.end : move.tag.start]}
-    if before.role != "thing" or move.tag.kind != "thing" or not {"and"} <= words <= {"and", "all", "the"}:
-        return False
-    asked = {c.attribute.words[-1:] for c in sketch.outputs if c.attribute and c.var == before.var}
-    has = {a.words[-1:] for a in sketch.vars[move.var].sort.attributes.values()}
-    return bool(asked & has) and move.var != before.var and move.role != "thing"
+Positions = Iterator[int]
+COMPARING = ("than", "before", "after", "since", "until", "as")
 
 
-def _is_key(lattice: Lattice, i: int) -> bool:
-    """It could be what rows are grouped by, as "channel" can and "cheque" cannot."""
-    return i not in lattice.valued and lattice.best_likeness(i) > SURE
+def _covered(moves: list[Move]) -> set[int]:
+    return {i for move in moves for i in range(move.tag.start, move.tag.end)}
 
 
-def unread_function_words(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Iterator[int]:
-    """ "or" must give a choice, and "all" after a verb asks for more than the query can say."""
+def _question_words(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
+    """ "why", a "who" that gets a date, and a second question that gets no column: "and who makes it?"."""
     question = lattice.question
     if question[0] == "why" or wh_unmet(lattice, sketch, moves) == 1:
         yield 0
-    covered = {i for move in moves for i in range(move.tag.start, move.tag.end)}
-    conditions = [condition for var in sketch.vars for condition in var.conditions]
-    for move in moves:  # a noun that no label has means something only beside a relation that is said
-        if any(name == "unlabelled_noun" for name, _ in move.tag.features):
-            beside = [var for i, var in enumerate(sketch.vars) if move.var in (i, var.parent)]
-            yield from [move.tag.start] * (not any(var.step_said for var in beside))
-    for move in moves:  # "older than", and then nobody
-        if move.role == "versus" and question[move.tag.end - 1] in (
-            "than",
-            "before",
-            "after",
-            "since",
-            "until",
-            "as",
-        ):
-            others = [sketch.vars[c.child] for c in sketch.vars[move.var].conditions if c.versus and c.child]
-            yield from [move.tag.end - 1] * any(not other.conditions and not other.said for other in others)
-            yield from [move.tag.end] * (
-                question[move.tag.end] in ("their", "its", "his", "her")
-            )  # each has its own
-    if not any(c.join == "or" or c.negated for c in conditions):
-        choices = [i for i, word in enumerate(question.words) if word == "or" and i not in covered]
-        yield from choices
-    yield from (
-        i
-        for i in range(question.size)
-        if is_breakdown(question, i) and i not in covered and _is_key(lattice, i + 1)
-    )
     last = max((move.tag.start for move in moves if move.role.startswith("output")), default=0)
-    for i in range(last + 1, question.size):  # "and who makes it?"
+    for i in range(last + 1, question.size):
         is_asked = question[i] in ("who", "where", "when") or question.says(i, "how much")
-        yield from [i] * (
-            is_asked
-            and question[i - 1] in ("and", ":")
-            and bool({"it", "them"} & {*question.words[i : i + 4]})
-        )
-    measures = [*sketch.outputs, *(m.measure for m in sketch.measured)]
-    if not any(
-        column.function or (column.attribute and "total" in column.attribute.words) for column in measures
-    ):
-        yield from (i for i in sketch.skipped if question.says(i - 1, "in total"))
-    if sketch.pending.each and any(column.function for column in sketch.outputs) and not sketch.groups:
-        plain = any(not column.function for column in sketch.outputs)
-        yield from (m.tag.start for m in moves if not plain and m.tag.meaning == Operator("each"))
-    for before, move in itertools.pairwise(move for move in moves if move.role != "skip"):
-        yield from [before.tag.end] * _is_union(lattice, sketch, before, move)
-    for before, move in itertools.pairwise(moves):
+        if is_asked and question[i - 1] in ("and", ":") and {"it", "them"} & {*question.words[i : i + 4]}:
+            yield i
+
+
+def _unlabelled_nouns(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
+    """A noun that no label has means something only beside a relation that is said."""
+    for move in moves:
+        beside = (var for i, var in enumerate(sketch.vars) if move.var in (i, var.parent))
+        if "unlabelled_noun" in dict(move.tag.features) and not any(var.step_said for var in beside):
+            yield move.tag.start
+
+
+def _comparisons(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
+    """ "older than" and then nobody, or "than their boss", of which each has its own."""
+    question = lattice.question
+    for move in moves:
+        if move.role == "versus" and question[move.tag.end - 1] in COMPARING:
+            others = [sketch.vars[c.child] for c in sketch.vars[move.var].conditions if c.versus and c.child]
+            if any(not other.conditions and not other.said for other in others):
+                yield move.tag.end - 1
+            if question[move.tag.end] in POSSESSIVES:
+                yield move.tag.end
+
+
+def _choices(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
+    """An "or" that gives no choice."""
+    if not any(c.join == "or" or c.negated for var in sketch.vars for c in var.conditions):
+        yield from {i for i, word in enumerate(lattice.question.words) if word == "or"} - _covered(moves)
+
+
+def _groupings(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
+    """ "by channel" and "for each", with no groups. "by cheque" names a value, and asks for none."""
+    for i in (i for i, word in enumerate(lattice.question.words) if word == "by"):
+        is_key = i + 1 not in lattice.valued and lattice.best_likeness(i + 1) > SURE
+        if is_key and is_breakdown(lattice.question, i) and i not in _covered(moves):
+            yield i
+    if sketch.pending.each and not sketch.groups and all(column.function for column in sketch.outputs):
+        yield from (move.tag.start for move in moves if move.tag.meaning == Operator("each"))
+
+
+def _totals(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
+    """ "in total", where nothing is summed or counted."""
+    columns = (*sketch.outputs, *(item.measure for item in sketch.measured))
+    if not any(c.function or (c.attribute and "total" in c.attribute.words) for c in columns):
+        yield from (i for i in sketch.skipped if lattice.question.says(i - 1, "in total"))
+
+
+def _unions(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
+    """ "the phones of customers and suppliers" asks for two lists in one."""
+    for before, move in pairwise(move for move in moves if move.role != "skip"):
+        is_second = before.role == move.tag.kind == "thing" != move.role and move.var != before.var
+        words = {*lattice.question.words[before.tag.end : move.tag.start]}
+        if is_second and {"and"} <= words <= {"and", "all", "the"}:
+            asked = {c.attribute.words[-1:] for c in sketch.outputs if c.attribute and c.var == before.var}
+            if any(a.words[-1:] in asked for a in sketch.vars[move.var].sort.attributes.values()):
+                yield before.tag.end
+
+
+def _universals(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
+    """ "all" or "every" after a verb asks for more than the query can say."""
+    question = lattice.question
+    for before, move in () if any(column.function for column in sketch.outputs) else pairwise(moves):
         i = move.tag.start - 1 - (question[move.tag.start - 1] == "the")
         is_object = (
             before.role == "verb"
-            or (before.tag.end == i and lexicon.verbness(question[i - 1]) > 0.5)
+            or (before.tag.end == i and verbness(question[i - 1]) > 0.5)
             or question[i - 1] in HAVE
-            or (before.role == "skip" and lexicon.verbness(question[before.tag.start]) > 0.5 and move.path)
+            or (before.role == "skip" and verbness(question[before.tag.start]) > 0.5 and move.path)
         )
-        if (
-            question[i] == "all"
-            and is_object
-            and move.role == "thing"
-            and move.var > 0
-            and not any(c.function for c in sketch.outputs)
-        ):
+        if question[i] == "all" and is_object and move.role == "thing" and move.var > 0:
             yield i
-        if (
-            question[move.tag.start] == "every"
-            and before.role == "verb"
-            and not any(c.function for c in sketch.outputs)
-        ):
+        if question[move.tag.start] == "every" and before.role == "verb":
             yield move.tag.start
+
+
+CHECKS = (
+    _question_words,
+    _unlabelled_nouns,
+    _comparisons,
+    _choices,
+    _groupings,
+    _totals,
+    _unions,
+    _universals,
+)
+
+
+def unread_function_words(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> list[int]:
+    return [i for check in CHECKS for i in check(lattice, sketch, moves)]

@@ -51,40 +51,30 @@ def attribute(use: Use) -> Readings:
         ):
             return
         features += (("measure_is_no_quantity", 1),)
-    last = use.lattice.question[use.tag.end - 1]
+    first, last = (use.lattice.question[i] for i in (use.tag.start, use.tag.end - 1))
     is_verb = verbness(last) > 0.5 and not last.endswith("s")
-    first = use.lattice.question[use.tag.start]
+    is_participle = is_verb and lexicon.base(last, "v") != last and gap.is_empty
     if use.sketch.role == "output_thing" and gap.is_empty and verbness(first) > 0.5 and first != last:
         features += (("compound_with_verb", 1),)
-    if (
-        is_verb
-        and use.sketch.role == "output_thing"
-        and gap.is_empty
-        and use.tag.end == use.tag.start + 1
-        and last not in named.words[1:]
-        and lexicon.base(last, "v") != last
-    ):
+    is_one_word = use.tag.end == use.tag.start + 1 and last not in named.words[1:]
+    if (is_participle and is_one_word and use.sketch.role == "output_thing") or _is_its_label(use, named):
         return  # in "films released", the films are what is asked for
-    is_counted = pending.counts or pending.most or pending.test
-    is_tally = not {"quantity", "number", "count"}.isdisjoint(named.words)
-    if is_counted and named.is_quantity and not is_tally and "label_is_exact" in dict(use.tag.features):
-        return  # "how many claims" is not the amount claimed
-    is_amount = any(name == "alias:amount" for name, _ in use.tag.features)
-    if is_amount and pending.counts and not is_tally:
-        return  # "the number of products" is not their price
-    if is_amount and not (
-        pending.functions or pending.extreme or pending.much or pending.by or pending.order
-    ):
-        return
     for result, role, more in _attribute_roles(use, sketch, named):
-        is_predicate = (
-            is_verb and lexicon.base(last, "v") != last and use.sketch.role == "name" and gap.is_empty
-        )
-        if role == "output_attribute" and is_predicate and outputs:
-            continue  # "where was Ann born" does not ask when
         if role == "output_attribute":
+            if is_participle and use.sketch.role == "name" and outputs:
+                continue  # "where was Ann born" does not ask when
             more += ((f"verb_as_output:{use.sketch.role}", is_verb), ("flag_as_output", bool(named.flag)))
         yield result, role, features + more
+
+
+def _is_its_label(use: Use, named: Attribute) -> bool:
+    """The word is for things, and not for their amount: "how many claims" is not the amount claimed."""
+    pending, features = use.sketch.pending, dict(use.tag.features)
+    is_amount = named.is_quantity and {"quantity", "number", "count"}.isdisjoint(named.words)
+    if is_amount and "label_is_exact" in features and (pending.counts or pending.most or pending.test):
+        return True
+    is_measured = pending.functions or pending.extreme or pending.much or pending.by or pending.order
+    return "alias:amount" in features and bool((is_amount and pending.counts) or not is_measured)
 
 
 def _as_thing(use: Use, sketch: Sketch, named: Attribute) -> Readings:

@@ -15,7 +15,7 @@ from reasoner.reading.composing.sketch import (
     owner,
     with_condition,
 )
-from reasoner.reading.english.lexicon import graded, verbness
+from reasoner.reading.english.lexicon import graded
 from reasoner.reading.english.tables import BE, DO, PREPOSITIONS
 from reasoner.reading.grammar.use import Readings, Use, say_steps, with_output, with_rank
 from reasoner.reading.tagging.tags import Features
@@ -28,9 +28,6 @@ def noun(use: Use) -> Readings:
     features: Features = ()
     if tag.kind == "wh" and var.said:
         return
-    is_verb = verbness(use.lattice.question[tag.start]) > 0.4 and bool(dict(tag.features).get("doubt"))
-    if is_verb and var.said and gap.is_empty and tag.kind == "thing":
-        return  # "employees work" does not say "employees" twice
     if var.is_vague and sketch.trail and sketch.trail.tag.kind == "wh" and not use.path and DO & gap.all:
         return  # in "what did the author write", the author is not what is asked for
     if var.said == "name":

@@ -13,6 +13,8 @@ from reasoner.reading.english.tables import HAVE
 from reasoner.reading.grammar.use import Readings, with_rank
 from reasoner.reading.tagging.tags import Tag
 
+RECENT = 3  # moves, within which "in total" may follow its condition
+
 
 def tally(sketch: Sketch, tag: Tag, gap: Gap) -> Readings:
     """ "most often", "at least twice", "and how many": a count of something that the rest must supply."""
@@ -24,37 +26,7 @@ def tally(sketch: Sketch, tag: Tag, gap: Gap) -> Readings:
     elif name in ("mark", "direction", "order"):
         yield sketch._replace(marks=(*sketch.marks, (name, value))), sketch.role, ()
     elif name == "functions":
-        last = sketch.outputs[-1] if sketch.outputs else None
-        if last and last.attribute and last.attribute.is_quantity and last.function in (None, "sum"):
-            yield (
-                sketch._replace(outputs=(*sketch.outputs[:-1], last._replace(function=value))),
-                sketch.role,
-                (),
-            )
-        rank = sketch.ranks[-1] if sketch.ranks else None
-        if (
-            rank
-            and rank.measure.attribute
-            and rank.measure.attribute.is_quantity
-            and not rank.measure.function
-        ):
-            anchor = Column(owner(sketch.vars, rank.measure.var))  # "the most hours in total"
-            rank = rank._replace(anchor=anchor, measure=rank.measure._replace(function=value))
-            yield sketch._replace(ranks=(*sketch.ranks[:-1], rank)), sketch.role, ()
-        x = next((move.var for move in sketch.moves()[:-4:-1] if move.role == "filter"), None)
-        var = None if x is None else sketch.vars[x]
-        found = var.conditions[-1].filter if var and var.conditions else None
-        if (
-            x is not None and var and found and found.attribute and found.attribute.is_quantity
-        ):  # "over 200 on average"
-            test = Test(
-                Column(owner(sketch.vars, x)),
-                Column(x, found.attribute, value),
-                found.op,
-                found.value,
-            )
-            vars_ = changed(sketch.vars, x, conditions=var.conditions[:-1])
-            yield sketch._replace(vars=vars_, tests=(*sketch.tests, test)), "test_measure", ()
+        yield from _summed(sketch, value)
     elif name == "counts":
         counted = Column(OPEN, None, "count")
         if pending.order or pending.by:
@@ -92,6 +64,31 @@ def tally(sketch: Sketch, tag: Tag, gap: Gap) -> Readings:
                 "test_count",
                 features,
             )
+
+
+def _summed(sketch: Sketch, function: str) -> Readings:
+    """ "in total" or "on average", after the column, the rank or the condition that it is of."""
+    last = sketch.outputs[-1] if sketch.outputs else None
+    if last and last.attribute and last.attribute.is_quantity and last.function in (None, "sum"):
+        outputs = (*sketch.outputs[:-1], last._replace(function=function))
+        yield sketch._replace(outputs=outputs), sketch.role, ()
+    for rank in sketch.ranks[-1:]:
+        x, attribute, earlier = rank.measure
+        if attribute and attribute.is_quantity and not earlier:
+            rank = rank._replace(anchor=Column(owner(sketch.vars, x)), measure=Column(x, attribute, function))
+            yield sketch._replace(ranks=(*sketch.ranks[:-1], rank)), sketch.role, ()
+    for x in [move.var for move in sketch.moves()[-RECENT:] if move.role == "filter"][-1:]:
+        conditions = sketch.vars[x].conditions
+        if (
+            conditions
+            and (found := conditions[-1].filter)
+            and found.attribute
+            and found.attribute.is_quantity
+        ):
+            measure = Column(x, found.attribute, function)
+            tests = (*sketch.tests, Test(Column(owner(sketch.vars, x)), measure, found.op, found.value))
+            vars_ = changed(sketch.vars, x, conditions=conditions[:-1])
+            yield sketch._replace(vars=vars_, tests=tests), "test_measure", ()
 
 
 def operator(sketch: Sketch, tag: Tag, gap: Gap) -> Readings:
