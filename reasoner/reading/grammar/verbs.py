@@ -24,11 +24,14 @@ def verb(use: Use) -> Readings:
     if not use.path:
         yield from _object_before(use)
         yield from _same_object(use)
-        yield from _same_earlier_object(use)
+        earlier = list(_same_earlier_object(use))
+        yield from earlier
+        if earlier and use.sketch.pending.negation and use.gap.kind == "and":
+            return  # "borrowed but did not review" is not of any book
     earlier = (
         list(ancestors(use.sketch.vars, use.var))[1:] if _next_word(use) in ("them", "it", "him") else []
     )
-    yield from list(_back_to(use, earlier, "verb_of_pronoun")) or _object_after(use)
+    yield from list(_back_to(use, above, "verb_of_pronoun")) or _object_after(use)
 
 
 def lack(use: Use) -> Readings:

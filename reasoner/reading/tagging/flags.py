@@ -3,7 +3,7 @@
 from reasoner.reading.atlas import Attribute
 from reasoner.reading.english.lexicon import is_plural
 from reasoner.reading.english.likeness import SURE, are_opposites
-from reasoner.reading.english.tables import LINKING
+from reasoner.reading.english.tables import LINKING, PREPOSITIONS
 from reasoner.reading.tagging.phrases import Found, Phrases, filter_tag
 from reasoner.reading.tagging.tags import Filter, Noun, Tag
 
@@ -53,7 +53,11 @@ def lacking(phrases: Phrases, i: int) -> Found:
     if word.startswith("un") and word.endswith("ed"):
         for link in phrases.terms.atlas.links:
             if phrases.terms.echo(word[2:], link) > SURE:
-                path = link.backward if link.head_is_agent and word[2:] not in link.words else link.forward
+                path = (
+                    link.backward
+                    if link.head_is_agent and link.words[-1] not in PREPOSITIONS
+                    else link.forward
+                )
                 yield Tag(i, i + 1, "lack", path[0].source, path, (("lack", 1),))
 
 

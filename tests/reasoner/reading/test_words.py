@@ -21,6 +21,9 @@ from reasoner.reading.tagging.names import is_typo
         ("med:Drug", "drug"),
         ("LName", "last name"),
         ("lettergrade", "letter grade"),
+        ("tutlname", "tut last name"),
+        ("yrbuilt", "year built"),
+        ("delay_min", "delay minutes"),
         ("LOOKS_AFTER", "look_after"),
     ],
 )
@@ -28,12 +31,17 @@ def test_names_split_into_words(name, words):
     assert split_name(name) == tuple(words.split())
 
 
-@pytest.mark.parametrize(("asked", "named"), [("films", "movie"), ("manager", "manages"), ("price", "prc")])
+@pytest.mark.parametrize(
+    ("asked", "named"), [("films", "movie"), ("manager", "manages"), ("price", "prc"), ("cost", "chrg")]
+)
 def test_words_for_the_same_thing_are_alike(asked, named):
     assert likeness(asked, named).score > SURE
 
 
-@pytest.mark.parametrize(("asked", "named"), [("email", "phone"), ("cause", "treats"), ("lowest", "highest")])
+@pytest.mark.parametrize(
+    ("asked", "named"),
+    [("email", "phone"), ("cause", "treats"), ("lowest", "highest"), ("onshore", "offshore")],
+)
 def test_neighbours_and_opposites_are_not(asked, named):
     assert likeness(asked, named).score < 0.3
 
