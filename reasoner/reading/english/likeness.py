@@ -161,9 +161,10 @@ def _by_meaning(a: _Profile, b: _Profile, near: float) -> Likeness:
     """WordNet lists rare senses, and vectors confuse siblings, so each is a check on the other."""
     if a.broader & b.lemmas:  # a bedroom is not any room
         return Likeness(NARROWER, "narrower")
-    listed = max(
-        [a.related.get(form, 0) for form in b.lemmas] + [b.related.get(form, 0) - 0.03 for form in a.lemmas]
-    )
+    ties = [a.related.get(form, 0) for form in b.lemmas] + [
+        b.related.get(form, 0) - 0.03 for form in a.lemmas
+    ]
+    listed = max(ties, default=0)
     guessed = min(MAX_GUESS, max(0.0, near - UNRELATED) * 1.3)
     if listed > 0:
         return Likeness(min(0.83, max(guessed, listed + 0.5 * (min(near, 0.6) - 0.45))), "wordnet")

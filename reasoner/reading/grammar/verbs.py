@@ -28,9 +28,7 @@ def verb(use: Use) -> Readings:
         yield from earlier
         if earlier and use.sketch.pending.negation and use.gap.kind == "and":
             return  # "borrowed but did not review" is not of any book
-    earlier = (
-        list(ancestors(use.sketch.vars, use.var))[1:] if _next_word(use) in ("them", "it", "him") else []
-    )
+    above = list(ancestors(use.sketch.vars, use.var))[1:] if _next_word(use) in ("them", "it", "him") else []
     yield from list(_back_to(use, above, "verb_of_pronoun")) or _object_after(use)
 
 

@@ -43,7 +43,7 @@ def schema_tags(heard: Hearing, mention: Mention) -> Found:
         and (target[0].is_time or lexicon.verbness(target[0].words[-1]) > 0.5)
     ):
         return  # a builder is not the year in which something was built
-    is_again = heard.terms.echo(heard.question[start - 1], target) == 1 and mention.doubt > 0
+    is_again = start > 0 and mention.doubt > 0 and heard.terms.echo(heard.question[start - 1], target) == 1
     if isinstance(target, Sort) and is_again and verbness > 0.4:
         return  # "employees work" does not say "employees" twice
     if isinstance(target, Sort) and last in PEOPLE and mention.ties and target.humanity < 0.9:
