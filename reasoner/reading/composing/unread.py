@@ -68,6 +68,19 @@ def _groupings(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions
         yield from (move.tag.start for move in moves if move.tag.meaning == Operator("each"))
 
 
+def _companions(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
+    """ "worked together with" goes along a relation and back, unless it joins two of a kind."""
+    question = lattice.question
+    steps = [var.step for var in sketch.vars if var.step]
+    is_shared = any(
+        a.link.head is a.link.tail or (a.link.name == b.link.name and a.forward != b.forward)
+        for a in steps
+        for b in steps
+    )
+    if steps and not is_shared and len(sketch.outputs) == 1:
+        yield from (i for i in range(question.size) if question.says(i, "together with"))
+
+
 def _totals(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
     """ "in total", where nothing is summed or counted."""
     columns = (*sketch.outputs, *(item.measure for item in sketch.measured))
@@ -109,6 +122,7 @@ CHECKS = (
     _comparisons,
     _choices,
     _groupings,
+    _companions,
     _totals,
     _unions,
     _universals,
