@@ -16,7 +16,7 @@ from reasoner.edges import constants
 from reasoner.training import edges, pipeline, rules, stages
 
 LADDER = (
-    "embeddings",
+    "embeddings",  # having no training answers, this rung and the next also get the path network
     "rules",
     "training answers",
     "joint loss",
