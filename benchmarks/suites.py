@@ -26,6 +26,7 @@ from reasoner import Reasoner
 
 COMMAND = Path(sysconfig.get_path("scripts"), "reasoner")
 OUTCOMES = ("right", "declined", "wrong")
+HEADER = "| suite | questions | right | declined | wrong | with a predicted answer |\n" + "|---" * 6 + "|"
 
 
 def rebuild(database: Database, script: Path) -> None:
@@ -83,7 +84,8 @@ def main() -> None:
     parser.add_argument("--time", action="store_true", help="time each question, in place of scoring it")
     arguments, taken = parser.parse_args(), []
     outcome, totals = runpy.run_path(arguments.data / "suites/score.py")["outcome"], Counter[str]()
-    print("| suite | questions | right | declined | wrong | with a predicted answer |\n" + "|---" * 6 + "|")
+    if not arguments.time:
+        print(HEADER)
     with tempfile.TemporaryDirectory() as folder:
         server = LocalServer(Path(folder))
         try:
