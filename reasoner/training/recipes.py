@@ -98,11 +98,7 @@ def fit_assisted_embeddings(
     """Beside the path network, which takes the time that a search for the recipe would."""
     rank, work = _probe_rank(shape), SPARSE_WORK
     if is_dense(real, shape):
-        most = min(
-            ASSISTED_RANK,
-            DENSE_WORK / (ROWS_PER_EDGE * len(rehearsed)),
-            MAX_PARAMETERS / (4 * shape.entities),
-        )
+        most = min(ASSISTED_RANK, _affordable_rank(rehearsed, shape, DENSE_WORK))
         rank, work = max(rank, int(most) // 32 * 32), DENSE_WORK
     recipe = Recipe(rank, REGULARISATION, _affordable(rehearsed, rank, work))
     best = _attempt(rehearsed, validation, shape, recipe, progress.part(0, 0.85), gives_up=True)
@@ -115,6 +111,10 @@ def fit_assisted_embeddings(
 
 def is_dense(triples: Array, shape: Shape) -> bool:
     return len(triples) >= DENSE * shape.entities
+
+
+def _affordable_rank(triples: Array, shape: Shape, work: float) -> float:
+    return min(work / (ROWS_PER_EDGE * len(triples)), MAX_PARAMETERS / (4 * shape.entities))
 
 
 def _probe_rank(shape: Shape) -> int:
@@ -172,9 +172,7 @@ def _choose(
             if tried.mrr <= best.mrr + 0.004:  # a few epochs at a low rank flatter a weak regulariser
                 break
             best = tried
-    most = min(
-        MAX_RANK, effort * MAX_WORK / (ROWS_PER_EDGE * len(triples)), MAX_PARAMETERS / (4 * shape.entities)
-    )
+    most = min(MAX_RANK, _affordable_rank(triples, shape, effort * MAX_WORK))
     is_scant = len(triples) < SMALL and not is_dense(triples, shape)
     if (rank := int(most) // 64 * 64) > PROBE_RANK and not is_scant:
         recipe = Recipe(rank, best.recipe.regularisation, _affordable(triples, rank, effort * MAX_WORK))
