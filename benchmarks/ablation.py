@@ -13,16 +13,10 @@ from benchmarks.inputs import HOPS, Data
 from benchmarks.rows import Measures, Row, answers
 from benchmarks.subjects import Subject
 from reasoner.edges import constants
-from reasoner.training import edges, pipeline, rules, stages
+from reasoner.training import edges, pipeline, reranking, rules, stages
 
-LADDER = (
-    "embeddings",  # having no training answers, this rung and the next also get the path network
-    "rules",
-    "training answers",
-    "joint loss",
-    "refinement",
-    "HGMAN",
-)
+LADDER = ("embeddings", "rules", "training answers", "joint loss", "path network", "refinement", "HGMAN")
+_, RULES, ANSWERS, JOINT, NETWORK, REFINEMENT, HGMAN = range(len(LADDER))
 
 
 def _once(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -49,14 +43,19 @@ def _up_to(rung: int, teach: Callable[..., Any], fit_edges: Callable[..., Any]) 
         )
 
     def forced(module: Any, *arguments: Any) -> bool:
-        return rung >= (4 if isinstance(module, stages.Refiner) else 5) and (fit(module, *arguments) or True)
+        return rung >= (REFINEMENT if isinstance(module, stages.Refiner) else HGMAN) and (
+            fit(module, *arguments) or True
+        )
 
     with ExitStack() as stack:
         for owner, name, value in (
-            (rules, "KEPT", rules.KEPT if rung >= 1 else 0),
-            (constants, "TRAITS", constants.TRAITS if rung >= 1 else 0),
-            (pipeline, "learn_wordings", teach if rung >= 2 else no_answers),
-            (edges, "JOINT_GAIN", 0 if rung >= 3 else np.inf),
+            (rules, "KEPT", rules.KEPT if rung >= RULES else 0),
+            (constants, "TRAITS", constants.TRAITS if rung >= RULES else 0),
+            (pipeline, "learn_wordings", teach if rung >= ANSWERS else no_answers),
+            (edges, "JOINT_GAIN", 0 if rung >= JOINT else np.inf),
+            (edges, "fit_network", edges.fit_network if rung >= NETWORK else lambda *_: None),
+            (edges, "fit_reranker", edges.fit_reranker if rung >= NETWORK else lambda *_: (None, {})),
+            (reranking, "GAIN", 0),
             (pipeline, "fit_edges", fit_edges),
             (stages, "fit_stage", forced),
             (stages, "GAIN", 0),
@@ -70,7 +69,7 @@ def ablate(subject: Subject, data: Data, *, hops: tuple[int, ...], size: int | N
     questions, tests = data.training(hops, size), [data.tests(hop) for hop in hops]
     teach, shared = _once(pipeline.learn_wordings), _once(pipeline.fit_edges)
     for rung in range(len(LADDER)):
-        with _up_to(rung, teach, shared if rung >= 3 else pipeline.fit_edges):
+        with _up_to(rung, teach, shared if rung >= NETWORK else pipeline.fit_edges):
             subject.train(questions)
             if rung == 0:
                 yield from answers(subject, tests, "traversal", known_only=True)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from kgstore.graph import Triple
-from kgstore.snapshot import Adjacency, Array, Snapshot
+from kgstore.snapshot import Adjacency, Array, Snapshot, rows_among
 from reasoner.edges.complex import Embeddings
 from reasoner.edges.features import Evidence
 from reasoner.edges.lifts import Shortfall
@@ -38,12 +38,12 @@ from reasoner.training.reranking import fit_reranker
 from reasoner.training.rules import mine_rules
 from reasoner.training.shortfall import Made, fit_shortfall
 from reasoner.training.simulation import Barred, World, lookup
-from reasoner.training.slots import MAX_SLOTS, agreed_odds, likeliest_slots, score_slots
+from reasoner.training.slots import MAX_SLOTS, agreed_odds, score_ahead
 from reasoner.training.worlds import Worlds, grow_worlds
 
 ENOUGH_CROSSINGS = 5  # examples that must cross a relation, for what they show to be missing to hold for it
 JOINT_GAIN = 1.02  # by which joint training must raise the MRR of held-out edges to be kept
-PLENTY = 10_000  # examples from which answers do the completing, so embeddings are not tuned
+PLENTY = 10_000  # examples from which answers do the completing, so the graph alone gets less work
 SLIGHT_EFFORT = 0.3  # for the path network, on a sparse graph whose regularities embeddings can learn
 STORED = 0.002  # the least score worth keeping
 
@@ -93,8 +93,8 @@ def fit_edges(
     real, base = rehearsal.real, rehearsal.real[0].sure.triples
     progress = progress.part(0.3 if noise else 0, 1)
 
-    # Labelled answers say more than the path network can, and a small graph has too little to teach it.
-    with_network = noise is None and len(rehearsal.rehearsed) == 1
+    # Plenty of answers say more than the path network can, and a small graph has too little to teach it.
+    with_network = seen.size < PLENTY and len(rehearsal.rehearsed) == 1
     embedded, mined, learned = (0.3, 0.4, 0.7) if with_network else (0.5, 0.65, 0.65)
     part = progress.part(0, embedded, "Fitting embeddings")
     recipe, fitted, mrr, parser = _embed(worlds, parsing, seen.size, with_network, shape, part)
@@ -108,22 +108,27 @@ def fit_edges(
     ranker, paths = fit_ranker(examined, plausible, shape.seed, part), None
     if with_network:
         part = progress.part(mined, learned, "Learning paths")
-        network = _network(evidence, rehearsal.rehearsed[0].triples, mrr, shape, part.part(0, 0.8))
+        thinned = rehearsal.rehearsed[0].triples
+        network = _network(
+            evidence, thinned[rows_among(thinned, real[0].triples)], mrr, shape, part.part(0, 0.8)
+        )
         reranker, paths = fit_reranker(*examined[0], ranker, network, shape.seed, part.part(0.8, 1))
         ranker = replace(ranker, reranker=reranker)
-
-    part = progress.part(learned, 0.9 if noise else 1, "Proposing edges")
-    sampled = sample_of(plausible, MAX_SLOTS, rng)
-    slots, unscored_odds = likeliest_slots(evidence, ranker, sampled, shape, part.part(0, 0.2))
-    priors = score_slots(evidence, ranker, slots, shape, part.part(0.2, 0.55))
-    if noise:
-        theirs = [score_slots(e, ranker, sampled, shape, part.part(0.55, 1)) for e in rehearsed]
-        progress.part(0.9, 1, "Rehearsing")
-        rehearsal.round([priors] * len(real), theirs)
 
     # Whether a relation that no answers cross lacks any edge at all, only its owner can say.
     crossings = np.bincount(seen.paths[seen.paths != NO_STEP] >> 1, minlength=len(snapshot.relations))
     cautious = (crossings < ENOUGH_CROSSINGS) | (noise is None)
+
+    part = progress.part(learned, 0.9 if noise else 1, "Proposing edges")
+    sampled = sample_of(plausible, MAX_SLOTS, rng)
+    priors, slots, unscored_odds = score_ahead(
+        evidence, ranker, sampled, ~cautious, shape, part.part(0, 0.55)
+    )
+    if noise:
+        theirs = [score_ahead(e, ranker, sampled, ~cautious, shape, part.part(0.55, 1)) for e in rehearsed]
+        progress.part(0.9, 1, "Rehearsing")
+        rehearsal.round([priors] * len(real), [each.priors for each in theirs])
+
     # A rejected edge stays among these, since its score tells how much its verdict means.
     own = priors.where(
         (cautious & ~barred.closed)[priors.triples[:, 1]] & (priors.sides.max(axis=1) >= STORED)
@@ -166,7 +171,7 @@ def _embed(
     first, *others = every = [*worlds.rehearsal.rehearsed, worlds.rehearsal.real[0]]
     validation = Validation(unjoined(worlds.lacking[0], first.triples), worlds.whole, shape)
     part = progress.part(0, 0.85 if worlds.noise else 1)
-    if with_network:
+    if with_network and not worlds.noise:
         recipe, fitted = fit_assisted_embeddings(first.triples, others[0].triples, validation, shape, part)
     else:
         effort = 0 if examples >= PLENTY else 0.2 if worlds.noise else 1

@@ -1,14 +1,15 @@
 """Running the ranker over the slots that may lack an edge, in parts that other workers can share."""
 
 import json
-from dataclasses import dataclass
-from typing import Self
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
 
 import numpy as np
 from lightgbm import Booster
 from scipy import sparse
 
-from kgstore.snapshot import Adjacency, Array, directed, distinct_rows, stored
+from kgstore.snapshot import Adjacency, Array, directed, distinct_rows, rows_among, stored
 from reasoner.edges.complex import Embeddings
 from reasoner.edges.features import FEATURES, SHALLOW, Evidence
 from reasoner.edges.network import Weights
@@ -39,8 +40,7 @@ class _SlotWork(Separable):
         """The results of all parts, joined. The slots of a step stay together, since they share an index."""
         by_step = slots[np.lexsort((slots[:, 0], slots[:, 1]))]
         parts = [{"slots": part} for part in np.split(by_step, range(size, len(slots), size))]
-        results = shape.map_parts(self, parts, progress)
-        return {name: np.concatenate([result[name] for result in results]) for name in results[0]}
+        return _joined(shape.map_parts(self, parts, progress))
 
     def pack(self) -> Arrays:
         evidence, second, degree = self.evidence, self.ranker.reranker, self.evidence.types.degree
@@ -126,24 +126,55 @@ class EdgeWeighing(_SlotWork):
         return {"edges": part["slots"], "odds": self.ranker.from_one_end(self.evidence, part["slots"])[0]}
 
 
-def likeliest_slots(
-    evidence: Evidence, model: Ranker, slots: Array, shape: Shape, progress: Progress
-) -> tuple[Array, float]:
-    """Those that are worth the path network's time ahead of a question, and the best odds in any other."""
+class Ahead(NamedTuple):
+    """What is scored before any question comes."""
+
+    priors: Priors
+    slots: Array
+    unscored_odds: float  # the best in any slot that the path network had no time for
+
+
+def score_ahead(
+    evidence: Evidence, model: Ranker, slots: Array, crossed: Array, shape: Shape, progress: Progress
+) -> Ahead:
+    """The path network sees only the likeliest slots.
+
+    Votes need a prior wherever they fall, so the trees alone score the other slots of the relations that
+    labelled answers have `crossed`.
+    """
     if model.reranker is None or len(slots) <= MAX_RERANKED:
-        return slots, 0.0
-    found = SlotScreening(evidence, model, shape.device.type).over(slots, PART, shape, progress)
-    odds = found["odds"]
-    order = np.argsort(-odds, kind="stable")
-    return found["slots"][order[:MAX_RERANKED]], float(odds[order[MAX_RERANKED:]].max(initial=0))
+        return Ahead(score_slots(evidence, model, slots, shape, progress), slots, 0.0)
+    screened = SlotScreening(evidence, model, shape.device.type).over(
+        slots, PART, shape, progress.part(0, 0.3)
+    )
+    order = np.argsort(-screened["odds"], kind="stable")
+    likeliest = screened["slots"][order[:MAX_RERANKED]]
+    others = slots[crossed[slots[:, 1] >> 1] & ~rows_among(slots, likeliest)]
+    found = [
+        _scored(evidence, model, likeliest, shape, progress.part(0.3, 0.8)),
+        _scored(evidence, replace(model, reranker=None), others, shape, progress.part(0.8, 1)),
+    ]
+    unscored_odds = float(screened["odds"][order[MAX_RERANKED:]].max(initial=0))
+    return Ahead(_priors(_joined(found), shape), np.concatenate([likeliest, others]), unscored_odds)
 
 
 def score_slots(evidence: Evidence, model: Ranker, slots: Array, shape: Shape, progress: Progress) -> Priors:
+    return _priors(_scored(evidence, model, slots, shape, progress), shape)
+
+
+def _scored(evidence: Evidence, model: Ranker, slots: Array, shape: Shape, progress: Progress) -> Arrays:
     size = RERANKED_PART if model.reranker else PART
-    found = SlotScoring(evidence, model, shape.device.type).over(slots, size, shape, progress)
+    return SlotScoring(evidence, model, shape.device.type).over(slots, size, shape, progress)
+
+
+def _joined(results: Sequence[Arrays]) -> Arrays:
+    return {name: np.concatenate([result[name] for result in results]) for name in results[0]}
+
+
+def _priors(found: Arrays, shape: Shape) -> Priors:
     rows, score, rule = found["edges"], found["scores"], found["rules"]
     triples = distinct_rows(stored(rows))
-    at = lookup(stored(rows), triples, len(evidence.graph.indptr) - 1)
+    at = lookup(stored(rows), triples, shape.entities)
     sides, best = np.zeros((len(triples), 2), np.float32), np.full(len(triples), -1, np.int32)
     sides[at, rows[:, 1] & 1] = score
     rising = np.flatnonzero(rule >= 0)[np.argsort(score[rule >= 0], kind="stable")]
