@@ -17,6 +17,7 @@ from reasoner.results import Link
 from reasoner.search.paths import as_query
 
 if TYPE_CHECKING:
+    from kgstore.snapshot import Snapshot
     from reasoner.reading.decode.layouts import Linked
     from reasoner.reading.decode.paths import Decoded, Decoder
 
@@ -74,23 +75,21 @@ class Reader:
         proposed = {}
         for (question, own), decoded in zip(linked.items(), decoder.decode([*linked.values()]), strict=True):
             is_likely = own.is_settled or decoded.confidence >= TRUSTED
-            if is_likely and (reading := self._gated(question, decoded, decoder.plain, hidden)):
+            if is_likely and (reading := self._gated(question, decoded, decoder, hidden)):
                 proposed[question] = _Proposal(reading, own.is_settled or not decoded.may_be_turned)
         return proposed
 
     def _gated(
-        self, question: Question, decoded: "Decoded", plain: frozenset[str], hidden: Collection[str]
+        self, question: Question, decoded: "Decoded", decoder: "Decoder", hidden: Collection[str]
     ) -> Reading | None:
-        """None for a skipped operator, a name with a new bearer, or a relation that is gone.
-
-        `plain` holds the words that look like operators, and that labelled questions have shown to be none.
-        """
-        if decoded.query is None or any(
-            link.id in hidden or not self._may_mean(link) for link in decoded.linked
-        ):
+        """None for a skipped operator, a name with a new bearer, or a relation that is gone."""
+        if decoded.query is None or any(link.id in hidden for link in decoded.linked):
+            return None
+        guessed = decoded.linked[question.topic is not None :]
+        if not all(self._may_mean(link, decoder.snapshot) for link in guessed):
             return None
         if not all(
-            plain.issuperset(words.casefold().split())
+            decoder.plain.issuperset(words.casefold().split())
             for _, words in self._operators_of(question, decoded.wording)
         ):
             return None
@@ -119,12 +118,14 @@ class Reader:
             self._operators[wording] = found
         return found
 
-    def _may_mean(self, link: Link) -> bool:
+    def _may_mean(self, link: Link, trained_on: "Snapshot") -> bool:
         """The model's names are as old as the model, and the words may now be the very name of another."""
         if link.text in ("", link.id) or link.id.startswith(VALUE_PREFIX):
             return True
-        bearers = {e.id for match in self.values.find([link.text]).get(link.text, ()) for e in match.entities}
-        return link.id in bearers or not bearers
+        matches = self.values.find([link.text]).get(link.text, ())
+        bearers = {entity.id: entity.name for match in matches for entity in match.entities}
+        weighed = {id_: entity.name for id_, entity in trained_on.entities(bearers).items()}
+        return link.id in bearers or bearers == weighed
 
 
 def _refused(text: str) -> Reading | None:

@@ -20,6 +20,7 @@ from reasoner.reading.spelling import is_other_name, marks
 MAX_NAME_WORDS = 24
 MAX_TYPO_SPANS = 60
 MAX_NAMESAKES = 8
+CACHED_WORDINGS = 50_000
 NEW_NAME_WORDS, MAX_NEW_NAMES = 6, 200  # for the runs of words that are looked up in the live graph
 SHORT, LONG = 6, 14  # letters up to which a typo is a weak sign of a name, and from which there may be two
 FAMOUS = 100  # edges past which an entity may go by its initials
@@ -52,6 +53,7 @@ class Linker:
     ) -> None:
         self.nicknames = nicknames or {}
         self.snapshot, self.vocabulary = snapshot, FUNCTION_WORDS.union(vocabulary)
+        self._nameless: set[str] = set()  # wordings in which nothing could be a further name
 
     @cached_property
     @collector_paused()
@@ -207,10 +209,14 @@ class Linker:
 
     def further(self, text: str, taken: Sequence[Span]) -> list[Mention]:
         """Other entities that the question clearly names, none overlapping."""
+        if (wording := _blanked(text, taken)) in self._nameless:
+            return []
         found, spans = words(text), list(taken)
         further = []
         rest = [word for word in found if not any(word.span.overlaps(span) for span in taken)]
         if not any(word.capital or self.strange(word) for word in rest):
+            if wording[1:].islower() and len(self._nameless) < CACHED_WORDINGS:
+                self._nameless.add(wording)
             return []
         for mention in self.mentions(text, taken=taken, loose=any(word.capital for word in rest)):
             inside = [word for word in found if word.span.overlaps(mention.span)]
@@ -244,6 +250,12 @@ def keeps_name(typed: str, entity: Entity, mention: Mention) -> bool:
         return set(marks(typed)) <= set(marks(name))  # a part of a name may leave some out
 
     return any(map(keeps, _spellings(entity)))
+
+
+def _blanked(text: str, spans: Sequence[Span]) -> str:
+    for start, end in sorted(spans, reverse=True):
+        text = f"{text[:start]}\0{text[end:]}" if end else text
+    return text
 
 
 def _spellings(entity: Entity) -> list[str]:

@@ -11,7 +11,7 @@ from kgstore.snapshot import Snapshot, relation_of, reverse_of
 from reasoner.graph.entity_types import EntityTypes
 from reasoner.reading.decode.language import Language, is_typed
 from reasoner.reading.decode.layouts import Layout, Linked, link_questions
-from reasoner.reading.decode.link import EXACT, Linker, Mention, keeps_name
+from reasoner.reading.decode.link import CACHED_WORDINGS, EXACT, Linker, Mention, keeps_name
 from reasoner.reading.decode.options import Option, Weigher
 from reasoner.reading.decode.routes import ANY_LABEL, Route, Routes
 from reasoner.reading.decode.senses import Senses
@@ -23,7 +23,6 @@ from reasoner.search.paths import PathQuery, Walk
 UNDERSTOOD = 0.12  # below this probability for its best reading, a question is declined
 GUESSED = 0.4  # the same, where the topic is a guess at words with no sign of being a name
 TEMPERATURE = 1.5  # the parser is too sure of wordings that it has not met, on every dev set
-CACHED_WORDINGS = 50_000
 SAMPLE = 20  # of a step's targets, which show whether they are numbers or dates
 ALIKE_ENDS = 0.3  # the overlap from which a relation's heads and tails are the same kind of thing
 NAMED = 0.5  # the support that a further entity needs, where nothing marks its words as a name
@@ -66,6 +65,7 @@ class Decoder:
         }
         self.is_typed = is_typed(snapshot)
         self.is_trained = bool(self._labelled or not self.is_typed)
+        # Words that look like operators, and that labelled questions have shown to be none.
         self.plain = frozenset(word for phrase in language.plain for word in phrase.split())
         self._parsed: dict[str, Routes] = {}
 

@@ -14,15 +14,18 @@ FIRMS = "CREATE " + "-[:supplies]->".join(f"(:Firm {{name: '{head}'}})" for head
 FORWARDS, BACKWARDS = "supplies", "~supplies"
 
 
-def paths_read(reasoner, texts, labelled=False, settled=()):
-    """With a parser that takes every wording to follow the relation forwards."""
-    known = reasoner.workspace.catalog.current()
-    graph, route = known.graph.snapshot(), Route((0,))
-    steps, never = [0] * labelled, Revisits(False, frozenset())
+def forwards(graph, labelled=False, settled=()):
+    """A decoder whose parser takes every wording to follow the relation forwards."""
+    route, steps, never = Route((0,)), [0] * labelled, Revisits(False, frozenset())
     language = Language("", 1, ["supplies"], {}, [], dict.fromkeys(settled, route), never, 0.0, steps)
-    decoder = Decoder(
+    return Decoder(
         graph, EntityTypes(graph, graph.triples), language, lambda new: [[(route, 1.0)]] * len(new)
     )
+
+
+def paths_read(reasoner, texts, labelled=False, settled=()):
+    known = reasoner.workspace.catalog.current()
+    decoder = forwards(known.graph.snapshot(), labelled, settled)
     corrections = Corrections([], known.schema, known.graph, known.values)
     readings = Asker(reasoner.workspace).reader(known).read(list(map(Question, texts)), corrections, decoder)
     return [r.query and str(as_paths(r.query, known.schema).walks[0].path[0]) for r in readings]
@@ -39,3 +42,13 @@ def test_on_a_graph_with_labels_only_a_settled_wording_goes_before_the_composer(
     texts = ["who supplies Brindle", "was liefert Brindle denn"]  # "was" opens no yes-or-no question here
     assert paths_read(reasoner, texts, labelled=True) == [BACKWARDS, FORWARDS]
     assert paths_read(reasoner, texts[:1], settled=["who supplies [topic]"]) == [FORWARDS]
+
+
+def test_a_given_topic_stands_though_its_words_are_the_name_of_another(reasoner):
+    reasoner.load([*CHAIN, ("Ada Brindle", "supplies", "Acme")])
+    asked = Question("who does Brindle supply", topic="Ada Brindle")
+    known = reasoner.workspace.catalog.current()
+    corrections = Corrections([], known.schema, known.graph, known.values)
+    decoder = forwards(known.graph.snapshot(), settled=["who does [topic] supply"])
+    (reading,) = Asker(reasoner.workspace).reader(known).read([asked], corrections, decoder)
+    assert (reading.confidence, [link.id for link in reading.linked]) == (1, ["Ada Brindle"])
