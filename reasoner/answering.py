@@ -200,7 +200,7 @@ def _candidates(found: _Found, live: Mapping[str, Entity]) -> list[Answer]:
     query, table, paths, ranking = found
     known, label = _known(query, table), paths.label if paths else None
     searched = [c for c in ranking.candidates if c.id in known and (c.known or not ranking.truncated)]
-    answers = {c.id: c._replace(name=known[c.id], known=True) for c in searched}
+    answers = {c.id: Answer(c.id, known[c.id], c.score, True, c.evidence, c.reason) for c in searched}
     edge = paths.walks[0] if paths and len(paths.walks) == len(paths.walks[0].path) == 1 else None
     for id_ in known:
         if id_ not in answers:

@@ -76,7 +76,9 @@ class _Reading:
         if entities and (known or not header.given):
             return not known and width <= 2 and header.words != ["name"]
         if width == 3 and (self.columns[1].cells == header.names[1]).any():
-            return not (known and header.pairs() and header.having((*RELATIONS, *VAGUE_RELATIONS, "p", "r")))
+            return not (
+                known and header.pairs() and header.having((*RELATIONS, *VAGUE_RELATIONS, *LETTER_RELATIONS))
+            )
         if width != 3 and (known or not (header.given or (width == 2 and options.relation))):
             return False
         if known and (header.names_edges() or header.given or header.having((*NAMES, *VAGUE_RELATIONS))):

@@ -31,7 +31,7 @@ def is_answer(candidate: Answer) -> bool:
 def named(candidates: Iterable[Answer], live: Mapping[str, Entity], label: str | None = None) -> list[Answer]:
     """Those that the graph still has, and that have the label."""
     return [
-        candidate._replace(name=entity.name)
+        Answer(candidate.id, entity.name, *candidate[2:])
         for candidate in candidates
         if (entity := live.get(candidate.id)) and (label is None or label in entity.labels)
     ]

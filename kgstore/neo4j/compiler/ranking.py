@@ -29,7 +29,8 @@ def rank(rows: Rows, query: Query, cells: list[str], by: list[str], most: int | 
     if not is_cut:
         rows.clauses.append(sorted_rows)
         return
-    if most is not None and not query.skip and rows.size > most:
+    is_sorted = most is not None and not query.skip and rows.size > most
+    if is_sorted:
         rows.clauses.append(f"{sorted_rows} LIMIT {most}")
     elif query.limit and rows.size > HELD_ROWS and not free(query):
         _drop_losers(rows, query, by[0])
@@ -41,7 +42,7 @@ def rank(rows: Rows, query: Query, cells: list[str], by: list[str], most: int | 
     if query.limit and query.limit > 1:
         ranked, row, limit = fresh("rows"), fresh("row"), query.limit
         ties = where(f"{row}.{name} = {ranked}[{limit - 1}].{name}" for name in keys)
-        rows.clauses += [sorted_rows] * (not rows.clauses[-1].startswith(sorted_rows))
+        rows.clauses += [sorted_rows] * (not is_sorted)
         rows.clauses.append(f"WITH collect({_packed(columns)}) AS {ranked}")
         rows.clauses.append(f"UNWIND {ranked}[..{limit}] + [{row} IN {ranked}[{limit}..]{ties}] AS {row}")
         rows.clauses.append(f"WITH {_unpacked(columns, row)}")

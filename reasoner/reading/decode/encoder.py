@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
-import numpy as np
 import torch
 from torch import Tensor
 
@@ -14,6 +13,7 @@ from reasoner.reading.decode import pretrained
 from reasoner.reading.decode.wording import OTHER, TOPIC
 
 MAX_TOKENS = 96
+BATCH = 32  # wordings of like length. More would need more padding, and outgrow a processor's cache
 _STAND_INS = {TOPIC: "x", OTHER: "y"}
 
 
@@ -34,9 +34,9 @@ class Encoder:
     @torch.no_grad()
     def encode(self, wordings: Sequence[str], progress: Progress = SILENT) -> list[Encoded]:
         texts, marks = zip(*map(_readable, wordings), strict=True) if wordings else ((), ())
-        order, found = np.argsort([len(text) for text in texts], kind="stable").tolist(), {}
-        for start in range(0, len(order), 128):
-            chunk = order[start : start + 128]
+        order, found = sorted(range(len(texts)), key=lambda i: (texts[i].count(" "), len(texts[i]))), {}
+        for start in range(0, len(order), BATCH):
+            chunk = order[start : start + BATCH]
             batch = self._tokenizer.encode_batch([texts[i] for i in chunk])
             ids, mask = send([(text.ids, text.attention_mask) for text in batch], self.device).unbind(1)
             parts = (self._in_context(ids, mask), self._alone[ids])
