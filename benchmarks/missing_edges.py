@@ -6,6 +6,7 @@ A row is a graph and the percentage hidden, such as `company:15` or `wn18rr:30`.
 import argparse
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from benchmarks.inputs import share_of
 from kgstore.files.graphs import read_graph
 from kgstore.graph import Entity, Step, Triple
 from kgstore.snapshot import Snapshot
+from reasoner.config import Learning
 from reasoner.edges.explanation import ScoredEdge
 from reasoner.edges.knowledge import Knowledge
 from reasoner.edges.reads import EVERY
@@ -83,9 +85,15 @@ def measure(model: Model, world: Generated) -> Measures:
         yield from recovered(told, graph, world, "required slots")
 
 
-def main() -> None:
-    from reasoner.training.pipeline import train
+def edge_model(graph: Snapshot) -> Model:
+    """No question is asked here, so the decoder is not trained."""
+    from reasoner.training import language, pipeline
 
+    with patch.object(pipeline, "learn_wordings", return_value=language.without_decoder(Learning())):
+        return pipeline.train(graph, [])
+
+
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("rows", nargs="+")
     parser.add_argument("--data", type=Path, default=Path("../shared/data"))
@@ -94,7 +102,7 @@ def main() -> None:
     print("| row | measure | value |\n|---|---|---|")
     for row in arguments.rows:
         world = graph_of(row, arguments.data, arguments.seed)
-        for name, value in measure(train(world.snapshot(), []), world):
+        for name, value in measure(edge_model(world.snapshot()), world):
             print(f"| {row} | {name} | {value} |", flush=True)
 
 

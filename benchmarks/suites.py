@@ -46,7 +46,9 @@ def ask(server: LocalServer, golds: list[dict[str, Any]], *, train: bool) -> lis
         file = Path(folder, "questions.jsonl")
         file.write_text("".join(json.dumps({"question": gold["question"]}) + "\n" for gold in golds))
         if train:
-            subprocess.run([COMMAND, "train"], env=environment, check=True, capture_output=True)
+            # A process for each graph would spend most of its time on imports.
+            with Reasoner(f"{folder}/home", neo4j_uri=info.uri, neo4j_password=info.password) as reasoner:
+                reasoner.train()
         command = [COMMAND, "ask", "--file", file, "--json"]
         printed = subprocess.run(command, env=environment, check=True, stdout=subprocess.PIPE).stdout
     return [json.loads(line) for line in printed.splitlines()]

@@ -64,10 +64,13 @@ class Correction:
         snapshot: Snapshot,
         types: EntityTypes,
         proposals: Proposals,
+        confidence: Array,
         stored: Adjacency,
         shortfall: Shortfall,
         knowledge: Knowledge,
     ) -> None:
+        """`confidence` is that of each mined rule."""
+        self._confidence = np.append(confidence, 0)  # so that -1 stands for no rule
         self._snapshot, self._types, self._shortfall = snapshot, types, shortfall
         accepted, rejected = snapshot.numbered(knowledge.accepted), snapshot.numbered(knowledge.rejected)
         judged = np.concatenate([accepted, rejected])
@@ -99,21 +102,31 @@ class Correction:
     def __call__(self, triples: Array, scores: Array, rules: Array) -> Array:
         if not self._curves and not self._required:
             return scores
-        corrected = self._by_relation(triples, scores)
+        corrected = self._by_relation(triples, scores, rules)
         for (relation, rule), factor in self._rule_factors.items():
             corrected[(triples[:, 1] == relation) & (rules == rule)] *= factor
         return corrected
 
-    def _by_relation(self, triples: Array, scores: Array) -> Array:
+    def _by_relation(self, triples: Array, scores: Array, rules: Array) -> Array:
         corrected, lifts = scores.astype(float), scores / self._shortfall.assumed[triples[:, 1]]
         for relation, curve in self._curves.items():
             own = triples[:, 1] == relation
             moved = np.interp(lifts[own], _LIFTS, curve)
-            corrected[own] = np.minimum(moved, scores[own]) if self._cautious[relation] else moved
+            vouched = 0 if self._cautious[relation] else self._vouched(relation, rules[own])
+            corrected[own] = np.minimum(moved, scores[own] + vouched * (moved - scores[own]).clip(min=0))
         for (step, empty, _), curve in zip(self._required, self._counted, strict=True):
             own = (triples[:, 1] == step >> 1) & empty[triples[:, 2 * (step & 1)]]
             corrected[own] = np.interp(lifts[own], _LIFTS, curve)
         return corrected
+
+    def _vouched(self, relation: int, rules: Array) -> Array:
+        """The share of a rise that each edge gets.
+
+        A reviewer sees the best edges first, and those say less of a rule that is weaker than all of theirs.
+        """
+        accepted = self._rules[self._true & (self._judged[:, 1] == relation)]
+        weakest = self._confidence[accepted].min(initial=1)
+        return np.minimum(1, self._confidence[rules] / weakest) if weakest else np.ones(len(rules))
 
     def _curve(self, relation: int, prior: Array) -> Array:
         """The posterior chance of an edge at each of _LIFTS."""
@@ -130,7 +143,9 @@ class Correction:
     def _rule_factors(self) -> dict[tuple[int, int], float]:
         """Where the edges of one rule were rejected more often than their scores said."""
         relations = self._judged[:, 1]
-        expected = self._by_relation(self._judged, self._lifts * self._shortfall.assumed[relations])
+        expected = self._by_relation(
+            self._judged, self._lifts * self._shortfall.assumed[relations], self._rules
+        )
         factors = {}
         for relation, rule in set(
             zip(*(c[~self._true].tolist() for c in (relations, self._rules)), strict=True)

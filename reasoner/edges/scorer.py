@@ -63,7 +63,13 @@ class EdgeScorer:
     def _correction(self) -> Correction:
         learned, model = self._learned, self.model
         return Correction(
-            model.snapshot, learned.types, model.proposals, learned.stored, learned.shortfall, self.knowledge
+            model.snapshot,
+            learned.types,
+            model.proposals,
+            model.rules.confidence,
+            learned.stored,
+            learned.shortfall,
+            self.knowledge,
         )
 
     @cached_property

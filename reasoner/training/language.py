@@ -63,7 +63,7 @@ def learn_wordings(
     progress: Progress,
 ) -> ParserFit:
     if is_typed(snapshot) and not any(question.answers for question in questions):
-        return _without_decoder(learning)
+        return without_decoder(learning)
     encoder = load_encoder(learning.encoder, device)
     generator = Generator(types, Lexicon(snapshot, types, encoder, learning.synonyms), rng)
     generated = generator.wordings(_generated_count(types.steps, len(questions)), learning.max_hops)
@@ -121,7 +121,7 @@ def _generated_count(steps: int, questions: int) -> int:
     return max(MIN_GENERATED, for_paths, min(PER_STEP * steps, MAX_GENERATED))
 
 
-def _without_decoder(learning: Learning) -> ParserFit:
+def without_decoder(learning: Learning) -> ParserFit:
     """On a typed graph, the composer reads better than generated wordings alone could teach."""
     language = Language(
         learning.encoder, learning.max_hops, [], {}, [], {}, Revisits(False, frozenset()), 0.0

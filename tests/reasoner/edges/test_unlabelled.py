@@ -12,7 +12,8 @@ from kgstore.snapshot import Snapshot
 from reasoner.edges import index
 from reasoner.edges.complex import Embeddings
 from reasoner.edges.knowledge import Knowledge
-from reasoner.edges.missing import UNBACKED
+from reasoner.edges.learned import Learned
+from reasoner.edges.missing import UNBACKED, Correction
 from reasoner.edges.scorer import EdgeScorer
 from reasoner.graph.entity_types import EntityTypes
 from reasoner.model import Model
@@ -74,6 +75,27 @@ def test_verdicts_or_the_owners_word_recover_the_hidden_edges(plain, source):
     hidden = {triple for triple in WORLD.missing - knowledge.accepted if triple.relation in PLACED}
     assert len(hidden & {edge.triple for edge in likely}) > 0.7 * len(hidden)
     assert np.mean([edge.score for edge in likely]) < share_true(likely) + 0.1
+
+
+def test_verdicts_raise_a_weaker_rule_less_than_the_ones_that_were_judged(plain):
+    learned, relation = Learned(plain, "cpu"), plain.snapshot.relations.index("IN_DEPARTMENT")
+    own = plain.proposals[plain.proposals.triples[:, 1] == relation]
+    best = own[np.argsort(-own.scores)[:20]]
+    confidence = np.full(len(plain.rules) + 1, 0.9)
+    confidence[weak := len(plain.rules)] = 0.3
+    accepted = Knowledge(accepted=frozenset(map(plain.snapshot.named_triple, best.triples.tolist())))
+    correct = Correction(
+        plain.snapshot,
+        learned.types,
+        plain.proposals,
+        confidence,
+        learned.stored,
+        learned.shortfall,
+        accepted,
+    )
+    judged, other = (correct(best.triples, best.scores, rules) for rules in (best.rule, np.full(20, weak)))
+    assert judged.min() > 0.9
+    assert other - best.scores == pytest.approx((judged - best.scores) / 3)
 
 
 def test_a_search_of_faiss_gives_what_training_stored(plain):
