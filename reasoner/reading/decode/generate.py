@@ -174,8 +174,17 @@ class Generator:
         ends = () if self._to_agent(step) else self.lexicon.relations[relation_of(step)].patient_nouns
         if ends and self._chance(BY_NOUN):
             return self._draw(PHRASES["noun"]).format(x=self._start(path, 1), n=self._pick(ends))
-        kind = "vague" if self._vague(step) else self._role(step)
+        kind = "vague" if self._goes_unsaid(path) else self._role(step)
         return self._fill(PHRASES[kind], step, self._start(path, 1))
+
+    def _goes_unsaid(self, path: tuple[int, ...]) -> bool:
+        """The "firms of the owner of X" are those that she owns, whatever else joins people to firms."""
+        if len(path) == 1 or not self._to_agent(path[-2]):
+            return self._vague(path[-1])
+        if self._way_back(path):
+            return self._chance(VAGUELY)
+        is_alike = self.types.overlap[reverse_of(path[-1]), path[-2]] > OVERLAPPING
+        return not is_alike and self._vague(path[-1])
 
     def _start(self, path: tuple[int, ...], back: int) -> str:
         """What the last `back` steps start from. The topic is sometimes introduced by its type."""

@@ -11,6 +11,7 @@ from reasoner.reading.english import lexicon, tables
 
 UNSAID = 0.02  # the odds of a path that does not follow a relation that the question names
 UNASKED = 0.2  # and of one with a step that no word asks for
+IMPLIED = 0.6  # unless it goes back along a relation that is named: the director's films are those directed
 _OPENERS = tables.DETERMINERS.union(tables.REQUESTS, ("which", "what", "s"))
 _QUALIFYING = tables.PREPOSITIONS - {"of", "to", "as"}
 _CONJUNCTIONS = frozenset({"and", "or", "but"})
@@ -35,8 +36,9 @@ class Said:
         wordless = followed - said
         repeats = sum(wordless[relation] for relation in said)
         ways_back = sum(word in WAYS_BACK for word in self.words)
-        unasked = wordless.total() - min(repeats, ways_back) - self.unknown
-        odds = UNASKED ** max(unasked, 0) if said else 1.0
+        unasked = max(wordless.total() - min(repeats, ways_back) - self.unknown, 0)
+        implied = 0 if ways_back else min(unasked, repeats)
+        odds = UNASKED ** (unasked - implied) * IMPLIED**implied if said else 1.0
         return odds * UNSAID ** len(self.named.keys() - followed.keys())
 
     def is_read_by(self, relations: Sequence[int], *, is_labelled: bool) -> bool:
