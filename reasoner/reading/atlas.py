@@ -40,6 +40,11 @@ def content(words: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(word for word in words if word not in FUNCTION_WORDS) or words
 
 
+def _is_a_person(word: str) -> bool:
+    """A number called `advisor` says which one, and one called `advisors` how many."""
+    return not lexicon.is_plural(word) and lexicon.categories(word) == ["person"]
+
+
 def repeats(word: str, label: Sequence[str]) -> bool:
     """It is the label over again, in full or cut short, as in `StuID`."""
     stem = lexicon.singular(word)
@@ -62,7 +67,14 @@ class Attribute:
     def is_id(self) -> bool:
         is_serial = self.words[-1:] == ("number",) and self.is_unique
         is_key = self is self.sort.key and not self.is_year
-        return is_serial or is_key or self.is_reference or not {*IDENTIFIERS, "code"}.isdisjoint(self.words)
+        is_somebody = self.field.type == "number" and len(self.words) == 1 and _is_a_person(self.words[0])
+        return (
+            is_serial
+            or is_key
+            or is_somebody
+            or self.is_reference
+            or not {*IDENTIFIERS, "code"}.isdisjoint(self.words)
+        )
 
     @cached_property
     def is_reference(self) -> bool:

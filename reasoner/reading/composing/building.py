@@ -96,7 +96,7 @@ def _measure_of_counts(sketch: Sketch) -> Query:
 
 
 def _share(sketch: Sketch) -> Query:
-    counted = sketch.outputs[0]._replace(function="count")
+    counted = sketch.outputs[0]._replace(function="sum" if sketch.outputs[0].attribute else "count")
     numbers = count(1)
     part = build(sketch._replace(outputs=(counted,), whole=()), numbers)
     whole = build(Sketch(sketch.whole, (counted,)), numbers)

@@ -19,7 +19,7 @@ from kgstore.query.tree import (
     Variable,
 )
 from reasoner.reading.atlas import Sort, Step
-from reasoner.reading.composing.branches import is_of_any_sort, pivot
+from reasoner.reading.composing.branches import holder, is_of_any_sort, pivot
 from reasoner.reading.composing.expressions import (
     UnbuildableError,
     all_of,
@@ -236,9 +236,12 @@ class Scope:
         elif child in self.tested:
             parts = [self.tested[child]]
         elif condition.versus and child is not None:
-            attribute, op, function = condition.versus
+            attribute, op, function, is_own = condition.versus
             others = self.copy(child)
             others.root = child
+            if is_own:
+                itself = Compare(Variable(), "=", Variable(self.name(i, i)))
+                others.extra[holder(self.vars, child)] = [itself]
             select = others.expression(Column(child, attribute, function))
             parts = [Compare(value(attribute, of), op, Query(others.match(), (select,)))]  # type: ignore[arg-type]
             if function is None and self.vars[child].said == "name":

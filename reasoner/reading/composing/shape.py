@@ -31,7 +31,9 @@ AS_COMMON = 1.4  # and within which the commoner of two verbs is no likelier
 
 def shape_features(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Iterator[tuple[str, float]]:
     vars_, outputs = sketch.vars, sketch.outputs
-    busy = busy_vars(sketch)
+    compared = {c.child for var in vars_ for c in var.conditions if c.versus and c.versus.is_own}
+    held = {i for i in range(len(vars_)) if not compared.isdisjoint(ancestors(vars_, i))} - compared
+    busy = busy_vars(sketch) | held
     for i, var in enumerate(vars_):
         step, filters = var.step, [c.filter for c in var.conditions if c.filter]
         if step and not var.conditions and i not in busy and not link_to(vars_, i).negated:
@@ -121,7 +123,7 @@ def shape_features(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Itera
     yield from number_features(lattice, sketch, moves)
     yield from _particle_features(lattice, sketch)
     if moves[0].tag.kind == "wh" and any(
-        var.step_said and not var.said and not var.conditions for var in vars_
+        var.step_said and not var.said and not var.conditions and i not in held for i, var in enumerate(vars_)
     ):
         yield "wh_beside_open_verb", not any(v.step_said for v in vars_ if v.parent == 0)
     yield "focus_unmet", is_focus_unmet(lattice, sketch, moves)

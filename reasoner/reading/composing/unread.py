@@ -7,7 +7,7 @@ from reasoner.reading.composing.expectations import wh_unmet
 from reasoner.reading.composing.sketch import Move, Sketch
 from reasoner.reading.english.lexicon import verbness
 from reasoner.reading.english.likeness import SURE
-from reasoner.reading.english.tables import HAVE, POSSESSIVES
+from reasoner.reading.english.tables import HAVE
 from reasoner.reading.tagging.lattice import Lattice
 from reasoner.reading.tagging.operators import is_breakdown
 from reasoner.reading.tagging.tags import Operator
@@ -41,21 +41,29 @@ def _unlabelled_nouns(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Po
 
 
 def _comparisons(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
-    """ "older than" and then nobody, or "than their boss", of which each has its own."""
+    """ "older than", and then nobody."""
     question = lattice.question
     for move in moves:
         if move.role == "versus" and question[move.tag.end - 1] in COMPARING:
             others = [sketch.vars[c.child] for c in sketch.vars[move.var].conditions if c.versus and c.child]
             if any(not other.conditions and not other.said for other in others):
                 yield move.tag.end - 1
-            if question[move.tag.end] in POSSESSIVES:
-                yield move.tag.end
 
 
 def _choices(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
     """An "or" that gives no choice."""
     if not any(c.join == "or" or c.negated for var in sketch.vars for c in var.conditions):
         yield from {i for i, word in enumerate(lattice.question.words) if word == "or"} - _covered(moves)
+
+
+def _alternatives(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
+    """ "which has more, A or B" is answered by one of the two."""
+    question = lattice.question
+    offered = [m for m in moves if m.role in ("name", "filter") and question[m.tag.end] == "or"]
+    if offered and sketch.ranks and moves[0].tag.kind == "wh" and question[offered[0].tag.start - 1] == ",":
+        first = sketch.outputs[0]
+        if first.var != offered[0].var or (offered[0].role == "filter" and not first.attribute):
+            yield offered[0].tag.end
 
 
 def _groupings(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
@@ -82,10 +90,12 @@ def _companions(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Position
 
 
 def _totals(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
-    """ "in total", where nothing is summed or counted."""
+    """ "in total" or "the sales total", where nothing is summed or counted."""
     columns = (*sketch.outputs, *(item.measure for item in sketch.measured))
     if not any(c.function or (c.attribute and "total" in c.attribute.words) for c in columns):
-        yield from (i for i in sketch.skipped if lattice.question.says(i - 1, "in total"))
+        question, has_figure = lattice.question, any(column.attribute for column in columns)
+        totals = (i for i in sketch.skipped if question[i] == "total")
+        yield from (i for i in totals if question[i - 1] == "in" or not has_figure)
 
 
 def _unions(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
@@ -121,6 +131,7 @@ CHECKS = (
     _unlabelled_nouns,
     _comparisons,
     _choices,
+    _alternatives,
     _groupings,
     _companions,
     _totals,

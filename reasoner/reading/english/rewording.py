@@ -14,6 +14,8 @@ _REORDERINGS = [
         (r"\b(more|less) ((?:per|an?) [a-z]+) than\b", r"\2 \1 than"),
         # "lowest stock first"
         (r", (?:the |with the )?([a-z]+est) ([a-z]+(?: [a-z]+)?) first\b", r", sorted by \2 \1 first"),
+        # "how many days did it take from A to B"
+        (r"\bdays (?:did|does) (.+?) take ((?:from|between) [^?.]+)", r"days \2 does \1 have"),
         # "club by club"
         (r"\b([a-z]{3,}) by \1\b", r"for each \1"),
         # "tickets opened in May, how many?"

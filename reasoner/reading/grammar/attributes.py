@@ -162,7 +162,13 @@ def _counts(use: Use, named: Attribute) -> Iterator[tuple[Column, Features]]:
 def _shown(use: Use, sketch: Sketch, named: Attribute) -> Readings:
     x, pending = use.var, use.sketch.pending
     options: list[tuple[tuple[Column, ...], Features]] = []
-    if isinstance(pending.counts, str):
+    if isinstance(pending.counts, str):  # "what share of the revenue"
+        if named.is_quantity and not sketch.outputs and pending.functions in ((), ("sum",)):
+            yield (
+                sketch._replace(outputs=(Column(x, named, pending.counts),)),
+                "output_count",
+                (("share_of_sum", 1),),
+            )
         return
     if pending.counts and pending.functions in ((), ("sum",)):
         options += [((column,), features) for column, features in _counts(use, named)]

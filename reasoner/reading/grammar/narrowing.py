@@ -189,8 +189,12 @@ def _overlap(first: Filter | None, second: Filter) -> bool:
 def versus(use: Use) -> Readings:
     """ "older than": what follows describes other things of the same sort."""
     sketch, x = use.sketch, use.var
-    if sketch.pending.functions and use.tag.meaning.function and not sketch.pending.negation:
-        attribute, op, function = use.tag.meaning  # "whose average price is above the average"
+    if (
+        sketch.pending.functions
+        and use.tag.meaning.function
+        and not (sketch.pending.negation or use.tag.meaning.is_own)
+    ):
+        attribute, op, function, _ = use.tag.meaning  # "whose average price is above the average"
         measure = Column(x, attribute, sketch.pending.functions[-1])
         test = Test(Column(owner(sketch.vars, x)), measure, op, Column(x, attribute, function))
         tested = sketch._replace(tests=(*sketch.tests, test), pending=sketch.pending._replace(functions=()))
@@ -205,7 +209,9 @@ def versus(use: Use) -> Readings:
         sketch._replace(
             vars=(*vars_, Var(vars_[x].sort, x)), tip=len(vars_), mention=mention, pending=pending
         ),
-        "versus" if use.lattice.question[use.tag.end - 1] in OPENING else "versus_whole",
+        "versus"
+        if use.tag.meaning.is_own or use.lattice.question[use.tag.end - 1] in OPENING
+        else "versus_whole",
         (),
     )
 

@@ -14,7 +14,7 @@ from reasoner.reading.composing.sketch import (
     ancestors,
     changed,
 )
-from reasoner.reading.english.tables import RELATIVES
+from reasoner.reading.english.tables import POSSESSIVES, RELATIVES
 from reasoner.reading.ranking import GATE
 from reasoner.reading.tagging.lattice import Lattice
 from reasoner.reading.tagging.tags import Features, Tag
@@ -67,7 +67,9 @@ def with_output(use: Use, sketch: Sketch, *columns: Column) -> tuple[Sketch, Fea
         "asked"
         if gap.asks
         else "listed"
-        if gap.kind in ("and", "stop") or {"with", "their"} <= gap.all
+        if gap.kind in ("and", "stop") or ("with" in gap.all and not POSSESSIVES.isdisjoint(gap.all))
+        else "beside"
+        if gap.words[-2:] == ("with", "the") and not use.path
         else "glued"
         if gap.is_empty
         else "late"

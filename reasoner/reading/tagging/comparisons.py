@@ -2,9 +2,11 @@
 
 from reasoner.reading.atlas import Attribute
 from reasoner.reading.english.lexicon import graded
-from reasoner.reading.english.tables import GENERIC, SCALES
+from reasoner.reading.english.tables import BE, GENERIC, POSSESSIVES, SCALES
 from reasoner.reading.tagging.conditions import TEMPORAL, comparers
 from reasoner.reading.tagging.fitting import direction, fit_condition, time_features, turned_op
+from reasoner.reading.tagging.formulas import OWN, days_between
+from reasoner.reading.tagging.literals import DAYS_IN
 from reasoner.reading.tagging.operators import AGGREGATES, superlative
 from reasoner.reading.tagging.phrases import Found, Phrases, filter_tag
 from reasoner.reading.tagging.tags import Extreme, Features, Filter, Tag, Versus
@@ -31,6 +33,24 @@ def comparative_before(phrases: Phrases, tag: Tag) -> Found:
             ):
                 yield filter_tag(tag.start - 1, said.end, fitted[0], tag.features + fitted[1])
         yield from versus_tags(phrases, tag.start - 1, tag.end + 1, attribute, op, tag.features)
+
+
+def days_apart(phrases: Phrases, tag: Tag) -> Found:
+    """ "shipped more than 3 days after the order date"."""
+    question = phrases.question
+    for said in phrases.said[tag.end]:
+        side = question[said.end]
+        if said.unit not in DAYS_IN or side not in ("after", "before") or not isinstance(said.value, int):
+            continue
+        for other in (
+            t for i in question.past(said.end + 1, OWN | BE | {"they", "it"}) for t in phrases.attributes[i]
+        ):
+            ends = other.meaning[0], tag.meaning[0]
+            if days := days_between(*(ends if side == "after" else ends[::-1])):
+                found = Filter(days, said.op or "=", said.value * DAYS_IN[said.unit])
+                yield filter_tag(
+                    tag.start, other.end, found, (*tag.features, *other.features, ("two_attributes", 1))
+                )
 
 
 def comparer_first(phrases: Phrases, i: int) -> Found:
@@ -92,6 +112,11 @@ def versus_tags(
                     Filter(attribute, op, other),
                     (*features, *tag.features, ("two_attributes", 1)),
                 )
+    if question[end] in POSSESSIVES:  # "than their own manager"
+        own = Versus(attribute, op, "max" if op[0] == ">" else "min", is_own=True)
+        stop = end + 1 + (question[end + 1] == "own")
+        yield Tag(start, stop, "versus", attribute.sort, own, features)
+        return
     is_named = question[end - 1] in ("above", "below") and bool(phrases.values[end])  # "rated above Roux"
     if (
         is_named

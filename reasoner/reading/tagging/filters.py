@@ -4,7 +4,13 @@ from reasoner.reading.atlas import YEARS
 from reasoner.reading.english.lexicon import is_plural, verbness
 from reasoner.reading.english.tables import BE, GENERIC, HAVE, LINKING, NUMBERS
 from reasoner.reading.tagging import literals
-from reasoner.reading.tagging.comparisons import comparative_before, comparer_first, extremes, versus_tags
+from reasoner.reading.tagging.comparisons import (
+    comparative_before,
+    comparer_first,
+    days_apart,
+    extremes,
+    versus_tags,
+)
 from reasoner.reading.tagging.conditions import Said, comparers
 from reasoner.reading.tagging.fitting import TEXT_OPS, direction, fit_condition, turned_op
 from reasoner.reading.tagging.flags import flag, lacking, opposite_flag
@@ -23,7 +29,7 @@ def filter_tags(phrases: Phrases) -> Found:
         for value in phrases.values[i]:
             yield from _value(phrases, value)
         for tag in phrases.attributes[i]:
-            for rule in (_value_after, _condition_after, flag, comparative_before):
+            for rule in (_value_after, _condition_after, flag, comparative_before, days_apart):
                 yield from rule(phrases, tag)
         for said in phrases.said[i]:
             yield from _condition_first(phrases, i, said)

@@ -75,7 +75,7 @@ class Hearing:
     def _is_free(self, i: int) -> bool:
         """It shapes the sentence, and needs no meaning on the graph."""
         question, word = self.question, self.question[i]
-        if (i in question.quoted and word[0].isalnum()) or (word in BOUNDS and number(question, i + 1)):
+        if (i in question.quoted and word[0].isalnum()) or (word in BOUNDS and self._is_bound(i)):
             return False
         is_object = question[i - 1] in HAVE or lexicon.verbness(question[i - 1]) > 0.5
         if word == "one" and is_object and question[i - 1] not in REQUESTS and question.is_content(i + 1):
@@ -91,6 +91,18 @@ class Hearing:
                 "and"
             }
         return word in FUNCTION_WORDS or not (word[0].isalnum() or word in SYMBOLS)
+
+    def _is_bound(self, i: int) -> bool:
+        """ "under 30", "under the age of 30"."""
+        question = self.question
+        noun = question.past(i + 1, {"the", "a", "an"})[-1]
+        is_named = question[i] in ("over", "under") and question.is_content(noun)
+        value = noun + 1 + (question[noun + 1] == "of")
+        is_measure = is_named and any(
+            a.is_quantity and self.terms.echo(question[noun], (a,)) > SURE
+            for a in self.terms.atlas.attributes
+        )
+        return bool(number(question, i + 1) or (is_measure and number(question, value)))
 
     def _rank(self, mention: Mention) -> tuple[float, bool]:
         """Where more labels have a property than are kept, those of the question's own values come first."""

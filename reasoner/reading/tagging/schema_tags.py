@@ -126,7 +126,7 @@ def _follows_determiner(heard: Hearing, i: int) -> bool:
     before = heard.question[i - 1]
     return (
         before in DETERMINERS - {"that"}
-        or before in ("'s", "most", "many", "of", "no", "each")
+        or before in ("'s", "most", "many", "of", "no", "each", "own")
         or before.isdigit()
     )
 
@@ -199,7 +199,10 @@ def _roles(heard: Hearing, mention: Mention, link: Link) -> Found:
     usual, other = (link.forward, link.backward) if head_bears else (link.backward, link.forward)
     if mention.term.alias != "ends":
         yield Tag(start, end, "role", usual[0].source, Noun(plural, None, usual), features)
-        if link.head is not link.tail:
+        is_person = lexicon.categories(noun)[:1] == ["person"]  # a director is never the film
+        if link.head is not link.tail and not (
+            is_person and usual[0].source.humanity > 0 == other[0].source.humanity
+        ):
             yield Tag(
                 start,
                 end,

@@ -66,6 +66,7 @@ class Versus(NamedTuple):
     attribute: Attribute
     op: str
     function: str | None  # of the other things' values
+    is_own: bool = False  # each thing has its own others, as in "than their manager"
 
 
 class Extreme(NamedTuple):
