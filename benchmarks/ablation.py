@@ -64,11 +64,13 @@ def _up_to(rung: int, teach: Callable[..., Any], fit_edges: Callable[..., Any]) 
         yield
 
 
-def ablate(subject: Subject, data: Data, *, hops: tuple[int, ...], size: int | None) -> Measures:
+def ablate(
+    subject: Subject, data: Data, *, hops: tuple[int, ...], size: int | None, first: int = 0
+) -> Measures:
     subject.load(data.metaqa("kb_50"), entities=data.metaqa("entities"))
     questions, tests = data.training(hops, size), [data.tests(hop) for hop in hops]
     teach, shared = _once(pipeline.learn_wordings), _once(pipeline.fit_edges)
-    for rung in range(len(LADDER)):
+    for rung in range(first, len(LADDER)):
         with _up_to(rung, teach, shared if rung >= NETWORK else pipeline.fit_edges):
             subject.train(questions)
             if rung == 0:
@@ -78,5 +80,6 @@ def ablate(subject: Subject, data: Data, *, hops: tuple[int, ...], size: int | N
 
 ROWS: dict[str, Row] = {
     "ablation-3000": partial(ablate, hops=HOPS, size=3000),
+    "ablation-network": partial(ablate, hops=HOPS, size=3000, first=JOINT),
     "ablation-3hop": partial(ablate, hops=(3,), size=None),
 }

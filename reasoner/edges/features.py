@@ -20,7 +20,7 @@ from reasoner.graph.entity_types import EntityTypes
 from reasoner.graph.walks import degrees, entry, kernel, mark, new_marks, span
 
 SHALLOW = 12  # candidates from each source, where the search is all they are for
-SLOTS_PER_THREAD = 64  # the fewest for which the path network starts one
+SLOTS_PER_THREAD = 64  # the fewest for which the path network starts one, or uses a GPU
 NORMALISER = 12  # neighbours that the softmax is taken over, whatever the depth
 _SCORES = ("log_share", "score", "reverse_score", *rule_features.FEATURES)
 RISING = (*_SCORES, *constants.FEATURES)
@@ -66,7 +66,7 @@ class Evidence:
         with_constants: bool,
     ) -> None:
         self.graph, self.types, self.embeddings, self.rules = graph, types, embeddings, rules
-        self.neighbours = Neighbours(embeddings, types, device)
+        self.neighbours, self._device = Neighbours(embeddings, types, device), device
         self._constants = constants.Constants.of(graph) if with_constants else None
         self.features = FEATURES + constants.FEATURES * with_constants
         self._degree = np.diff(graph.indptr)
@@ -144,7 +144,11 @@ class Evidence:
         terrain, count = self.terrain, min(threads(), len(sources) // SLOTS_PER_THREAD)
 
         def search(part: Array) -> tuple[Array, Array, Array]:
-            return search_paths(network, terrain, part, step, Scratch.of(self.graph))
+            if self._device != "cuda" or len(part) < SLOTS_PER_THREAD:
+                return search_paths(network, terrain, part, step, Scratch.of(self.graph))
+            from reasoner.edges.network_gpu import search_paths_in_batches
+
+            return search_paths_in_batches(network, terrain, part, step, self._device)
 
         if count <= 1:
             return search(sources)

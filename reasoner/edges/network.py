@@ -13,6 +13,8 @@ from reasoner.graph.walks import NOBODY, cast_index, entry, kernel
 
 WIDTH = 32
 UNLIKELY = -15.0  # the least log chance that is reported, and that of an entity outside the neighbourhood
+RULED_OUT = -1e4  # as a logit
+EPSILON = 1e-4  # of the layer norm
 FEATURES = ("path_log_share", "path_behind_best", "path_elsewhere")
 
 
@@ -60,7 +62,7 @@ def forward(weights: Weights, terrain: Terrain, probe: Probe, near: Neighbourhoo
     width = weights.query.shape[1]
     within = np.searchsorted(near.distances, np.arange(layers + 1), side="right")
     damping = (1 + np.diff(near.indptr)).astype(np.float32) ** -weights.damping[0]
-    inputs = _inputs(weights, step, near)
+    inputs = node_inputs(weights, step, near)
     relations = np.empty_like(weights.crossed)
     states = np.zeros((layers + 1, nodes, width), np.float32)
     messages, normed = (
@@ -92,7 +94,7 @@ def forward(weights: Weights, terrain: Terrain, probe: Probe, near: Neighbourhoo
                 value = mixed[node, j] + own[node, j] + inputs[node, j] + bias[j]
                 norm[node, j], total, squares = value, total + value, squares + value * value
             mean = total / np.float32(WIDTH)
-            inverse = np.float32(1 / np.sqrt(abs(squares / WIDTH - mean * mean) + 1e-4))
+            inverse = np.float32(1 / np.sqrt(abs(squares / WIDTH - mean * mean) + EPSILON))
             inverse_spread[layer, node] = inverse
             for j in range(width):
                 norm[node, j] = (norm[node, j] - mean) * inverse
@@ -105,7 +107,7 @@ def forward(weights: Weights, terrain: Terrain, probe: Probe, near: Neighbourhoo
 
 
 @kernel
-def _inputs(weights: Weights, step: int, near: Neighbourhood) -> Array:
+def node_inputs(weights: Weights, step: int, near: Neighbourhood) -> Array:
     inputs, table = near.traits @ (weights.traits[step] + weights.traits[-1]), weights.types
     for node in range(len(inputs)):
         for at in range(near.type_indptr[node], near.type_indptr[node + 1]):
@@ -127,6 +129,13 @@ def _relations(weights: Weights, layer: int, step: int, relation: Array) -> None
 
 
 @kernel
+def is_asserted(terrain: Terrain, probe: Probe, near: Neighbourhood, node: int) -> bool:
+    entity = near.entities[node]
+    may_be = near.distances[node] <= 1 and entity != probe.answer
+    return may_be and entry(terrain.graph, probe.source, probe.step, entity) >= 0
+
+
+@kernel
 def _read_out(
     weights: Weights, terrain: Terrain, probe: Probe, near: Neighbourhood, inputs: Array, state: Array
 ) -> tuple[Array, Array]:
@@ -138,10 +147,7 @@ def _read_out(
         for j in range(len(bias)):
             hidden[node, j] = max(hidden[node, j] + direct[node, j] + bias[j], np.float32(0))
             total += hidden[node, j] * output[j]
-        entity = near.entities[node]
-        may_be_asserted = near.distances[node] <= 1 and entity != probe.answer
-        is_asserted = may_be_asserted and entry(terrain.graph, probe.source, probe.step, entity) >= 0
-        logits[node] = -1e4 if is_asserted else total
+        logits[node] = RULED_OUT if is_asserted(terrain, probe, near, node) else total
     logits[-1] = weights.elsewhere[probe.step]
     logits -= logits.max()
     logits -= np.log(np.exp(np.maximum(logits, np.float32(-60))).sum())

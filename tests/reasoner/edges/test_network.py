@@ -4,11 +4,13 @@ import random
 
 import numpy as np
 import pytest
+import torch
 
 from kgstore.graph import Entity, Step, Triple
 from kgstore.snapshot import Snapshot, directed
+from reasoner.edges import network_gpu
 from reasoner.edges.neighbourhood import Probe, Scratch, Terrain, neighbourhood
-from reasoner.edges.network import search_paths
+from reasoner.edges.network import UNLIKELY, path_features, search_paths
 from reasoner.graph.entity_types import EntityTypes
 from reasoner.graph.walks import NOBODY
 from reasoner.progress import SILENT
@@ -61,6 +63,27 @@ def test_the_written_out_gradients_are_those_of_the_loss():
             losses.append(loss_and_gradient()[0])
         table[:] = start
         assert (losses[0] - losses[1]) / 0.006 == pytest.approx(norm, rel=0.05), name
+
+
+GPU = pytest.param(
+    "cuda", marks=[pytest.mark.gpu, pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")]
+)
+
+
+@pytest.mark.parametrize("device", ["cpu", GPU])
+@pytest.mark.parametrize("is_sparse", [False, True])
+def test_batches_of_slots_give_what_each_slot_does(is_sparse, device, monkeypatch):
+    monkeypatch.setattr(network_gpu, "BATCH", 16)
+    graph, rng = random_graph(2, entities=400, edges=450 if is_sparse else 2000), np.random.default_rng(0)
+    numbers, weights = network.initial_weights(4, 4, is_sparse, rng)
+    numbers[:-1] += rng.normal(0, 0.05, len(numbers) - 1)  # some tables start at zero
+    terrain, sources = terrain_of(graph), np.arange(40)
+    each = search_paths(weights, terrain, sources, 1, Scratch.of(graph.adjacency))
+    batched = network_gpu.search_paths_in_batches(weights, terrain, sources, 1, device)
+    slots, targets = np.divmod(np.arange(40 * 400), 400)
+    expected = path_features(*each, slots, targets)
+    assert (expected[:, 0] > UNLIKELY).sum() > 1000
+    assert path_features(*batched, slots, targets) == pytest.approx(expected, abs=2e-3)
 
 
 def test_a_path_of_four_steps_is_learned_and_found_among_other_entities():

@@ -5,24 +5,48 @@ from dataclasses import replace
 import lightgbm
 import numpy as np
 import pytest
+import torch
 
 from reasoner.edges import network
 from reasoner.edges.ranker import Reranker
 from reasoner.jobs.sharing import WORK, Shared
 from reasoner.model import Model
+from reasoner.progress import SILENT
+from reasoner.training.embeddings import Shape
 from reasoner.training.network import initial_weights
 from reasoner.training.ranking import plausible_slots
-from reasoner.training.slots import EdgeWeighing, SlotScoring, SlotScreening
+from reasoner.training.slots import EdgeWeighing, SlotScoring, SlotScreening, score_ahead
 
 
-@pytest.mark.parametrize("kind", [SlotScreening, SlotScoring, EdgeWeighing])
-def test_work_with_a_path_network_gives_the_same_after_a_trip_through_a_file(trained_home, tmp_path, kind):
+@pytest.fixture(scope="module")
+def reranked(trained_home):
+    """Evidence, and its ranker with a random path network."""
     [folder] = (trained_home / "models").iterdir()
     (evidence, ranker), rng = Model.open(folder).ranking("cpu"), np.random.default_rng(0)
     weights = initial_weights(evidence.types.steps, evidence.types.has.shape[1], False, rng)[1]
     features = rng.normal(size=(200, len(evidence.features) + len(network.FEATURES)))
     trees = lightgbm.train({"verbose": -1}, lightgbm.Dataset(features, features[:, -1]), 3)
-    work = kind(evidence, replace(ranker, reranker=Reranker(weights, trees, 0.3, 0.6)), "cpu")
+    return evidence, replace(ranker, reranker=Reranker(weights, trees, 0.3, 0.6))
+
+
+def test_past_the_networks_slots_only_those_that_answers_cross_are_scored(reranked, monkeypatch):
+    monkeypatch.setattr("reasoner.training.slots.MAX_RERANKED", 10)
+    evidence, ranker = reranked
+    slots, steps = plausible_slots(evidence.types)[::20], evidence.types.steps
+    shape = Shape(len(evidence.graph.indptr) - 1, steps, torch.device("cpu"), 0)
+    none, first = (
+        score_ahead(evidence, ranker, slots, np.arange(steps // 2) < n, shape, SILENT) for n in (0, 1)
+    )
+    crossed = {*map(tuple, slots[slots[:, 1] < 2].tolist())}
+    assert len(none.slots) == 10 < len(crossed)
+    assert sorted(map(tuple, first.slots.tolist())) == sorted(crossed | {*map(tuple, none.slots.tolist())})
+    assert len(first.priors.triples) > len(none.priors.triples)
+
+
+@pytest.mark.parametrize("kind", [SlotScreening, SlotScoring, EdgeWeighing])
+def test_work_with_a_path_network_gives_the_same_after_a_trip_through_a_file(reranked, tmp_path, kind):
+    evidence, ranker = reranked
+    work = kind(evidence, ranker, "cpu")
     shared, slots = Shared(tmp_path), plausible_slots(evidence.types)[::60]
     part = {"slots": np.column_stack([slots, slots[::-1, 0]]) if kind is EdgeWeighing else slots}
     shared.write(WORK, work.pack())
