@@ -5,9 +5,9 @@ A lease in SQL cannot stop a late write to Neo4j. So each transaction first lock
 Each is a single query, so that a client which stalls is never left holding the lock.
 """
 
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Any
 
 from neo4j import Record
@@ -21,7 +21,6 @@ from kgstore.neo4j.migrations import migrate
 from kgstore.provenance import InferredEdge, triple_key
 from kgstore.schema import Schema
 
-IN_FLIGHT = 2  # batches
 _STATE = "(s:ReasonerState {id: 'write-back'})"
 _LOCK = "SET s.locked = true REMOVE s.locked WITH s"
 _FENCED = f"MATCH {_STATE} {_LOCK} WHERE s.owner = $owner AND s.fence = $fence"
@@ -73,25 +72,17 @@ class Writer:
     def add(self, schema: Schema, edges: Sequence[InferredEdge]) -> Iterator[int]:
         """Write the edges that are not there yet, and whose nodes are. Yields the size of each batch.
 
-        The next batch is packed and sent while Neo4j writes one. The state node's lock makes it wait.
+        The rows of later batches are made while Neo4j writes one.
         """
-
-        def write(batch: Batch) -> int:
-            self._write(
-                f"{batch.match} WITH row, h, t, row[3] AS key WHERE NOT EXISTS {{ {_BY_KEY} }} "
-                f"CREATE (h)-[:INFERRED {{{_PROVENANCE}, owner: $owner}}]->(t)",
-                rows=_rows(batch, edges),
-            )
-            return len(batch.rows)
-
-        with ThreadPoolExecutor(IN_FLIGHT) as pool:
-            sent: deque[Future[int]] = deque()
-            for batch in batches(schema, (edge.triple for edge in edges)):
-                self.claim()
-                sent.append(pool.submit(write, batch))
-                if len(sent) == IN_FLIGHT:
-                    yield sent.popleft().result()
-            yield from map(Future.result, sent)
+        parts = list(batches(schema, (edge.triple for edge in edges)))
+        with ThreadPoolExecutor(1) as pool:
+            for batch, rows in zip(parts, pool.map(partial(_rows, edges=edges), parts), strict=True):
+                self._write(
+                    f"{batch.match} WITH row, h, t, row[3] AS key WHERE NOT EXISTS {{ {_BY_KEY} }} "
+                    f"CREATE (h)-[:INFERRED {{{_PROVENANCE}, owner: $owner}}]->(t)",
+                    rows=rows,
+                )
+                yield len(rows)
 
     def remove(self, triples: Iterable[Triple]) -> None:
         """Delete these inferred edges, where they are ours."""

@@ -1,5 +1,6 @@
 """Whether a path accounts for every word of its question. Answering past one would mislead."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -11,9 +12,9 @@ from reasoner.reading.english import lexicon, tables
 
 UNSAID = 0.02  # the odds of a path that does not follow a relation that the question names
 UNASKED = 0.2  # and of one with a step that no word asks for
-IMPLIED = 0.6  # unless it goes back along a relation that is named: the director's films are those directed
 _OPENERS = tables.DETERMINERS.union(tables.REQUESTS, ("which", "what", "s"))
 _QUALIFYING = tables.PREPOSITIONS - {"of", "to", "as"}
+_HOW_TO = re.compile(r"how (to|(do|does|can|could|should|would) (i|we|you|one))\b")
 _CONJUNCTIONS = frozenset({"and", "or", "but"})
 
 
@@ -36,9 +37,8 @@ class Said:
         wordless = followed - said
         repeats = sum(wordless[relation] for relation in said)
         ways_back = sum(word in WAYS_BACK for word in self.words)
-        unasked = max(wordless.total() - min(repeats, ways_back) - self.unknown, 0)
-        implied = 0 if ways_back else min(unasked, repeats)
-        odds = UNASKED ** (unasked - implied) * IMPLIED**implied if said else 1.0
+        unasked = wordless.total() - min(repeats, ways_back) - self.unknown
+        odds = UNASKED ** max(unasked, 0) if said else 1.0
         return odds * UNSAID ** len(self.named.keys() - followed.keys())
 
     def is_read_by(self, relations: Sequence[int], *, is_labelled: bool) -> bool:
@@ -56,7 +56,12 @@ class Said:
         return name <= said
 
     def may_ask_for(self, answers: Sequence[str]) -> bool:
-        """A number or a date is the answer to "when", and never to "who" or "where"."""
+        """A number or a date is the answer to "when", and never to "who" or "where".
+
+        No path tells how to do something.
+        """
+        if _HOW_TO.match(" ".join(self.words)):
+            return False
         opener = self.words[0] if self.is_english and self.words else ""
         if opener in ("who", "where"):
             return any(map(str.isalpha, "".join(answers)))

@@ -32,7 +32,7 @@ def reranked(trained_home):
 def test_past_the_networks_slots_only_those_that_answers_cross_are_scored(reranked, monkeypatch):
     monkeypatch.setattr("reasoner.training.slots.MAX_RERANKED", 10)
     evidence, ranker = reranked
-    slots, steps = plausible_slots(evidence.types)[::20], evidence.types.steps
+    slots, steps = plausible_slots(evidence.types)[::5], evidence.types.steps
     shape = Shape(len(evidence.graph.indptr) - 1, steps, torch.device("cpu"), 0)
     none, first = (
         score_ahead(evidence, ranker, slots, np.arange(steps // 2) < n, shape, SILENT) for n in (0, 1)
