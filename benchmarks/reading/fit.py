@@ -11,11 +11,8 @@ import json
 import math
 import zlib
 from collections import Counter, defaultdict
-from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
-from itertools import compress
 from pathlib import Path
-from typing import Any, NamedTuple
 
 import numpy as np
 from platformdirs import user_cache_path
@@ -33,12 +30,14 @@ MIN_GRAPHS = 2  # a feature that fewer graphs show keeps its prior
 FOLDS = 3  # the gate must see the ranker on graphs that the ranker was not fitted on
 WRONG = 0.05  # of Spider's dev questions, wrong gold included. Graphs that nobody mended on give more
 EMPTY_ODDS = 0.25
-GATE_PULL = 50.0
-GATE_GRAPHS = 12  # that must show a feature. What fewer show is mostly a quirk of their gold queries
-TELLING = 0.2  # the least weight in the ranker whose sign binds the gate
-MISSED = 0.3  # the weight of a question with its right reading taken away
-# What a question counts for in the gate, against one of Spider's many and noisier ones.
-COUNTS = {"business": 2, "native": 2, "relational": 2, "unanswerable": 4}
+GATE_PULL = 20.0
+MIN_SEEN = 12
+COUNTS = {
+    "business": 2,
+    "native": 2,
+    "relational": 2,
+    "unanswerable": 2,
+}  # in the gate, against one of Spider's many and noisier questions
 FOLDER = Path(ranking.__file__).parent
 
 
@@ -109,65 +108,31 @@ def judged(example: Example, weights: Weights) -> tuple[Option | None, dict[str,
     return ranked[0][1], gate.evidence(scored, lambda rank: ranked[rank][1].outcome, example.words, weights)
 
 
-class _Case(NamedTuple):
-    evidence: dict[str, float]
-    is_right: bool
-    weight: float
-    is_real: bool
-
-
-def _cases(example: Example, weights: Weights) -> Iterator[_Case]:
-    """The example as it is, and as it would be had the grammar not found its right reading.
-
-    The grammar was mended on these questions, so it misses far fewer of them than of a stranger's.
-    """
-    best, found = judged(example, weights)
-    if best and found and not best.outcome.is_empty:
-        yield _Case(found, best.is_right and example.is_answerable, COUNTS.get(example.family, 1), True)
-    if best and best.is_right and example.is_answerable:
-        best, found = judged(
-            example._replace(options=[o for o in example.options if not o.is_right]), weights
-        )
-        if best and found and not best.outcome.is_empty:
-            yield _Case(found, False, MISSED, False)
-
-
-def _logistic(
-    matrix: sparse.csr_array, cases: list[_Case], pull: np.ndarray, bounds: Any = None
-) -> np.ndarray:
-    is_right, weight = np.array([(case.is_right, case.weight) for case in cases]).T
+def fit_gate(train: list[Example]) -> Gate:
+    rows, labels, counts = [], [], []
+    for fold in range(FOLDS):
+        is_held = [zlib.crc32(example.graph.encode()) % FOLDS == fold for example in train]
+        weights = fit_ranker([e for e, held in zip(train, is_held, strict=True) if not held])
+        for example in (e for e, held in zip(train, is_held, strict=True) if held):
+            best, found = judged(example, weights)
+            if best and found and not best.outcome.is_empty:
+                rows.append(found)
+                labels.append(best.is_right and example.is_answerable)
+                counts.append(COUNTS.get(example.family, 1))
+    names = sorted(
+        name for name, seen in Counter(name for row in rows for name in row).items() if seen >= MIN_SEEN
+    )
+    matrix, is_right, count = _matrix(rows, names), np.array(labels), np.array(counts)
+    pull = np.array([0.1 if name.startswith(ranking.GATE) else GATE_PULL for name in names])
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
         logits = matrix @ weights
         misses = np.logaddexp(0, logits) - is_right * logits
-        gradient = matrix.T @ (weight * (special.expit(logits) - is_right))
-        return weight @ misses + pull @ weights**2 / 2, gradient + pull * weights
+        gradient = matrix.T @ (count * (special.expit(logits) - is_right))
+        return count @ misses + pull @ weights**2 / 2, gradient + pull * weights
 
-    return optimize.minimize(loss, np.zeros(len(pull)), jac=True, method="L-BFGS-B", bounds=bounds).x
-
-
-def fit_gate(train: list[Example], ranker: Weights) -> Gate:
-    """What the ranker counts against a reading never raises the gate's trust, nor the other way round."""
-    cases, graphs = [], defaultdict(set)
-    for fold in range(FOLDS):
-        is_held = [zlib.crc32(example.graph.encode()) % FOLDS == fold for example in train]
-        weights = fit_ranker([e for e, held in zip(train, is_held, strict=True) if not held])
-        for example in compress(train, is_held):
-            for case in _cases(example, weights):
-                cases.append(case)
-                for name in case.evidence if case.is_real else ():
-                    graphs[name].add(example.graph)
-    names = sorted(name for name in graphs if len(graphs[name]) >= GATE_GRAPHS)
-    matrix = _matrix([case.evidence for case in cases], names)
-    pull = np.array([0.1 if name.startswith(ranking.GATE) else GATE_PULL for name in names])
-    bounds = [(0 if ranker[n] < -TELLING else None, 0 if ranker[n] > TELLING else None) for n in names]
-    found = _logistic(matrix, cases, pull, bounds)
-    # Only the real cases can say what a logit is worth.
-    real = [case.is_real for case in cases]
-    logits = np.column_stack([(matrix @ found)[real], np.ones(sum(real))])
-    slope, shift = _logistic(sparse.csr_array(logits), list(compress(cases, real)), np.zeros(2))
-    found = slope * found + shift * (np.array(names) == gate.BIAS)
-    return Gate({n: w for n, w in zip(names, found.round(3).tolist(), strict=True) if w}, 0.5, EMPTY_ODDS)
+    found = optimize.minimize(loss, np.zeros(len(names)), jac=True, method="L-BFGS-B").x
+    return Gate(dict(zip(names, found.round(3).tolist(), strict=True)), 0.5, EMPTY_ODDS)
 
 
 def confidence(example: Example, weights: Weights, fitted: Gate) -> tuple[float, bool]:
@@ -225,7 +190,7 @@ def refit(examples: list[Example]) -> None:
     train = [example for example in examples if example.question["split"] == "train"]
     dev = [e for e in examples if e.question["split"] == "dev" and e.family == "spider"]
     weights = fit_ranker(train)
-    fitted = with_threshold(fit_gate(train, weights), weights, dev)
+    fitted = with_threshold(fit_gate(train), weights, dev)
     (FOLDER / "weights.json").write_text(json.dumps(weights, indent=0, sort_keys=True) + "\n")
     (FOLDER / "gate.json").write_text(json.dumps(fitted._asdict(), indent=0) + "\n")
     report(examples, weights, fitted)

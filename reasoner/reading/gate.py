@@ -21,7 +21,6 @@ RIVALS = 1  # other readings that are run. Neo4j plans each anew, and more do no
 CLOSE = 0.15  # and only those with this share of the ranker's belief
 TIED = 0.42  # a reading with other rows and this share of the belief is as good as the best
 SUREST = 0.99
-BIAS = "all bias"
 DOUBTS = {
     "terms": "doubt missing verb_doubt verb_missing worse another only_light unsaid_head unsaid_modifier "
     "tie: marked unfit inside not_a converse unlabelled",
@@ -102,7 +101,7 @@ def evidence(
     mass = min(SUREST, belief[0] + sum(belief[i] for i in agreeing))
     found: dict[str, float] = defaultdict(float)
     found |= {
-        BIAS: 1,
+        "all bias": 1,
         "all belief": math.log(mass / (1 - mass)),
         "all belief in empty rivals": sum(
             belief[i] for i in rivals if rivals[i].is_empty and i not in agreeing
