@@ -18,12 +18,14 @@ from kgstore.schema import Ends, Field, Label, Relation, Schema
 from reasoner.reading.english import lexicon
 from reasoner.reading.english.tables import (
     AUTHORING,
+    CATEGORIES,
     CONNECTING,
     FALSE,
     FUNCTION_WORDS,
     IDENTIFIERS,
     PEOPLE,
     PREPOSITIONS,
+    TECHNICAL,
     TRUE,
 )
 from reasoner.reading.roles import induce
@@ -111,6 +113,11 @@ class Attribute:
         return self.field.type == "number" and not (self.is_id or self.is_year or self.flag)
 
     @cached_property
+    def is_rank(self) -> bool:
+        """The highest is the first, which has the smallest number."""
+        return self.field.type == "number" and self.words[-1:] in (("rank",), ("ranking",))
+
+    @cached_property
     def flag(self) -> dict[bool, bool | int | float | str]:
         """The stored forms of yes and no, if it holds nothing else."""
         if self.field.type == "boolean":
@@ -143,10 +150,24 @@ class Sort:
         texts = [a for a in self.attributes.values() if a.field.type == "text" and not a.field.is_list]
         own = {*map(lexicon.singular, self.words)}
         ranked = [a for a in texts if own.issuperset(map(lexicon.singular, a.words))]
-        ranked += [a for word in ("name", "title", "details") for a in texts if a.words[-1:] == (word,)]
+        called = [a for word in ("name", "title", "details") for a in texts if a.words[-1:] == (word,)]
+        ranked += [a for a in called if all(repeats(word, self.words) for word in a.words[:-1])] + called
         ranked += [a for a in texts if len(a.words) == 2 and a.words[0] in own and a.words[1] in CALLED]
         ranked += [a for a in texts if a.is_unique and not a.is_id and len(texts) <= 2]
         return None if self.naming else next(iter(ranked), None)
+
+    @cached_property
+    def is_category(self) -> bool:
+        """Each of these is a kind of something else, as a species is."""
+        words = [lexicon.singular(word) for word in self.words if word not in TECHNICAL]
+        return not self.link and bool(words) and words[-1] in CATEGORIES
+
+    @cached_property
+    def members(self) -> list[Path]:
+        """For a category, the way to it from each sort that it is a category of."""
+        steps = [step.back for step in self.steps if step.target is not self and not step.target.link]
+        steps = [step for step in steps if self.is_category and step.source.count > self.count]
+        return [(*path, step) for step in steps for path in step.source.members or [()]]
 
     @cached_property
     def humanity(self) -> float:

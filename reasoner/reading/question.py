@@ -1,6 +1,7 @@
 """A question as a row of tokens."""
 
 import re
+from itertools import compress
 from typing import NamedTuple
 
 from rapidfuzz.distance import OSA
@@ -11,7 +12,7 @@ from reasoner.reading.english.tables import FUNCTION_WORDS, IDLE, NEGATIONS, PLA
 _TOKEN = re.compile(
     r"""\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d(?:\.\d+)?)?)?(?![\w-])  # a date
     | \d{1,3}(?:,\d{3})+(?:\.\d+)?(?!\d) | \d+\.\d+
-    | n't\b | (?<=\w)'(?:s|re|ve|d|ll)\b | [^\W_]+?(?=n't\b)
+    | n't\b | (?<=\w)'(?:s|re|ve|d|ll|m)\b | [^\W_]+?(?=n't\b)
     | [^\W_]+(?:[+\#]+(?!\w))?
     | [<>!]= | [^\w\s]""",
     re.VERBOSE | re.IGNORECASE,
@@ -24,6 +25,7 @@ _OFTEN_MISSPELT = sorted(
     | {"average", "maximum", "minimum", "number", "ascending", "descending", "than", "equal", "greater"}
     | {"highest", "lowest", "largest", "smallest", "between", "alphabetical"}
 )
+_UNMISTAKABLE = ("what", "which", "where", "equal")
 SHORT = 5  # letters
 SENTENCE_ENDS = frozenset(".?!;")
 SYMBOLS = frozenset({"<", ">", "<=", ">=", "!=", "*", "+"})  # punctuation with a meaning
@@ -46,11 +48,12 @@ class Quote(NamedTuple):
 
 @lexicon.remember
 def _respelt(word: str) -> str:
-    """A slip in a word that shapes the sentence. In a short word it can only be two letters exchanged."""
+    """A slip in a word that shapes the sentence. In most short words it can only be two letters exchanged."""
     if lexicon.is_spelt_right(word) or word in FUNCTION_WORDS | NEGATIONS or not word.isalpha():
         return word
-    near = (right for right in _OFTEN_MISSPELT if OSA.distance(word, right) == 1)
-    return next((right for right in near if len(right) > SHORT or sorted(right) == sorted(word)), word)
+    near = [right for right in _OFTEN_MISSPELT if OSA.distance(word, right) == 1]
+    is_safe = (len(r) > SHORT or r in _UNMISTAKABLE or sorted(r) == sorted(word) for r in near)
+    return next(compress(near, is_safe), word)
 
 
 class Question:

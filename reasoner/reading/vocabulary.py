@@ -57,7 +57,7 @@ def value_synonyms(vocabulary: Vocabulary) -> dict[str, list[str]]:
 def with_definitions(text: str, definitions: Mapping[str, str]) -> str:
     """Each defined phrase replaced by its meaning, the longest first. A meaning may use shorter phrases."""
     for phrase in sorted(definitions, key=len, reverse=True):
-        if phrase.split()[0].lower()[:-1] not in text.lower():
+        if not all(word[:-2] in text.lower() for word in phrase.lower().split()):
             continue
         question, wanted = Question(text), [lexicon.singular(word) for word in Question(phrase).words]
         words = [lexicon.singular(word) for word in question.words]

@@ -27,7 +27,7 @@ from reasoner.reading.question import SENTENCE_ENDS, Question
 from reasoner.reading.tagging.glossary import Target
 from reasoner.reading.tagging.lattice import Lattice
 from reasoner.reading.tagging.operators import OPERATOR_WORDS
-from reasoner.reading.tagging.tags import Features
+from reasoner.reading.tagging.tags import Features, Operator
 
 CONTENTS = frozenset({"name", "list", "record", "information", "info", "detail", "data", "value", "member"})
 NEAR = 3  # words from a verb to its object
@@ -68,6 +68,7 @@ def judge(lattice: Lattice, i: int, echo: float, is_carried: bool, is_apt: bool)
     )
     is_whole = lexicon.singular(word) in CONTENTS or (word in ("kinds", "sorts") and before == "many")
     is_column = is_column or (is_first and question[i + 1] == "of" and not is_whole)
+    is_column = is_column and not (is_idle and not lexicon.base(word, "n"))  # "and lastly"
     if is_column and is_head and echo < 1 and lexicon.verbness(word) < 0.6 and word not in OPERATOR_WORDS:
         return Skip((("skip_column", 1), *where), True)
     where += (
@@ -80,6 +81,7 @@ def judge(lattice: Lattice, i: int, echo: float, is_carried: bool, is_apt: bool)
     if is_operator_word(word) or ((word in OPERATOR_WORDS or word in PREPOSITIONS) and not is_idle):
         return Skip((("skip_operator", 1),), True)
     if is_idle:
+        where += (("skip_each", any(tag.meaning == Operator("each") for tag in lattice.tags[i])),)
         return Skip(
             (("skip_idle", 1), ("skip_idle_term", is_term), (f"idle:{lexicon.singular(word)}", 1), *where),
             False,
@@ -163,7 +165,8 @@ def _skipped_term(lattice: Lattice, sketch: Sketch, i: int, used: set[Target], s
     is_passed_over = bool(dict(skip.features).get("skip_first_term")) and sketch.vars[0].sort not in named
     is_thing = any(isinstance(target, Sort) for target in named) and not lattice.question.is_content(i + 1)
     is_unread = skip.is_unread or (is_thing and (is_unused or is_passed_over))
-    return Skip((*skip.features, ("skip_unused_term", is_unused)), is_unread)
+    is_unsaid = is_thing and not any(var.said and var.sort in named for var in sketch.vars)
+    return Skip((*skip.features, ("skip_unused_term", is_unused), ("skip_only_noun", is_unsaid)), is_unread)
 
 
 def _echo(lattice: Lattice, i: int, target: Target) -> float:
@@ -193,6 +196,13 @@ def _leads_on(question: Question, i: int, following: Move | None) -> bool:
         and following.tag.start <= i + NEAR
         and "guess:time" not in dict(following.features)
     )
+
+
+def _says_a_step(question: Question, sketch: Sketch, i: int) -> bool:
+    """A verb at the end may be for a relation with no name: "how many shops does each one operate"."""
+    is_active = not DO.isdisjoint(question.words[:i]) or question[i].endswith("ing")
+    steps = (var.step for var in sketch.vars if var.step and not var.step_said)
+    return is_active and question[i - 1] not in BE and any(not step.link.is_specific for step in steps)
 
 
 def _is_copula(i: int, following: Move | None) -> bool:
@@ -244,7 +254,7 @@ def account(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> tuple[Featur
         later = (m for m in placed[n + 1 :] if m.role != "skip" or not is_idle_word(question, m.tag.start))
         earlier, following = [m for m in placed[:n] if m.role != "skip"], next(later, None)
         is_carried = _is_carried(question, sketch, i, earlier, following)
-        is_carried = is_carried or _leads_on(question, i, following)
+        is_carried = is_carried or _leads_on(question, i, following) or _says_a_step(question, sketch, i)
         skip = judge(lattice, i, echo, is_carried, _is_apt(lattice, i, used) or _is_copula(i, following))
         skip = _skipped_term(lattice, sketch, i, used, skip)
         features += skip.features + tuple((name, -value) for name, value in move.tag.features)

@@ -21,7 +21,7 @@ from reasoner.reading.english.lexicon import singular, verbness
 from reasoner.reading.english.tables import BE, DO, HAVE, NEGATIONS, RELATIVES, REQUESTS
 from reasoner.reading.question import Question
 from reasoner.reading.tagging.lattice import Lattice
-from reasoner.reading.tagging.operators import is_breakdown
+from reasoner.reading.tagging.operators import is_broken_down
 from reasoner.reading.tagging.tags import Features
 
 MONEY = frozenset({"sale", "payment", "expense", "donation"})
@@ -57,9 +57,7 @@ def _columns(lattice: Lattice, sketch: Sketch) -> Variants:
     )
     question = lattice.question
     is_terse = question.is_content(0) and not lattice.free[0]
-    is_tallied = (
-        "per" in question.words or is_terse or any(is_breakdown(question, i) for i in range(question.size))
-    )
+    is_tallied = is_terse or is_broken_down(question, 0)
     if sketch.ranks or not (
         groups and len(outputs) == 1 and outputs[0][1:] == (None, None) and is_tallied and shown
     ):

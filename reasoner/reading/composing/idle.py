@@ -47,12 +47,15 @@ def is_idle_word(question: Question, i: int) -> bool:
     word, before, after = question[i], question[i - 1], question[i + 1]
     if lexicon.singular(word) in UNITS:  # "in dollars", "the year 2005"
         return before == "in" or before in UNITS or (word in ("year", "years") and before in ("the", "both"))
+    if word == "exactly" and (after in NUMBERS or after.isdigit()):
+        return False
     if word == "only":  # "showing only the name"
         return not REQUESTS.isdisjoint(lexicon.lemmas(before)) and after in DETERMINERS
     if word in ("total", "overall", "combined") and question.is_content(i + 1):
         return after in ("number", "count", "amount") or "many" in question.words[:i]
     is_whole = word in WHOLES and before in ("the", "our") and not question.is_content(i + 1)
-    if is_whole and question[i - 2] in ("in", "of", "across", "at", "on", "within") and after != "of":
+    is_within = question[i - 2] in ("in", "of", "across", "at", "on", "within")
+    if is_whole and (is_within or lexicon.base(question[i - 2], "v") in ("join", "leave")) and after != "of":
         return True
     if word == "own" and before in POSSESSIVES:
         return False

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from reasoner.reading.atlas import Path, Sort, Step, turns_back
 from reasoner.reading.composing.sketch import Sketch, ancestors, link_to
 from reasoner.reading.english import lexicon
-from reasoner.reading.english.tables import BE, DETERMINERS, DO, HAVE, PREPOSITIONS, REQUESTS
+from reasoner.reading.english.tables import BE, DETERMINERS, DO, HAVE, POSSESSIVES, PREPOSITIONS, REQUESTS
 from reasoner.reading.question import SENTENCE_ENDS
 from reasoner.reading.ranking import Weights
 from reasoner.reading.tagging.lattice import Lattice
@@ -61,6 +61,11 @@ class Gap:
         """A new request begins in it."""
         restarts = self.kind in ("stop", "and") and bool({"what", "which", "who", "how"} & self.all)
         return restarts or not REQUESTS.isdisjoint(self.words) or self.words[-1:] == ("what",)
+
+    @cached_property
+    def is_theirs(self) -> bool:
+        """ "and their": what follows is a further column, of what is already asked for."""
+        return self.kind in ("and", "stop") and self.words[-1] in POSSESSIVES
 
     @cached_property
     def preposition(self) -> str:

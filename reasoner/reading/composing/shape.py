@@ -25,6 +25,9 @@ def busy_vars(sketch: Sketch) -> set[int]:
     }
 
 
+SHARING = frozenset(
+    {"same", "other", "also", "co", "together", "share", "shared", "else", "alongside", "with"}
+)
 RAREST = 2.5  # the logarithm of a ratio of edges, past which a rarer relation is no less likely
 AS_COMMON = 1.4  # and within which the commoner of two verbs is no likelier
 
@@ -84,6 +87,12 @@ def shape_features(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Itera
     plain = [column for column in outputs if not column.function]
     if len(plain) < len(outputs) and plain and not sketch.groups:
         yield "measure_beside_plain", 1
+    measured = {column.var for column in outputs if column.function and column.attribute}
+    for column in (c for c in plain if c.attribute and c.attribute.is_quantity and c not in sketch.groups):
+        yield "quantity_beside_measure", column.var in measured and not sketch.ranks
+    yield from _return_features(lattice, sketch)
+    if any("count_rows:False" in dict(move.features) for move in moves):
+        yield "count_of_all_rows", len(vars_) == 1 and len(outputs) == 1 and not vars_[0].conditions
     for column in outputs:
         if column.function in ("count", "edges") and any(
             c.var == column.var and (not c.attribute or c.attribute.is_unique) for c in plain
@@ -142,6 +151,15 @@ def shape_features(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Itera
         and not any(m.role.startswith(("output", "mode")) or m.tag.kind == "thing" for m in moves[:4])
     ):
         yield "which_unmet", 1
+
+
+def _return_features(lattice: Lattice, sketch: Sketch) -> Iterator[tuple[str, float]]:
+    """To go along a relation and back, through a thing that is not spoken of, takes a word such as "with"."""
+    vars_ = sketch.vars
+    for var in vars_ if SHARING.isdisjoint(lattice.question.words) else ():
+        middle = vars_[var.parent]
+        if var.step and middle.step and var.step is middle.step.back and not var.step.link.relation.symmetric:
+            yield "return_uncued", not middle.said
 
 
 def _unsaid_step_features(

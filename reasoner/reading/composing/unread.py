@@ -60,9 +60,13 @@ def _alternatives(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positi
     """ "which has more, A or B" is answered by one of the two."""
     question = lattice.question
     offered = [m for m in moves if m.role in ("name", "filter") and question[m.tag.end] == "or"]
-    if offered and sketch.ranks and moves[0].tag.kind == "wh" and question[offered[0].tag.start - 1] == ",":
+    if offered and question[0] in ("which", "who") and question[offered[0].tag.start - 1] in (",", ":", "-"):
         first = sketch.outputs[0]
-        if first.var != offered[0].var or (offered[0].role == "filter" and not first.attribute):
+        if (
+            first.function
+            or first.var != offered[0].var
+            or (offered[0].role == "filter" and not first.attribute)
+        ):
             yield offered[0].tag.end
 
 

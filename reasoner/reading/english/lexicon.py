@@ -5,6 +5,7 @@ import re
 from bisect import bisect_left
 from functools import cache, lru_cache
 from importlib.resources import files
+from string import ascii_lowercase
 from typing import NamedTuple
 
 from reasoner.reading.english.tables import (
@@ -45,6 +46,8 @@ IRREGULAR_GRADES = {
 }
 # Often glued to a stem, as in "stuid".
 SUFFIXES = ("name", "id", "code", "date", "time", "year", "type", "no", "num", "phone", "desc", "title")
+_LINE = re.compile(r"(?i)(?<![a-z])ln(?=[ _]?(?:\d|no|num|amt|qty|id))")  # any other "ln" is a last name
+MIN_RESPELT = 6  # letters
 EXPANSIONS = 3  # of one abbreviation
 remember = lru_cache(maxsize=50_000)
 
@@ -120,6 +123,24 @@ def is_spelt_right(word: str) -> bool:
 
 
 @remember
+def respelt(word: str) -> str | None:
+    """The one common word that a long word of no meaning is a letter away from."""
+    if len(word) < MIN_RESPELT or not word.isalpha() or is_spelt_right(word):
+        return None
+    cuts = [(word[:i], word[i:]) for i in range(1, len(word) + 1)]
+    near = {a + b[1:] for a, b in cuts} | {a + b[1] + b[0] + b[2:] for a, b in cuts if len(b) > 1}
+    near |= {a + letter + b[skip:] for a, b in cuts for letter in ascii_lowercase for skip in (0, 1)}
+    found = {singular(form) for form in near if _is_listed(form) and is_common(form)}
+    return found.pop() if len(found) == 1 else None
+
+
+def _is_listed(word: str) -> bool:
+    """A quick test of its stem, which spares the caches several hundred words that do not exist."""
+    stem, lines = word[: max(3, len(word) - 3)], _lines()
+    return lines[min(bisect_left(lines, stem), len(lines) - 1)].startswith(stem)
+
+
+@remember
 def singular(word: str) -> str:
     if noun := base(word, "n"):
         return noun
@@ -182,6 +203,7 @@ def split_name(identifier: str) -> tuple[str, ...]:
     if (whole := local_name(identifier).lower()) in ABBREVIATIONS:
         return tuple(ABBREVIATIONS[whole].split())
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})", " ", local_name(identifier))
+    spaced = _LINE.sub("line", spaced)
     words: list[str] = []
     for chunk in re.findall(r"[^\W\d_]+|\d+", spaced.lower()):
         for part in _unglue(chunk):
@@ -227,12 +249,10 @@ def _unglue(word: str) -> tuple[str, ...]:
 
 def relatives(word: str) -> set[str]:
     """Other forms of its stem, as a stored value may have them: "cancel" gives "cancelled"."""
-    verb = base(word, "v")
-    forms = (
-        {verb, f"{verb}ed", f"{verb}d", f"{verb}{verb[-1]}ed", f"{verb.removesuffix('e')}ing"}
-        if verb
-        else set()
-    )
+    forms = set()
     for found in filter(None, map(entry, lemmas(word))):
         forms |= {other for other, tie in found.related.items() if tie[0] == "d" and other[:4] == word[:4]}
+    sources = forms if singular(word).endswith(("ion", "ment", "al", "ure")) else ()  # "cancellations"
+    for verb in {verb for form in (word, *sources) if (verb := base(form, "v"))}:
+        forms |= {verb, f"{verb}ed", f"{verb}d", f"{verb}{verb[-1]}ed", f"{verb.removesuffix('e')}ing"}
     return {form for form in forms if is_word(form)} - {word, singular(word)}

@@ -98,6 +98,8 @@ def are_opposites(first: str, second: str) -> bool:
 def likeness(asked: str, named: str) -> Likeness:
     """From 0 to 1, with the kind of tie that gives it."""
     found = _likeness(asked, named)
+    if found.score < SURE and (meant := lexicon.respelt(asked)) and _likeness(meant, named).score >= SURE:
+        return Likeness(0.85, "misspelt")
     is_long_form = found.score < SURE and any(
         _likeness(asked, word).score >= SURE for word in lexicon.expansions(named)
     )

@@ -1,6 +1,7 @@
 """Rules for words that name a property."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 
 from reasoner.reading.atlas import Attribute
 from reasoner.reading.composing.sketch import (
@@ -10,6 +11,7 @@ from reasoner.reading.composing.sketch import (
     Pending,
     Sketch,
     Test,
+    ancestors,
     changed,
     owner,
     with_condition,
@@ -18,10 +20,11 @@ from reasoner.reading.english import lexicon
 from reasoner.reading.english.lexicon import verbness
 from reasoner.reading.english.tables import GENERIC, SCALES
 from reasoner.reading.grammar.use import LISTED, Readings, Use, with_output, with_rank
+from reasoner.reading.tagging.operators import DISTINCT, is_broken_down
 from reasoner.reading.tagging.tags import Features, Filter
 
 SUMMED = frozenset({"amount", "cost", "spend", "value", "revenue", "total"})  # "what did we spend on"
-DISTINCT = frozenset({"different", "distinct", "unique"})
+LISTING = DISTINCT | {"are", "list", "each", "all"}
 
 
 def attribute(use: Use) -> Readings:
@@ -61,6 +64,8 @@ def attribute(use: Use) -> Readings:
         return  # in "films released", the films are what is asked for
     for result, role, more in _attribute_roles(use, sketch, named):
         if role == "output_attribute":
+            if use.tag.end - 1 in use.lattice.valued and use.lattice.question.is_content(use.tag.end):
+                more += (("value_as_output", 1),)  # "open matters" are not the days on which they were opened
             if is_participle and use.sketch.role == "name" and outputs:
                 continue  # "where was Ann born" does not ask when
             more += ((f"verb_as_output:{use.sketch.role}", is_verb), ("flag_as_output", bool(named.flag)))
@@ -135,14 +140,26 @@ def _attribute_roles(use: Use, sketch: Sketch, named: Attribute) -> Readings:
                     features,
                 )
     elif pending.negation and not pending.counts:
-        vars_ = with_condition(sketch.vars, x, Condition(use.join, False, Filter(named, "missing")))
+        lacking = _lacking(named)
+        vars_ = with_condition(sketch.vars, x, Condition(use.join, False, lacking))
         yield (
             sketch._replace(vars=vars_, pending=pending._replace(negation=False)),
             "missing",
-            (("never_missing", named.field.count >= named.sort.count),),
+            (("never_missing", lacking.op == "missing" and named.field.count >= named.sort.count),),
         )
     else:
         yield from _shown(use, sketch._replace(pending=done), named)
+
+
+def _lacking(named: Attribute) -> Filter:
+    """Where every thing has a value, one with "no children" has 0, and one with "no wifi" has "None"."""
+    field = named.field
+    nothing = tuple(value for value in field.examples if str(value).lower() in ("no", "none"))
+    if field.count < named.sort.count or named.flag:
+        return Filter(named, "missing")
+    if named.is_quantity and field.least == 0:
+        return Filter(named, "=", 0)
+    return Filter(named, "=", nothing) if nothing else Filter(named, "missing")
 
 
 def _counts(use: Use, named: Attribute) -> Iterator[tuple[Column, Features]]:
@@ -200,7 +217,9 @@ def _shown(use: Use, sketch: Sketch, named: Attribute) -> Readings:
             )
     question = use.lattice.question
     is_many = question[use.tag.start] in ("number", "amount") or question[use.tag.end - 1] == "much"
-    is_many = is_many or (not sketch.outputs and not SUMMED.isdisjoint(named.words))
+    is_listing = lexicon.is_plural(question[use.tag.end - 1]) or not LISTING.isdisjoint(use.gap.all)
+    is_many = is_many or not (sketch.outputs or is_listing or SUMMED.isdisjoint(named.words))
+    is_many = is_many or pending.each or is_broken_down(question, use.tag.end)
     if named.is_quantity and not pending.functions and (pending.counts or pending.much or is_many):
         options.append(((Column(x, named, "sum"),), (("unsaid_sum", 1), ("sum_is_unsaid", 1))))
     if named.is_quantity and pending.functions == ("sum",):
@@ -239,12 +258,16 @@ def _measured(use: Use, sketch: Sketch, named: Attribute) -> Readings:
         fit, direction = use.lattice.terms.measures(adjective).get(named, (0.0, 0))
         sign *= direction * SCALES[adjective].sign if fit > 0.5 else 1
         features += (("unfit", (1 - fit) / 2),)
+    if adjective in ("high", "low") and named.is_rank:
+        sign = -sign
     function = pending.functions[-1] if pending.functions else None
     is_modifier = any(
         t.kind == "thing" and not dict(t.features).get("doubt") for t in use.lattice.tags_at(use.tag.end)
     )
-    step = sketch.vars[x].step
-    is_of_many = step is not None and not step.to_one and named.is_quantity and not function
+    line = takewhile(lambda i: i != owner(sketch.vars, x), ancestors(sketch.vars, x))
+    is_of_many = any((step := sketch.vars[i].step) and not step.to_one for i in line)
+    is_of_many = is_of_many and named.is_quantity and not function
+    manner = "by" if pending.by else adjective is None
     options = [(function, "")]
     if named.is_quantity and (function == "sum" or (function is None and x > 0)):
         options.append((None, "total_as_plain") if function else ("sum", "unsaid_sum"))
@@ -257,11 +280,18 @@ def _measured(use: Use, sketch: Sketch, named: Attribute) -> Readings:
                 or use.gap.asks
             )
             more: Features = (
-                (f"rank_of_many:{adjective is None}:{chosen}", is_of_many),
+                (f"rank_of_many:{manner}:{chosen}", is_of_many),
                 ("rank_as_if_output", is_early and not is_modifier),
                 (feature or "rank_by_attribute", 1),
             )
             yield with_rank(sketch, anchor, Column(x, named, chosen), sign), "rank", features + more
+    if pending.extreme and pending.limit and not sketch.outputs and not is_modifier:  # "the 3 highest prices"
+        ranked = with_rank(sketch, Column(x), Column(x, named), sign)
+        yield (
+            ranked._replace(outputs=(Column(x, named),)),
+            "output_attribute",
+            (*features, ("best_values", 1)),
+        )
     if pending.extreme and not pending.limit and not pending.skip and use.gap.preposition != "by":
         features += (("extreme_as_output_before_noun", is_modifier),)  # "the highest revenue company"
         columns = [Column(x, named, f) for f in (*pending.functions, "max" if sign > 0 else "min")]

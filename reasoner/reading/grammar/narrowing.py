@@ -18,6 +18,7 @@ from reasoner.reading.grammar.use import INSIDE, Readings, Use, is_denied_inside
 from reasoner.reading.tagging.tags import Features, Filter
 
 OPENING = frozenset({"than", "as", "before", "after", "since", "until", "above", "below", "every", "each"})
+BOTH = frozenset({"both", "shared"})
 NAMING = frozenset({"named", "called", "titled", "entitled"})
 
 
@@ -140,8 +141,10 @@ def narrow(use: Use) -> Readings:
         is_equality = found.op in ("=", "named", "contains")
         if is_equality and gap.kind != "and":
             return
-        said = f"{'both' in use.lattice.question.words}:{x == 0}:{gap.words == (',',)}"
+        said = f"{not BOTH.isdisjoint(use.lattice.question.words)}:{x == 0}:{gap.words == (',',)}"
         joins = [("both", ((f"and_as_both:{said}", 1),)), ("or", ((f"and_as_or:{said}", 1),))]
+        if found.op == "named" and "but" in gap.all:
+            return  # "that Ann visited but Bob did not"
         if found.op == "named" and (x == 0 or any(column.var == x for column in sketch.outputs)):
             del joins[0]  # "the price of A and B"
         if found.op == "=" and (pending.counts or any(column.function for column in sketch.outputs)):

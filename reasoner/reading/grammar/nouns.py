@@ -7,6 +7,7 @@ from reasoner.reading.composing.sketch import (
     OPEN,
     Column,
     Condition,
+    Pending,
     Sketch,
     Test,
     changed,
@@ -43,7 +44,11 @@ def noun(use: Use) -> Readings:
         features += ((f"modifier_of_other:{sketch.role}", 1),)
     if not var.said and "not_a_noun" not in dict(tag.features):
         vars_ = changed(vars_, x, said="noun", is_vague=tag.kind != "thing")
-    if tag.meaning.filter:
+    if tag.meaning.category:
+        vars_ = grown(vars_, x, tag.meaning.category, use.join, pending.negation, said=True)
+        vars_ = with_condition(vars_, len(vars_) - 1, Condition("and", False, tag.meaning.filter))
+        sketch = sketch._replace(pending=pending._replace(negation=False))
+    elif tag.meaning.filter:
         vars_ = with_condition(vars_, x, Condition(use.join, pending.negation, tag.meaning.filter))
         sketch = sketch._replace(pending=pending._replace(negation=False))
     if pending.negation and not var.said and not use.path and x > 0 and not tag.meaning.filter:
@@ -78,12 +83,25 @@ def noun(use: Use) -> Readings:
     is_asked = question[tag.start - 1] in ("which", "what") and (
         tag.start == 1 or sketch.role == "verb" or question[tag.start - 2] in PREPOSITIONS
     )
+    if tag.meaning.is_counted:
+        sketch = sketch._replace(pending=_counting(sketch.pending))
+    waits = pending.counts or pending.most or pending.test or pending.each or pending.mode
+    if waits and tag.start in use.lattice.modifiers and not path:  # "how many film ratings" counts no films
+        yield sketch._replace(tip=tip), "thing", (*features, ("noun_as_modifier", 1))
+        features += (("modifier_takes_operator", 1),)
     for ranked, extra in _role_ranks(use, sketch, tip) if path else ((sketch, ()),):
         for result, role, more in _noun_roles(use, ranked):
             if role == "output_thing" and "not_a_noun" in dict(tag.features):
                 continue
             more += (("asked_noun_not_shown", is_asked and role == "thing"),)
             yield result._replace(tip=tip), role, features + extra + more
+
+
+def _counting(pending: Pending) -> Pending:
+    """ "the highest order count" is the highest number of orders."""
+    if pending.extreme and not pending.by:
+        return pending._replace(extreme=None, most=pending.extreme[0])
+    return pending if pending.most or pending.test else pending._replace(counts=True)
 
 
 def _role_ranks(use: Use, sketch: Sketch, far: int) -> Iterator[tuple[Sketch, Features]]:
@@ -184,6 +202,7 @@ def _noun_roles(use: Use, sketch: Sketch) -> Readings:
                         "thing_after_and",
                         gap.kind == "and" and sketch.role.startswith("output") and bool(use.path),
                     ),
+                    ("their_thing_not_shown", sketch.role.startswith("output") and gap.is_theirs),
                     ("thing_after_possessive", gap.kind == "possessive" and sketch.role == "output_thing"),
                 ),
             )

@@ -35,6 +35,8 @@ def tally(sketch: Sketch, tag: Tag, gap: Gap) -> Readings:
             )
             yield with_rank(sketch, Column(0), counted, pending.by) if pending.by else ordered, "order", ()
         elif gap.is_empty and sketch.role == "output_thing":  # "order counts"
+            if "inside_term" in dict(tag.features):  # "flight numbers"
+                return
             yield (
                 sketch._replace(
                     outputs=(*sketch.outputs[:-1], sketch.outputs[-1]._replace(function="count"))
@@ -96,6 +98,8 @@ def operator(sketch: Sketch, tag: Tag, gap: Gap) -> Readings:
     name, value = tag.meaning
     if name == "functions":
         value = (*sketch.pending.functions, value)
+    elif name == "most" and {"max", "min"} & {*sketch.pending.functions}:
+        return  # "the maximum and minimum number of rooms" ranks nothing
     elif getattr(sketch.pending, name) and name not in ("negation", "counts", "order"):
         return
     if name == "limit" and sketch.role == "extreme" and gap.words == ():  # "the oldest three"

@@ -77,6 +77,8 @@ def with_output(use: Use, sketch: Sketch, *columns: Column) -> tuple[Sketch, Fea
     features = (
         (f"output:{zone}:{after}", 1.0),
         ("output_of_other", float(outputs[-1].var != columns[0].var)),
+        ("listed_twice", after and gap.kind == "and" and not gap.asks and columns[0] in outputs),
+        ("their_of_other", gap.is_theirs and bool(columns[0].attribute) and columns[0].var != outputs[0].var),
     )
     return sketch._replace(outputs=outputs + columns), features
 

@@ -118,12 +118,9 @@ def _wh(heard: Hearing, i: int, sort: Sort) -> Found:
         return
     is_near = any(heard.heard_links.get(step.link, 0) > 0.5 for step in sort.steps)
     is_named = any(heard.heard_links.get(step.link, 0) > SURE and step.link.own_words for step in sort.steps)
-    if (
-        word.startswith("who")
-        and not sort.humanity
-        and not is_named
-        and all(map(lexicon.is_word, sort.words))
-    ):
+    kind = lexicon.categories(sort.words[-1])[:1] if sort.words else []
+    may_act = is_named and kind not in (["place"], ["time"], ["event"])
+    if word.startswith("who") and not sort.humanity and not may_act and all(map(lexicon.is_word, sort.words)):
         return
     features = [(f"wh:{word}", 1.0), ("wh_unheard", float(not is_near))]
     if word.startswith("who"):

@@ -15,7 +15,7 @@ from reasoner.reading.tagging.conditions import Said, comparers
 from reasoner.reading.tagging.fitting import TEXT_OPS, direction, fit_condition, turned_op
 from reasoner.reading.tagging.flags import flag, lacking, opposite_flag
 from reasoner.reading.tagging.names import Value
-from reasoner.reading.tagging.operators import superlative
+from reasoner.reading.tagging.operators import is_limit, superlative
 from reasoner.reading.tagging.phrases import Found, Phrases, filter_tag
 from reasoner.reading.tagging.tags import Extreme, Filter, Noun, Operator, Period, Tag
 
@@ -50,8 +50,17 @@ def _value(phrases: Phrases, value: Value) -> Found:
     yield filter_tag(start, end, found, features, sort=sort)
     plural = is_plural(phrases.question[end - 1])
     is_modifier = phrases.question.is_content(end) and verbness(phrases.question[end]) < 0.5
-    if found.op == "=" and (plural or not (phrases.question.is_marked(start) or is_modifier)):
+    is_one_category = bool(sort.members) and found.attribute is not None and found.attribute.is_unique
+    if (
+        found.op == "="
+        and not is_one_category
+        and (plural or not (phrases.question.is_marked(start) or is_modifier))
+    ):
         yield Tag(start, end, "thing", sort, Noun(plural, found), (*features, (f"value_as_noun:{plural}", 1)))
+    if found.op in ("=", "named") and not (is_modifier and not plural):
+        for path in sort.members:
+            noun, more = Noun(plural, found, category=path), (f"category_as_noun:{plural}", 1)
+            yield Tag(start, end, "thing", path[0].source, noun, (*features, more))
     for i in phrases.question.past(end, {"as", "the", "their", "its", "a", "-", "in"}):
         for tag in phrases.attributes[i]:
             if tag.meaning[0] is found.attribute:
@@ -118,6 +127,8 @@ def _condition_first(phrases: Phrases, i: int, said: Said) -> Found:
     is_count = said.op is None and question.is_content(said.end) and not literals.is_year(said.value)
     if is_count and question[i - 1] in ("all", "the", "top", "first") and not isinstance(said.value, Period):
         return  # "all 3 builders", "the 3 costliest"
+    if is_count and is_limit(question, i, said.end):
+        return
     if not (question[i] in NUMBERS and said.op is None):
         for attribute in phrases.terms.atlas.attributes:
             if fitted := fit_condition(phrases.terms, attribute, said, is_named=False):

@@ -1,12 +1,13 @@
 """Conditions that a word or two say alone: "deprecated", "inactive", "unassigned", "out of stock"."""
 
 from reasoner.reading.atlas import Attribute
-from reasoner.reading.english.lexicon import is_plural
+from reasoner.reading.english.lexicon import is_plural, singular
 from reasoner.reading.english.likeness import SURE, are_opposites
 from reasoner.reading.english.tables import LINKING, PREPOSITIONS
 from reasoner.reading.tagging.phrases import Found, Phrases, filter_tag
 from reasoner.reading.tagging.tags import Filter, Noun, Tag
 
+ASPECTS = ("gender", "sex", "status", "policy", "type", "value", "flag")  # which are neither true nor false
 SIGNS = {"negative": "<", "positive": ">", "zero": "="}
 
 
@@ -18,8 +19,10 @@ def flag(phrases: Phrases, tag: Tag) -> Found:
     if attribute.is_quantity and phrases.question.says(tag.start - 2, "out of"):
         yield filter_tag(tag.start - 2, tag.end, Filter(attribute, "=", 0), (*tag.features, ("flag", 1)))
     if attribute.flag and "tie:vector" not in dict(tag.features):  # which may be its opposite
-        yield filter_tag(tag.start, tag.end, _flagged(attribute, True), (*tag.features, ("flag", 1)))
-        if is_plural(phrases.question[tag.end - 1]):  # "smokers"
+        is_state = singular(phrases.question[tag.end - 1]) not in ASPECTS
+        if is_state:
+            yield filter_tag(tag.start, tag.end, _flagged(attribute, True), (*tag.features, ("flag", 1)))
+        if is_state and is_plural(phrases.question[tag.end - 1]):  # "smokers"
             noun, features = Noun(True, _flagged(attribute, True)), (*tag.features, ("flag_as_noun", 1))
             yield Tag(tag.start, tag.end, "thing", tag.sort, noun, features)
         for end in phrases.question.past(tag.end, LINKING - {"not"}):

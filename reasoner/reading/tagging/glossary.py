@@ -61,8 +61,15 @@ def sort_terms(sort: Sort) -> Iterator[Term]:
     elif sort.naming:
         yield Term(sort.naming, ("name",), (*owner, "full"), "main_name")
         yield Term(sort.naming, ("title",), owner, "title")
-    elif sort.display:
+    elif sort.display and (names or not _is_a_role(sort)):
         yield Term((sort.display,), ("name",), owner, "main_name" if names else "guessed_name")
+
+
+def _is_a_role(sort: Sort) -> bool:
+    """Each is one person, who has the name."""
+    return sort.humanity == 1 and any(
+        step.to_one and step.back.to_one and step.target.humanity == 1 for step in sort.steps
+    )
 
 
 def _glued(identifier: str) -> str:

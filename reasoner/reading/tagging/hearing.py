@@ -155,11 +155,14 @@ def _outdone(mentions: list[Mention], is_value: bool, is_verb: bool) -> Callable
     exact = {(m.end, type(m.term.target)) for m in mentions if not _flaw(m)}
     things = [m for m in mentions if isinstance(m.term.target, Sort) and not m.ties]
     heads = {m.end for m in things if "unsaid_head:thing" not in dict(m.features)}
+    plain = {m.end for m in mentions if m.doubt < 0.2 and not m.missing and not m.term.alias}
 
     def is_outdone(mention: Mention) -> bool:
         kind, ties = type(mention.term.target), {*mention.ties}
         if kind is not tuple and (mention.end, kind) in exact and ties & {"listed", "wordnet", "vector"}:
             return True  # a plan is not a subscription where the graph has both
+        if "unsaid_id" in dict(mention.features) and mention.end in plain | heads:
+            return True  # "schools" are not their ids
         if kind is not Sort:
             return False
         if mention.end in heads and ("derived" in ties or "unsaid_head:thing" in dict(mention.features)):

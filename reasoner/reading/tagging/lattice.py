@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from datetime import date
 
-from reasoner.reading.atlas import YEARS, Attribute
+from reasoner.reading.atlas import YEARS, Attribute, Sort
+from reasoner.reading.english.lexicon import is_plural
 from reasoner.reading.english.likeness import SURE
 from reasoner.reading.english.tables import NUMBERS, PEOPLE
 from reasoner.reading.question import Question
@@ -18,6 +19,8 @@ from reasoner.reading.tagging.phrases import Phrases
 from reasoner.reading.tagging.schema_tags import schema_tags
 from reasoner.reading.tagging.tags import Features, Tag
 from reasoner.reading.tagging.terms import Terms
+
+AS_GOOD = 0.16  # as with a light word unsaid, or a synonym
 
 
 class Lattice(Hearing):
@@ -50,6 +53,11 @@ class Lattice(Hearing):
             if self.best_likeness(t.start) > SURE and not question.is_content(t.end)
         }
         self.heads |= {i for i in positions if question[i] in PEOPLE}
+        plain = [t for t in nouns if t.kind != "verb" and dict(t.features).get("doubt", 0) < 0.2]
+        following = {t.start for t in plain if is_plural(question[t.end - 1]) and t.kind != "attribute"}
+        self.modifiers = {  # where a noun of the schema only says which sort of another is meant
+            t.start for t in plain if t.end in following and not is_plural(question[t.end - 1])
+        }
         self.joiners = {  # the "or" of "two or more" joins nothing
             i
             for t in tags
@@ -87,6 +95,9 @@ class Lattice(Hearing):
             features = [] if is_heard else [(f"owner_unheard:{link is not None}", 1.0)]
             if owners:
                 features.append((f"owner_follows:{tag.sort in owners}", 1))
+            if tag.sort not in owners and any(_is_as_good(other, tag, owners) for other in attributes):
+                is_next = all(self.free[tag.end : first])
+                features.append((f"owner_has_its_own:{is_next}", 1))
             owned.append(tag._replace(features=(*tag.features, *features)))
         return owned
 
@@ -139,3 +150,12 @@ class Lattice(Hearing):
                     *((f"inside_{kind}", 1.0) for kind in sorted(inside)),
                 )
             )
+
+
+def _is_as_good(other: Tag, tag: Tag, owners: set[Sort | None]) -> bool:
+    """The same words name an attribute of one of these sorts, and name it about as well."""
+
+    def flaw(of: Tag) -> float:
+        return sum(value for name, value in of.features if name in ("doubt", "missing"))
+
+    return other.sort in owners and other[:2] == tag[:2] and flaw(other) <= flaw(tag) + AS_GOOD

@@ -26,8 +26,9 @@ AGGREGATES = {
 }
 EXTREMES = {"most": 1, "top": 1, "maximum": 1, "max": 1, "least": -1, "fewest": -1, "minimum": -1, "min": -1}
 COUNTS = ("number", "numbers", "count", "counts", "amount", "quantity")
+DISTINCT = frozenset({"different", "distinct", "unique"})
 SHARES = ("percentage", "percent", "proportion", "share", "fraction")
-FREQUENT = ("common", "frequent", "popular", "commonly", "frequently", "often")
+FREQUENT = ("common", "frequent", "popular", "prevalent", "usual", "commonly", "frequently", "often")
 DESCENDING = frozenset({"descending", "decreasing", "reverse", "reversed", "desc", "descendingly"})
 ALPHABETICAL = frozenset(
     {"alphabetical", "alphabetically", "alphabetic", "lexicographical", "lexicographic", "lexicographically"}
@@ -141,7 +142,9 @@ def counting(question: Question, i: int) -> Found:
         yield _tag(i, i + 1 + (word == "how"), "counts", kind="tally")
     if question.says(i, "how many"):
         yield _tag(i, i + 2, "counts")
-        yield _tag(i, i + 2, "counts", True, "count_of_nothing_said", kind="tally")
+        noun = question[question.past(i + 2, DISTINCT)[-1]]
+        if not is_plural(noun) or singular(noun) in IDLE:
+            yield _tag(i, i + 2, "counts", True, "count_of_nothing_said", kind="tally")
     if question.says(i, "how much"):
         yield _tag(i, i + 2, "much")
     if word in ("amount", "quantity") and question[i + 2] in DETERMINERS:
@@ -208,6 +211,12 @@ def ranking(question: Question, i: int) -> Found:
         yield _tag(i, i + 1, "skip", ORDINALS[word] - 1)
 
 
+def is_limit(question: Question, start: int, end: int) -> bool:
+    """The number of "the three lowest prices" says how many, and is no price."""
+    is_bound = question[start - 1] in ("than", "least", "most", "of", "is")
+    return not is_bound and question[end] not in ("first", "last") and bool(superlative(question, end))
+
+
 def limiting(question: Question, i: int) -> Found:
     counted = number(question, i)
     if counted and isinstance(counted[1], int) and 0 < counted[1] < MAX_LIMIT:
@@ -217,7 +226,8 @@ def limiting(question: Question, i: int) -> Found:
             yield _tag(end, end + 2, "most", 1)
         elif question[i - 1] in ("top", "first", "bottom"):
             yield _tag(i - 1, end, "limit", limit, f"limit:{question[i - 1]}")
-        if question[i - 1] not in ("than", "least", "most", "by", "with", "to") and question.is_content(end):
+        is_amount = question[i - 1] in ("than", "least", "most", "by", "with", "to")
+        if question.is_content(end) and (not is_amount or is_limit(question, i, end)):
             yield _tag(i, end, "limit", limit, "limit:bare")
     ranks = [n for n in range(i) if question[n] in ("top", "first", "bottom") or superlative(question, n)]
     for phrase in BY:
@@ -228,15 +238,21 @@ def limiting(question: Question, i: int) -> Found:
 
 
 def is_breakdown(question: Question, i: int) -> bool:
-    """ "bookings by channel": a plural, and then a bare singular that ends the sentence."""
-    rest = list(takewhile(lambda n: question.is_content(n), range(i + 1, question.size)))
+    """ "bookings by channel": a bare singular that ends the sentence is nobody who did something."""
+    if question[i] != "by":
+        return False
+    rest = list(takewhile(question.is_content, range(i + 1, question.size)))
     is_bare = bool(rest) and not any(question.is_marked(n) or is_plural(question[n]) for n in rest)
     is_last = bool(rest) and question[rest[-1] + 1] in ("", ".", "?", "please")
     is_ranked = any(
         w in ORDERING or w == "top" or superlative(question, n) for n, w in enumerate(question.words)
     )
-    is_split = is_plural(question[i - 1]) or question[i - 1] in ("split", "down", "up", "count")
-    return question[i] == "by" and is_bare and is_last and is_split and not is_ranked
+    return is_bare and is_last and not is_ranked and not {"and", "or"} & {*question.words[i:]}
+
+
+def is_broken_down(question: Question, start: int) -> bool:
+    """What ends here is asked for "by channel" or "per channel"."""
+    return any(is_breakdown(question, i) or question[i] == "per" for i in range(start, question.size))
 
 
 def grouping(question: Question, i: int) -> Found:

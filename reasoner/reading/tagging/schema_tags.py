@@ -13,6 +13,7 @@ from reasoner.reading.english.tables import (
     NUMBER_HEADS,
     PEOPLE,
     PLAIN_VERBS,
+    POSSESSIVES,
     SHARE_HEADS,
     TEXT_HEADS,
 )
@@ -21,6 +22,7 @@ from reasoner.reading.tagging.tags import Features, Filter, Noun, Tag
 from reasoner.reading.tagging.terms import Mention
 
 TOWARDS, AWAY = {"to", "into"}, {"from"}
+BEFORE_NOUN = POSSESSIVES - {"her"} | {"the", "our", "my", "many", "of"}
 GUESSED = frozenset({"vector", "wordnet"})
 TIMES = ("year", "date", "time", "day")
 Found = Iterator[Tag]
@@ -50,6 +52,9 @@ def schema_tags(heard: Hearing, mention: Mention) -> Found:
         return
     if isinstance(target, Sort):
         yield Tag(start, end, "thing", target, Noun(plural), as_noun)
+        if heard.question[end] in ("count", "counts") and heard.question[end + 1] != "of" and not plural:
+            noun = Noun(True, is_counted=True)
+            yield Tag(start, end + 1, "thing", target, noun, (*as_noun, ("noun_then_count", 1)))
         compound = (heard.question[start - 1], *map(lexicon.singular, target.words[-1:]))
         if any(tuple(map(lexicon.singular, step.link.words)) == compound for step in target.steps):
             features = (*as_noun, ("compound_label", 1))  # "train stations" need have no train
@@ -86,11 +91,14 @@ def _attribute_spans(heard: Hearing, mention: Mention, named: Attribute) -> Iter
     is_of = question[first] == "of" and mention.is_sure and named.field.type == "text"
     if is_of and noun in ("name", "type", "kind") and noun not in named.words:  # "the names of the cities"
         yield first - 1, end, f"{'name' if noun == 'name' else 'kind'}_of_attribute"
+    at = question.past(end, {"whose", "with", "the", "a"})[-1]
+    if at > end and question[at] in ("name", "names") and named.field.type == "text" and mention.is_sure:
+        yield at, at + 1, "name_of_earlier_attribute"  # "publishers whose name has an x"
     if named.is_time and noun in TIMES and noun not in named.words:  # "the year they joined"
         yield first - 1, end, "time_of_attribute"
-    if mention.is_sure and any(
-        a is not named and a.words == (question[start - 1],) for a in named.sort.attributes.values()
-    ):
+    is_noun = mention.is_sure and named.is_quantity and lexicon.verbness(question[start]) < 0.5
+    others = (a for a in named.sort.attributes.values() if a is not named and a.is_quantity)
+    if is_noun and any(a.words == (question[start - 1],) for a in others):
         yield start - 1, end, "idle_modifier"  # "population density"
     last, head = named.words[-1] if named.words else "", lexicon.singular(question[end])
     is_whole = not mention.missing or last in lexicon.lemmas(question[end - 1]) or not lexicon.is_common(last)
@@ -134,6 +142,9 @@ def _follows_determiner(heard: Hearing, i: int) -> bool:
 def _verbs(heard: Hearing, mention: Mention, link: Link) -> Found:
     question, (start, end) = heard.question, mention[:2]
     verbness = max(lexicon.verbness(question[i]) for i in range(start, end))
+    is_compound = mention.term.alias == "ends" and verbness < 0.5  # "train stations"
+    if is_compound or (question[start - 1] in BEFORE_NOUN and lexicon.is_plural(question[end - 1])):
+        return
     after = question.past(end, {"money", "directly", "currently", "also"})[-1]
     particles = {
         question[after],

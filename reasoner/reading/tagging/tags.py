@@ -60,6 +60,8 @@ class Noun(NamedTuple):
     plural: bool
     filter: Filter | None = None  # "engineers" are the people whose job is that
     path: Path = ()  # from the bearer of a role to what it is of
+    category: Path = ()  # to what the filter is on, where "cats" are the pets of that species
+    is_counted: bool = False  # "order count"
 
 
 class Versus(NamedTuple):

@@ -1,11 +1,12 @@
 """The names that a schema gives to things, and where a question says them."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from reasoner.reading.atlas import YEARS, Atlas, Attribute, Link, Sort, content
+from reasoner.reading.atlas import NAME_PARTS, YEARS, Atlas, Attribute, Link, Sort, content
 from reasoner.reading.english import lexicon
 from reasoner.reading.english.likeness import SURE, UNLIKE, Likeness, are_opposites, likeness
 from reasoner.reading.english.tables import (
@@ -127,9 +128,7 @@ class Terms:
                         yield self._mention(start, end, term, {joined: Likeness(1.0, "joined")}, heard)
             for term in terms:
                 said = self._align(question, positions, term)
-                if said and not (
-                    _is_count(question, start, end, term) or _contradicts(question, start, end, term, said)
-                ):
+                if said and not _is_otherwise_meant(question, start, end, term, said):
                     mention = self._mention(start, end, term, said, heard)
                     yield mention._replace(features=mention.features + _particles(question, mention))
 
@@ -154,6 +153,9 @@ class Terms:
                 return None
             if word not in term.own and i != positions[-1] and lexicon.is_plural(question[i]):
                 return None  # in "people born", the people are a thing of their own
+            is_subject = i != positions[-1] and lexicon.is_plural(question[i]) and not lexicon.is_plural(word)
+            if is_subject and isinstance(term.target, Sort) and lexicon.verbness(question[i + 1]) > 0.5:
+                return None  # "students enrolled" are no `StudentEnrolments`
             if word not in term.own and i != positions[0] and not question.is_content(i - 1):
                 return None  # in "name of the customer", the customer is a thing of its own
             said[word] = like
@@ -190,6 +192,9 @@ class Terms:
             is_other = any(w in said and w not in term.target[0].words for w in modifiers)
             is_said = not {"id", "number", "code"}.isdisjoint(said)
             features.append(("reference_as_attribute", term.target[0].is_reference and not is_said))
+            is_measure = term.target[0].is_quantity and head in unsaid
+            is_thing = any({"place", "person"} & {*lexicon.categories(word)[:1]} for word in said)
+            features.append(("thing_for_its_measure", is_measure and is_thing))  # a city is no `city_area`
             features.append(("owner_half_said", is_other and noun not in said))  # "customer id" of an order
         return Mention(start, end, term, doubt, missing, ties, tuple(f for f in features if f[1]))
 
@@ -220,7 +225,7 @@ def _spans(question: Question, start: int) -> Iterator[tuple[int, list[int]]]:
         if question.is_content(i) or question[i].isdigit():
             positions = [*positions, i]
             yield i + 1, positions
-        elif question[i] not in INNER:
+        elif question[i] not in INNER and question[i] not in ("and", "or"):
             break
     if question[start - 1] == "and" and question[start - 3] == "of" and question.is_content(start - 4):
         yield start + 1, [start - 4, start]  # "dates of arrival and departure"
@@ -236,11 +241,29 @@ def _spans(question: Question, start: int) -> Iterator[tuple[int, list[int]]]:
 
 def _joined(question: Question, start: int, end: int, words: list[str]) -> Iterator[str]:
     """The one word that a schema may have for several: "postcode", or the initials "dob"."""
-    if end - start > 1 and len(words) > 1:
+    if end - start > 1 and len(words) > 1 and {"and", "or"}.isdisjoint(question.words[start:end]):
         yield from {"".join(words), lexicon.singular("".join(words))}
         for initials in {"".join(w[0] for w in words), "".join(w[0] for w in question.words[start:end])}:
             if len(initials) > 2 and not lexicon.is_common(initials):
                 yield initials
+
+
+def _is_otherwise_meant(
+    question: Question, start: int, end: int, term: Term, said: dict[str, Likeness]
+) -> bool:
+    words, after = question.words[start:end], question[end]
+    joiners = {"and", "or"}.intersection(words)
+    if joiners and not (isinstance(term.target, tuple) and joiners & {*term.target[0].words}):
+        return not (
+            isinstance(term.target, Sort) and {"And", "Or"} & {*re.findall("[A-Z][a-z]*", term.target.name)}
+        )
+    if len(words) == 1 and any(words[0] in part for part in NAME_PARTS) and "name" in term.own:
+        return "name" not in said and (question.is_content(end) or "name" not in question.text.lower())
+    if words == ["total"] and question[start - 1] == "in" and not question.is_content(end):
+        return True
+    if words == ["number"] and after == "of" and question[end + 1] in ("them", "these", "those"):
+        return True
+    return _is_count(question, start, end, term) or _contradicts(question, start, end, term, said)
 
 
 def _is_count(question: Question, start: int, end: int, term: Term) -> bool:
