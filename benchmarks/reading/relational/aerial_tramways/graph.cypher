@@ -1,0 +1,98 @@
+CREATE CONSTRAINT IF NOT EXISTS FOR (n:`Operator`) REQUIRE n.`Operator_ID` IS UNIQUE;
+CREATE CONSTRAINT IF NOT EXISTS FOR (n:`Tramway`) REQUIRE n.`Tramway_ID` IS UNIQUE;
+CREATE CONSTRAINT IF NOT EXISTS FOR (n:`Engineer`) REQUIRE n.`Engineer_ID` IS UNIQUE;
+UNWIND [
+  {`Operator_ID`: 1, `Operator`: "Alpenlift AG", `Headquarters`: "Innsbruck", `Founded_Year`: 1939, `Num_of_Staff`: 300, `Revenue_in_Million`: 42.0},
+  {`Operator_ID`: 2, `Operator`: "Cumbre Transit", `Headquarters`: "Quito", `Founded_Year`: 1938, `Num_of_Staff`: 590, `Revenue_in_Million`: 72.3},
+  {`Operator_ID`: 3, `Operator`: "Nordvei", `Headquarters`: "Bergen", `Founded_Year`: 1964, `Num_of_Staff`: 760, `Revenue_in_Million`: 44.2},
+  {`Operator_ID`: 4, `Operator`: "Skyreach Group", `Headquarters`: "Denver", `Founded_Year`: 1962, `Num_of_Staff`: 110, `Revenue_in_Million`: 23.5},
+  {`Operator_ID`: 5, `Operator`: "Monte Vela SpA", `Headquarters`: "Trento", `Founded_Year`: 1949, `Num_of_Staff`: 80, `Revenue_in_Million`: 12.2},
+  {`Operator_ID`: 6, `Operator`: "Bergwerk Bahnen", `Headquarters`: "Innsbruck", `Founded_Year`: 1954, `Num_of_Staff`: 339, `Revenue_in_Million`: 44.6},
+  {`Operator_ID`: 7, `Operator`: "Altura Urbana", `Headquarters`: "Quito", `Founded_Year`: 1940, `Num_of_Staff`: 151, `Revenue_in_Million`: 57.0},
+  {`Operator_ID`: 8, `Operator`: "Pinecrest Lifts", `Headquarters`: "Calgary", `Founded_Year`: 1938, `Num_of_Staff`: 271, `Revenue_in_Million`: 79.0}
+] AS row CREATE (n:`Operator`) SET n = row;
+UNWIND [
+  {`Tramway_ID`: 1, `Tramway`: "Eagle Peak Line", `Country`: "Canada", `Opened`: 2007, `Length_m`: 3760, `Vertical_Rise_m`: 1431, `Cabin_Capacity`: 120, `Annual_Riders_in_Thousand`: 1872, `Status`: "Operating"},
+  {`Tramway_ID`: 2, `Tramway`: "Silberhorn Lift", `Country`: "Austria", `Opened`: 2007, `Length_m`: 3290, `Vertical_Rise_m`: 1134, `Cabin_Capacity`: 80, `Annual_Riders_in_Thousand`: 1225, `Status`: "Operating"},
+  {`Tramway_ID`: 3, `Tramway`: "Condor Line", `Country`: "Ecuador", `Opened`: 1992, `Length_m`: 2010, `Vertical_Rise_m`: 702, `Cabin_Capacity`: 120, `Annual_Riders_in_Thousand`: 230, `Status`: "Closed"},
+  {`Tramway_ID`: 4, `Tramway`: "Fjellvind", `Country`: "Norway", `Opened`: 1976, `Length_m`: 760, `Vertical_Rise_m`: 209, `Cabin_Capacity`: 60, `Annual_Riders_in_Thousand`: 1558, `Status`: "Operating"},
+  {`Tramway_ID`: 5, `Tramway`: "Vela Express", `Country`: "Italy", `Opened`: 1988, `Length_m`: 3300, `Vertical_Rise_m`: 663, `Cabin_Capacity`: 60, `Annual_Riders_in_Thousand`: 336, `Status`: "Operating"},
+  {`Tramway_ID`: 6, `Tramway`: "Harbour Skyway", `Country`: "Canada", `Opened`: 1997, `Length_m`: 5650, `Vertical_Rise_m`: 1807, `Cabin_Capacity`: 80, `Annual_Riders_in_Thousand`: 967, `Status`: "Seasonal"},
+  {`Tramway_ID`: 7, `Tramway`: "Glacier Link", `Country`: "Norway", `Opened`: 1967, `Length_m`: 1280, `Vertical_Rise_m`: 223, `Cabin_Capacity`: 120, `Annual_Riders_in_Thousand`: 770, `Status`: "Operating"},
+  {`Tramway_ID`: 8, `Tramway`: "Three Pines", `Country`: "Canada", `Opened`: 1971, `Length_m`: 5720, `Vertical_Rise_m`: 1363, `Cabin_Capacity`: 60, `Annual_Riders_in_Thousand`: 1310, `Status`: "Seasonal"},
+  {`Tramway_ID`: 9, `Tramway`: "Rotwand Lift", `Country`: "Austria", `Opened`: 1980, `Length_m`: 4400, `Vertical_Rise_m`: 1520, `Cabin_Capacity`: 10, `Annual_Riders_in_Thousand`: 798, `Status`: "Operating"},
+  {`Tramway_ID`: 10, `Tramway`: "Mirador Line", `Country`: "Ecuador", `Opened`: 1982, `Length_m`: 3100, `Vertical_Rise_m`: 677, `Cabin_Capacity`: 10, `Annual_Riders_in_Thousand`: 1765, `Status`: "Seasonal"},
+  {`Tramway_ID`: 11, `Tramway`: "Ravn Peak Lift", `Country`: "Norway", `Opened`: 1978, `Length_m`: 2920, `Vertical_Rise_m`: 1096, `Cabin_Capacity`: 35, `Annual_Riders_in_Thousand`: 582, `Status`: "Operating"},
+  {`Tramway_ID`: 12, `Tramway`: "Lago Alto", `Country`: "Italy", `Opened`: 1969, `Length_m`: 5320, `Vertical_Rise_m`: 1069, `Cabin_Capacity`: 120, `Annual_Riders_in_Thousand`: 663, `Status`: "Closed"},
+  {`Tramway_ID`: 13, `Tramway`: "Sunset Skyway", `Country`: "Chile", `Opened`: 1987, `Length_m`: 4710, `Vertical_Rise_m`: 1334, `Cabin_Capacity`: 8, `Annual_Riders_in_Thousand`: 1062, `Status`: "Seasonal"},
+  {`Tramway_ID`: 14, `Tramway`: "Gamskar", `Country`: "Austria", `Opened`: 2011, `Length_m`: 5210, `Vertical_Rise_m`: 1774, `Cabin_Capacity`: 80, `Annual_Riders_in_Thousand`: 937, `Status`: "Operating"},
+  {`Tramway_ID`: 15, `Tramway`: "Nube Azul", `Country`: "Ecuador", `Opened`: 1981, `Length_m`: 6170, `Vertical_Rise_m`: 895, `Cabin_Capacity`: 35, `Annual_Riders_in_Thousand`: 122, `Status`: "Operating"},
+  {`Tramway_ID`: 16, `Tramway`: "Storm Peak Shuttle", `Country`: "Canada", `Opened`: 1983, `Length_m`: 3010, `Vertical_Rise_m`: 1170, `Cabin_Capacity`: 35, `Annual_Riders_in_Thousand`: 979, `Status`: "Operating"},
+  {`Tramway_ID`: 17, `Tramway`: "Cima Bianca", `Country`: "Italy", `Opened`: 2004, `Length_m`: 5040, `Vertical_Rise_m`: 1679, `Cabin_Capacity`: 60, `Annual_Riders_in_Thousand`: 1034, `Status`: "Operating"},
+  {`Tramway_ID`: 18, `Tramway`: "Old Mine Ropeway", `Country`: "Austria", `Opened`: 1982, `Length_m`: 5080, `Vertical_Rise_m`: 1738, `Cabin_Capacity`: 60, `Annual_Riders_in_Thousand`: 613, `Status`: "Operating"},
+  {`Tramway_ID`: 19, `Tramway`: "Ulvtind", `Country`: "Norway", `Opened`: 1980, `Length_m`: 1050, `Vertical_Rise_m`: 354, `Cabin_Capacity`: 35, `Annual_Riders_in_Thousand`: 1714, `Status`: "Closed"},
+  {`Tramway_ID`: 20, `Tramway`: "Valle Verde", `Country`: "Chile", `Opened`: 2016, `Length_m`: 2230, `Vertical_Rise_m`: 395, `Cabin_Capacity`: 60, `Annual_Riders_in_Thousand`: 1017, `Status`: "Closed"}
+] AS row CREATE (n:`Tramway`) SET n = row;
+UNWIND [
+  {`Engineer_ID`: 1, `Name`: "Lukas Ebner", `Nationality`: "Austrian", `Age`: 53, `Years_of_Experience`: 2},
+  {`Engineer_ID`: 2, `Name`: "Paola Rinaldi", `Nationality`: "Italian", `Age`: 32, `Years_of_Experience`: 6},
+  {`Engineer_ID`: 3, `Name`: "Sigrid Aas", `Nationality`: "Norwegian", `Age`: 50, `Years_of_Experience`: 26},
+  {`Engineer_ID`: 4, `Name`: "Mateo Cevallos", `Nationality`: "Ecuadorian", `Age`: 46, `Years_of_Experience`: 15},
+  {`Engineer_ID`: 5, `Name`: "Joan Whitlock", `Nationality`: "Canadian", `Age`: 54, `Years_of_Experience`: 21},
+  {`Engineer_ID`: 6, `Name`: "Florian Gruber", `Nationality`: "Austrian", `Age`: 36, `Years_of_Experience`: 12},
+  {`Engineer_ID`: 7, `Name`: "Chiara Denti", `Nationality`: "Italian", `Age`: 49, `Years_of_Experience`: 2},
+  {`Engineer_ID`: 8, `Name`: "Erik Solheim", `Nationality`: "Norwegian", `Age`: 39, `Years_of_Experience`: 6},
+  {`Engineer_ID`: 9, `Name`: "Ana Paredes", `Nationality`: "Ecuadorian", `Age`: 65, `Years_of_Experience`: 15},
+  {`Engineer_ID`: 10, `Name`: "Neil Carrick", `Nationality`: "Canadian", `Age`: 31, `Years_of_Experience`: 2},
+  {`Engineer_ID`: 11, `Name`: "Heidi Moser", `Nationality`: "Austrian", `Age`: 43, `Years_of_Experience`: 18}
+] AS row CREATE (n:`Engineer`) SET n = row;
+UNWIND [
+  {`a0`: 1, `b0`: 3},
+  {`a0`: 2, `b0`: 8},
+  {`a0`: 3, `b0`: 4},
+  {`a0`: 4, `b0`: 8},
+  {`a0`: 5, `b0`: 4},
+  {`a0`: 6, `b0`: 1},
+  {`a0`: 7, `b0`: 8},
+  {`a0`: 8, `b0`: 7},
+  {`a0`: 9, `b0`: 4},
+  {`a0`: 10, `b0`: 8},
+  {`a0`: 11, `b0`: 3},
+  {`a0`: 12, `b0`: 3},
+  {`a0`: 13, `b0`: 4},
+  {`a0`: 14, `b0`: 3},
+  {`a0`: 15, `b0`: 4},
+  {`a0`: 16, `b0`: 4},
+  {`a0`: 17, `b0`: 4},
+  {`a0`: 18, `b0`: 1},
+  {`a0`: 19, `b0`: 3},
+  {`a0`: 20, `b0`: 3}
+] AS row MATCH (a:`Tramway` {`Tramway_ID`: row.a0}) MATCH (b:`Operator` {`Operator_ID`: row.b0}) CREATE (a)-[r:`OPERATOR`]->(b);
+UNWIND [
+  {`a0`: 1, `b0`: 12, `p`: {`Year`: 2020, `Safety_Score`: 78, `Result`: "Pass"}},
+  {`a0`: 1, `b0`: 13, `p`: {`Year`: 2019, `Safety_Score`: 70, `Result`: "Pass"}},
+  {`a0`: 1, `b0`: 15, `p`: {`Year`: 2020, `Safety_Score`: 89, `Result`: "Pass"}},
+  {`a0`: 1, `b0`: 17, `p`: {`Year`: 2020, `Safety_Score`: 67, `Result`: "Fail"}},
+  {`a0`: 2, `b0`: 15, `p`: {`Year`: 2022, `Safety_Score`: 61, `Result`: "Fail"}},
+  {`a0`: 2, `b0`: 18, `p`: {`Year`: 2023, `Safety_Score`: 66, `Result`: "Fail"}},
+  {`a0`: 2, `b0`: 20, `p`: {`Year`: 2023, `Safety_Score`: 72, `Result`: "Pass"}},
+  {`a0`: 3, `b0`: 2, `p`: {`Year`: 2020, `Safety_Score`: 67, `Result`: "Fail"}},
+  {`a0`: 3, `b0`: 9, `p`: {`Year`: 2019, `Safety_Score`: 97, `Result`: "Pass"}},
+  {`a0`: 4, `b0`: 12, `p`: {`Year`: 2020, `Safety_Score`: 95, `Result`: "Pass"}},
+  {`a0`: 4, `b0`: 13, `p`: {`Year`: 2022, `Safety_Score`: 72, `Result`: "Pass"}},
+  {`a0`: 5, `b0`: 8, `p`: {`Year`: 2021, `Safety_Score`: 90, `Result`: "Pass"}},
+  {`a0`: 6, `b0`: 2, `p`: {`Year`: 2021, `Safety_Score`: 90, `Result`: "Pass"}},
+  {`a0`: 6, `b0`: 8, `p`: {`Year`: 2021, `Safety_Score`: 77, `Result`: "Pass"}},
+  {`a0`: 6, `b0`: 18, `p`: {`Year`: 2021, `Safety_Score`: 66, `Result`: "Fail"}},
+  {`a0`: 7, `b0`: 6, `p`: {`Year`: 2020, `Safety_Score`: 92, `Result`: "Pass"}},
+  {`a0`: 7, `b0`: 18, `p`: {`Year`: 2020, `Safety_Score`: 63, `Result`: "Fail"}},
+  {`a0`: 8, `b0`: 17, `p`: {`Year`: 2023, `Safety_Score`: 88, `Result`: "Pass"}},
+  {`a0`: 9, `b0`: 2, `p`: {`Year`: 2020, `Safety_Score`: 73, `Result`: "Pass"}},
+  {`a0`: 9, `b0`: 6, `p`: {`Year`: 2022, `Safety_Score`: 66, `Result`: "Fail"}},
+  {`a0`: 9, `b0`: 15, `p`: {`Year`: 2021, `Safety_Score`: 96, `Result`: "Pass"}},
+  {`a0`: 9, `b0`: 19, `p`: {`Year`: 2020, `Safety_Score`: 98, `Result`: "Pass"}},
+  {`a0`: 9, `b0`: 20, `p`: {`Year`: 2022, `Safety_Score`: 87, `Result`: "Pass"}},
+  {`a0`: 10, `b0`: 7, `p`: {`Year`: 2023, `Safety_Score`: 88, `Result`: "Pass"}},
+  {`a0`: 10, `b0`: 15, `p`: {`Year`: 2020, `Safety_Score`: 60, `Result`: "Fail"}},
+  {`a0`: 11, `b0`: 12, `p`: {`Year`: 2023, `Safety_Score`: 91, `Result`: "Pass"}}
+] AS row MATCH (a:`Engineer` {`Engineer_ID`: row.a0}) MATCH (b:`Tramway` {`Tramway_ID`: row.b0}) CREATE (a)-[r:`INSPECTION`]->(b) SET r = row.p;

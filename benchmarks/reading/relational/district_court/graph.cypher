@@ -1,0 +1,231 @@
+CREATE CONSTRAINT IF NOT EXISTS FOR (n:`Division`) REQUIRE n.`div_code` IS UNIQUE;
+CREATE CONSTRAINT IF NOT EXISTS FOR (n:`Judge`) REQUIRE n.`jid` IS UNIQUE;
+CREATE CONSTRAINT IF NOT EXISTS FOR (n:`Firm`) REQUIRE n.`fno` IS UNIQUE;
+CREATE CONSTRAINT IF NOT EXISTS FOR (n:`Lawyer`) REQUIRE n.`bar_no` IS UNIQUE;
+CREATE CONSTRAINT IF NOT EXISTS FOR (n:`Lawsuit`) REQUIRE n.`dkt_no` IS UNIQUE;
+CREATE CONSTRAINT IF NOT EXISTS FOR (n:`Room`) REQUIRE n.`rm_no` IS UNIQUE;
+UNWIND [
+  {`div_code`: "CIV", `div_name`: "Civil", `bldg`: "Assize Hall", `flr`: 1},
+  {`div_code`: "FAM", `div_name`: "Family", `bldg`: "Wren Annex", `flr`: 2},
+  {`div_code`: "COM", `div_name`: "Commercial", `bldg`: "Assize Hall", `flr`: 3},
+  {`div_code`: "PRB", `div_name`: "Probate", `bldg`: "Exchange House", `flr`: 1}
+] AS row CREATE (n:`Division`) SET n = row;
+UNWIND [
+  {`jid`: 1, `Fname`: "Helen", `Lname`: "Ashby", `appt_yr`: 2007, `sal`: 171000},
+  {`jid`: 2, `Fname`: "Arturo", `Lname`: "Belmonte", `appt_yr`: 1997, `sal`: 146000},
+  {`jid`: 3, `Fname`: "Miriam", `Lname`: "Cohn", `appt_yr`: 2015, `sal`: 131500},
+  {`jid`: 4, `Fname`: "Douglas", `Lname`: "Drury", `appt_yr`: 2016, `sal`: 176000},
+  {`jid`: 5, `Fname`: "Yasmin", `Lname`: "Elahi", `appt_yr`: 1998, `sal`: 152000},
+  {`jid`: 6, `Fname`: "Peter", `Lname`: "Fairlie", `appt_yr`: 2010, `sal`: 134500},
+  {`jid`: 7, `Fname`: "Clara", `Lname`: "Grieve", `appt_yr`: 2008, `sal`: 192000},
+  {`jid`: 8, `Fname`: "Winston", `Lname`: "Hume", `appt_yr`: 2007, `sal`: 158500}
+] AS row CREATE (n:`Judge`) SET n = row;
+UNWIND [
+  {`fno`: 11, `firm_name`: "Pryce and Lowe", `city`: "Carlow Bay", `est_yr`: 2008},
+  {`fno`: 12, `firm_name`: "Oakes Legal", `city`: "Denholm", `est_yr`: 1921},
+  {`fno`: 13, `firm_name`: "Tenby Partners", `city`: "Carlow Bay", `est_yr`: 2003},
+  {`fno`: 14, `firm_name`: "Marsh and Vane", `city`: "Ivybridge", `est_yr`: 1952},
+  {`fno`: 15, `firm_name`: "Redfern Law", `city`: "Denholm", `est_yr`: 1938}
+] AS row CREATE (n:`Firm`) SET n = row;
+UNWIND [
+  {`bar_no`: 8101, `lwr_name`: "Nora Pryce", `yrs_exp`: 33, `hr_fee`: 400},
+  {`bar_no`: 8108, `lwr_name`: "Sam Oduya", `yrs_exp`: 3, `hr_fee`: 180},
+  {`bar_no`: 8115, `lwr_name`: "Edith Crane", `yrs_exp`: 10, `hr_fee`: 460},
+  {`bar_no`: 8122, `lwr_name`: "Luis Parra", `yrs_exp`: 25, `hr_fee`: 170},
+  {`bar_no`: 8129, `lwr_name`: "Kim Dalby", `yrs_exp`: 24, `hr_fee`: 120},
+  {`bar_no`: 8136, `lwr_name`: "Omar Reis", `yrs_exp`: 4, `hr_fee`: 330},
+  {`bar_no`: 8143, `lwr_name`: "Faye Sutter", `yrs_exp`: 31, `hr_fee`: 350},
+  {`bar_no`: 8150, `lwr_name`: "Ben Lowe", `yrs_exp`: 32, `hr_fee`: 290},
+  {`bar_no`: 8157, `lwr_name`: "Iris Tam", `yrs_exp`: 14, `hr_fee`: 280},
+  {`bar_no`: 8164, `lwr_name`: "Gil Moreau", `yrs_exp`: 3, `hr_fee`: 240},
+  {`bar_no`: 8171, `lwr_name`: "Ada Finch", `yrs_exp`: 2, `hr_fee`: 160},
+  {`bar_no`: 8178, `lwr_name`: "Rob Keane", `yrs_exp`: 33, `hr_fee`: 290},
+  {`bar_no`: 8185, `lwr_name`: "Zoe Hart", `yrs_exp`: 2, `hr_fee`: 280}
+] AS row CREATE (n:`Lawyer`) SET n = row;
+UNWIND [
+  {`dkt_no`: 2201, `title`: "Abel v Nash", `filed`: date("2019-02-16"), `claim_amt`: 54500, `stat`: "settled"},
+  {`dkt_no`: 2202, `title`: "Brook v Orme", `filed`: date("2019-03-31"), `claim_amt`: 173000, `stat`: "dismissed"},
+  {`dkt_no`: 2203, `title`: "Cater v Platt Ltd", `filed`: date("2019-04-30"), `claim_amt`: 51000, `stat`: "settled"},
+  {`dkt_no`: 2204, `title`: "Dole v Quill", `filed`: date("2019-07-21"), `claim_amt`: 34000, `stat`: "dismissed"},
+  {`dkt_no`: 2205, `title`: "Ember Ltd v Rowe", `filed`: date("2019-09-10"), `claim_amt`: 145000, `stat`: "decided"},
+  {`dkt_no`: 2206, `title`: "Frost v Sayer", `filed`: date("2019-11-14"), `claim_amt`: 183000, `stat`: "settled"},
+  {`dkt_no`: 2207, `title`: "Gale v Tate", `filed`: date("2020-01-05"), `claim_amt`: 191500, `stat`: "dismissed"},
+  {`dkt_no`: 2208, `title`: "Hythe Ltd v Usher", `filed`: date("2020-02-10"), `claim_amt`: 24000, `stat`: "decided"},
+  {`dkt_no`: 2209, `title`: "Innes v Vick", `filed`: date("2020-03-28"), `claim_amt`: 17500, `stat`: "dismissed"},
+  {`dkt_no`: 2210, `title`: "Jury v Nash", `filed`: date("2020-06-27"), `claim_amt`: 19500, `stat`: "settled"},
+  {`dkt_no`: 2211, `title`: "Knox v Orme", `filed`: date("2020-08-14"), `claim_amt`: 27500, `stat`: "settled"},
+  {`dkt_no`: 2212, `title`: "Lisle v Platt Ltd", `filed`: date("2020-10-07"), `claim_amt`: 222500, `stat`: "dismissed"},
+  {`dkt_no`: 2213, `title`: "Mott v Quill", `filed`: date("2020-11-26"), `claim_amt`: 188000, `stat`: "open"},
+  {`dkt_no`: 2214, `title`: "Abel v Rowe", `filed`: date("2021-01-01"), `claim_amt`: 81000, `stat`: "open"},
+  {`dkt_no`: 2215, `title`: "Brook v Sayer", `filed`: date("2021-03-24"), `claim_amt`: 192000, `stat`: "open"},
+  {`dkt_no`: 2216, `title`: "Cater v Tate", `filed`: date("2021-05-12"), `claim_amt`: 150000, `stat`: "open"},
+  {`dkt_no`: 2217, `title`: "Dole v Usher", `filed`: date("2021-07-14"), `claim_amt`: 213000, `stat`: "decided"},
+  {`dkt_no`: 2218, `title`: "Ember Ltd v Vick", `filed`: date("2021-08-13"), `claim_amt`: 23500, `stat`: "decided"},
+  {`dkt_no`: 2219, `title`: "Frost v Nash", `filed`: date("2021-11-03"), `claim_amt`: 7500, `stat`: "open"},
+  {`dkt_no`: 2220, `title`: "Gale v Orme", `filed`: date("2021-12-08"), `claim_amt`: 30500, `stat`: "open"},
+  {`dkt_no`: 2221, `title`: "Hythe Ltd v Platt Ltd", `filed`: date("2022-01-27"), `claim_amt`: 160000, `stat`: "open"},
+  {`dkt_no`: 2222, `title`: "Innes v Quill", `filed`: date("2022-03-29"), `claim_amt`: 39500, `stat`: "open"},
+  {`dkt_no`: 2223, `title`: "Jury v Rowe", `filed`: date("2022-05-17"), `claim_amt`: 130500, `stat`: "decided"},
+  {`dkt_no`: 2224, `title`: "Knox v Sayer", `filed`: date("2022-07-04"), `claim_amt`: 57500, `stat`: "open"},
+  {`dkt_no`: 2225, `title`: "Lisle v Tate", `filed`: date("2022-09-30"), `claim_amt`: 90000, `stat`: "settled"},
+  {`dkt_no`: 2226, `title`: "Mott v Usher", `filed`: date("2022-11-03"), `claim_amt`: 82500, `stat`: "settled"}
+] AS row CREATE (n:`Lawsuit`) SET n = row;
+UNWIND [
+  {`rm_no`: 101, `cap`: 40, `video`: "Y"},
+  {`rm_no`: 102, `cap`: 85, `video`: "N"},
+  {`rm_no`: 204, `cap`: 24, `video`: "Y"},
+  {`rm_no`: 205, `cap`: 60, `video`: "N"},
+  {`rm_no`: 310, `cap`: 120, `video`: "Y"}
+] AS row CREATE (n:`Room`) SET n = row;
+UNWIND [
+  {`a0`: 1, `b0`: "FAM"},
+  {`a0`: 2, `b0`: "FAM"},
+  {`a0`: 3, `b0`: "FAM"},
+  {`a0`: 4, `b0`: "COM"},
+  {`a0`: 5, `b0`: "FAM"},
+  {`a0`: 6, `b0`: "COM"},
+  {`a0`: 7, `b0`: "PRB"},
+  {`a0`: 8, `b0`: "PRB"}
+] AS row MATCH (a:`Judge` {`jid`: row.a0}) MATCH (b:`Division` {`div_code`: row.b0}) CREATE (a)-[r:`DIVISION`]->(b);
+UNWIND [
+  {`a0`: 8101, `b0`: 14},
+  {`a0`: 8108, `b0`: 12},
+  {`a0`: 8115, `b0`: 14},
+  {`a0`: 8122, `b0`: 11},
+  {`a0`: 8129, `b0`: 11},
+  {`a0`: 8136, `b0`: 12},
+  {`a0`: 8143, `b0`: 15},
+  {`a0`: 8150, `b0`: 15},
+  {`a0`: 8157, `b0`: 14},
+  {`a0`: 8164, `b0`: 13},
+  {`a0`: 8171, `b0`: 11},
+  {`a0`: 8178, `b0`: 11},
+  {`a0`: 8185, `b0`: 15}
+] AS row MATCH (a:`Lawyer` {`bar_no`: row.a0}) MATCH (b:`Firm` {`fno`: row.b0}) CREATE (a)-[r:`FIRM`]->(b);
+UNWIND [
+  {`a0`: 2201, `b0`: 2},
+  {`a0`: 2202, `b0`: 5},
+  {`a0`: 2203, `b0`: 7},
+  {`a0`: 2204, `b0`: 3},
+  {`a0`: 2205, `b0`: 8},
+  {`a0`: 2206, `b0`: 1},
+  {`a0`: 2207, `b0`: 3},
+  {`a0`: 2208, `b0`: 3},
+  {`a0`: 2209, `b0`: 1},
+  {`a0`: 2210, `b0`: 3},
+  {`a0`: 2211, `b0`: 1},
+  {`a0`: 2212, `b0`: 3},
+  {`a0`: 2213, `b0`: 5},
+  {`a0`: 2214, `b0`: 7},
+  {`a0`: 2215, `b0`: 2},
+  {`a0`: 2216, `b0`: 5},
+  {`a0`: 2217, `b0`: 5},
+  {`a0`: 2218, `b0`: 3},
+  {`a0`: 2219, `b0`: 5},
+  {`a0`: 2220, `b0`: 1},
+  {`a0`: 2221, `b0`: 4},
+  {`a0`: 2222, `b0`: 4},
+  {`a0`: 2223, `b0`: 7},
+  {`a0`: 2224, `b0`: 6},
+  {`a0`: 2225, `b0`: 5},
+  {`a0`: 2226, `b0`: 4}
+] AS row MATCH (a:`Lawsuit` {`dkt_no`: row.a0}) MATCH (b:`Judge` {`jid`: row.b0}) CREATE (a)-[r:`JUDGE`]->(b);
+UNWIND [
+  {`a0`: 2201, `b0`: 8143},
+  {`a0`: 2202, `b0`: 8129},
+  {`a0`: 2203, `b0`: 8143},
+  {`a0`: 2204, `b0`: 8143},
+  {`a0`: 2205, `b0`: 8129},
+  {`a0`: 2206, `b0`: 8164},
+  {`a0`: 2207, `b0`: 8185},
+  {`a0`: 2208, `b0`: 8143},
+  {`a0`: 2209, `b0`: 8143},
+  {`a0`: 2210, `b0`: 8143},
+  {`a0`: 2211, `b0`: 8164},
+  {`a0`: 2212, `b0`: 8171},
+  {`a0`: 2213, `b0`: 8122},
+  {`a0`: 2214, `b0`: 8101},
+  {`a0`: 2215, `b0`: 8136},
+  {`a0`: 2216, `b0`: 8171},
+  {`a0`: 2217, `b0`: 8150},
+  {`a0`: 2218, `b0`: 8101},
+  {`a0`: 2219, `b0`: 8143},
+  {`a0`: 2220, `b0`: 8143},
+  {`a0`: 2221, `b0`: 8115},
+  {`a0`: 2222, `b0`: 8136},
+  {`a0`: 2223, `b0`: 8143},
+  {`a0`: 2224, `b0`: 8129},
+  {`a0`: 2225, `b0`: 8136},
+  {`a0`: 2226, `b0`: 8150}
+] AS row MATCH (a:`Lawsuit` {`dkt_no`: row.a0}) MATCH (b:`Lawyer` {`bar_no`: row.b0}) CREATE (a)-[r:`PLAINTIFF_ATTY`]->(b);
+UNWIND [
+  {`a0`: 2201, `b0`: 8171},
+  {`a0`: 2202, `b0`: 8150},
+  {`a0`: 2203, `b0`: 8185},
+  {`a0`: 2204, `b0`: 8150},
+  {`a0`: 2205, `b0`: 8101},
+  {`a0`: 2206, `b0`: 8178},
+  {`a0`: 2207, `b0`: 8164},
+  {`a0`: 2208, `b0`: 8178},
+  {`a0`: 2209, `b0`: 8157},
+  {`a0`: 2210, `b0`: 8129},
+  {`a0`: 2211, `b0`: 8185},
+  {`a0`: 2212, `b0`: 8178},
+  {`a0`: 2213, `b0`: 8129},
+  {`a0`: 2214, `b0`: 8178},
+  {`a0`: 2215, `b0`: 8164},
+  {`a0`: 2216, `b0`: 8185},
+  {`a0`: 2217, `b0`: 8129},
+  {`a0`: 2218, `b0`: 8164},
+  {`a0`: 2219, `b0`: 8129},
+  {`a0`: 2220, `b0`: 8101},
+  {`a0`: 2221, `b0`: 8171},
+  {`a0`: 2222, `b0`: 8164},
+  {`a0`: 2223, `b0`: 8122},
+  {`a0`: 2224, `b0`: 8115},
+  {`a0`: 2225, `b0`: 8185},
+  {`a0`: 2226, `b0`: 8164}
+] AS row MATCH (a:`Lawsuit` {`dkt_no`: row.a0}) MATCH (b:`Lawyer` {`bar_no`: row.b0}) CREATE (a)-[r:`DEFENDANT_ATTY`]->(b);
+UNWIND [
+  {`a0`: 2220, `b0`: 2202},
+  {`a0`: 2222, `b0`: 2204},
+  {`a0`: 2224, `b0`: 2209},
+  {`a0`: 2226, `b0`: 2212}
+] AS row MATCH (a:`Lawsuit` {`dkt_no`: row.a0}) MATCH (b:`Lawsuit` {`dkt_no`: row.b0}) CREATE (a)-[r:`APPEAL_OF`]->(b);
+UNWIND [
+  {`a0`: 2201, `b0`: 101, `p`: {`hdate`: date("2023-03-11"), `dur_min`: 170}},
+  {`a0`: 2201, `b0`: 204, `p`: {`hdate`: date("2023-04-17"), `dur_min`: 160}},
+  {`a0`: 2201, `b0`: 205, `p`: {`hdate`: date("2023-07-07"), `dur_min`: 175}},
+  {`a0`: 2202, `b0`: 204, `p`: {`hdate`: date("2023-08-14"), `dur_min`: 150}},
+  {`a0`: 2203, `b0`: 310, `p`: {`hdate`: date("2023-03-28"), `dur_min`: 115}},
+  {`a0`: 2204, `b0`: 101, `p`: {`hdate`: date("2023-07-05"), `dur_min`: 205}},
+  {`a0`: 2204, `b0`: 102, `p`: {`hdate`: date("2023-12-20"), `dur_min`: 225}},
+  {`a0`: 2204, `b0`: 310, `p`: {`hdate`: date("2023-06-08"), `dur_min`: 205}},
+  {`a0`: 2205, `b0`: 310, `p`: {`hdate`: date("2023-01-02"), `dur_min`: 70}},
+  {`a0`: 2207, `b0`: 102, `p`: {`hdate`: date("2023-12-16"), `dur_min`: 155}},
+  {`a0`: 2208, `b0`: 101, `p`: {`hdate`: date("2023-08-16"), `dur_min`: 225}},
+  {`a0`: 2208, `b0`: 204, `p`: {`hdate`: date("2023-05-19"), `dur_min`: 95}},
+  {`a0`: 2209, `b0`: 101, `p`: {`hdate`: date("2023-12-08"), `dur_min`: 145}},
+  {`a0`: 2209, `b0`: 204, `p`: {`hdate`: date("2023-03-13"), `dur_min`: 20}},
+  {`a0`: 2211, `b0`: 204, `p`: {`hdate`: date("2023-02-04"), `dur_min`: 130}},
+  {`a0`: 2212, `b0`: 101, `p`: {`hdate`: date("2023-01-25"), `dur_min`: 205}},
+  {`a0`: 2212, `b0`: 102, `p`: {`hdate`: date("2023-05-05"), `dur_min`: 120}},
+  {`a0`: 2213, `b0`: 102, `p`: {`hdate`: date("2023-08-16"), `dur_min`: 180}},
+  {`a0`: 2214, `b0`: 102, `p`: {`hdate`: date("2023-10-27"), `dur_min`: 110}},
+  {`a0`: 2214, `b0`: 310, `p`: {`hdate`: date("2023-04-07"), `dur_min`: 65}},
+  {`a0`: 2216, `b0`: 204, `p`: {`hdate`: date("2023-07-14"), `dur_min`: 20}},
+  {`a0`: 2216, `b0`: 310, `p`: {`hdate`: date("2023-09-07"), `dur_min`: 230}},
+  {`a0`: 2217, `b0`: 310, `p`: {`hdate`: date("2023-01-01"), `dur_min`: 180}},
+  {`a0`: 2219, `b0`: 204, `p`: {`hdate`: date("2023-10-12"), `dur_min`: 185}},
+  {`a0`: 2220, `b0`: 102, `p`: {`hdate`: date("2023-10-16"), `dur_min`: 45}},
+  {`a0`: 2220, `b0`: 204, `p`: {`hdate`: date("2023-01-24"), `dur_min`: 230}},
+  {`a0`: 2220, `b0`: 310, `p`: {`hdate`: date("2023-06-07"), `dur_min`: 120}},
+  {`a0`: 2221, `b0`: 101, `p`: {`hdate`: date("2023-09-20"), `dur_min`: 100}},
+  {`a0`: 2221, `b0`: 310, `p`: {`hdate`: date("2023-08-11"), `dur_min`: 110}},
+  {`a0`: 2222, `b0`: 101, `p`: {`hdate`: date("2023-03-25"), `dur_min`: 115}},
+  {`a0`: 2222, `b0`: 102, `p`: {`hdate`: date("2023-03-19"), `dur_min`: 120}},
+  {`a0`: 2223, `b0`: 101, `p`: {`hdate`: date("2023-02-06"), `dur_min`: 40}},
+  {`a0`: 2223, `b0`: 205, `p`: {`hdate`: date("2023-08-27"), `dur_min`: 80}},
+  {`a0`: 2224, `b0`: 204, `p`: {`hdate`: date("2023-06-14"), `dur_min`: 70}},
+  {`a0`: 2225, `b0`: 101, `p`: {`hdate`: date("2023-06-06"), `dur_min`: 225}}
+] AS row MATCH (a:`Lawsuit` {`dkt_no`: row.a0}) MATCH (b:`Room` {`rm_no`: row.b0}) CREATE (a)-[r:`HEARING`]->(b) SET r = row.p;

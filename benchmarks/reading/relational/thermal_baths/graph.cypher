@@ -1,0 +1,98 @@
+CREATE CONSTRAINT IF NOT EXISTS FOR (n:`Operator`) REQUIRE n.`Operator_ID` IS UNIQUE;
+CREATE CONSTRAINT IF NOT EXISTS FOR (n:`Bath`) REQUIRE n.`Bath_ID` IS UNIQUE;
+CREATE CONSTRAINT IF NOT EXISTS FOR (n:`Spring`) REQUIRE n.`Spring_ID` IS UNIQUE;
+UNWIND [
+  {`Operator_ID`: 1, `Operator`: "Aqua Regia Group", `Headquarters`: "Vienna", `Revenue_in_Million`: 172.5, `Num_of_Employees`: 2040, `Founded`: 1990},
+  {`Operator_ID`: 2, `Operator`: "Thermae Holding", `Headquarters`: "Milan", `Revenue_in_Million`: 155.1, `Num_of_Employees`: 660, `Founded`: 1959},
+  {`Operator_ID`: 3, `Operator`: "Vitalis Leisure", `Headquarters`: "Munich", `Revenue_in_Million`: 97.7, `Num_of_Employees`: 1780, `Founded`: 1994},
+  {`Operator_ID`: 4, `Operator`: "Blue Source", `Headquarters`: "Reykjavik", `Revenue_in_Million`: 208.9, `Num_of_Employees`: 640, `Founded`: 1964},
+  {`Operator_ID`: 5, `Operator`: "Danubia Wellness", `Headquarters`: "Budapest", `Revenue_in_Million`: 61.8, `Num_of_Employees`: 1980, `Founded`: 1959},
+  {`Operator_ID`: 6, `Operator`: "Nordbad", `Headquarters`: "Munich", `Revenue_in_Million`: 145.4, `Num_of_Employees`: 150, `Founded`: 1937},
+  {`Operator_ID`: 7, `Operator`: "Calida Resorts", `Headquarters`: "Vienna", `Revenue_in_Million`: 220.0, `Num_of_Employees`: 2450, `Founded`: 1966}
+] AS row CREATE (n:`Operator`) SET n = row;
+UNWIND [
+  {`Bath_ID`: 1, `Name`: "Royal Springs", `Country`: "Hungary", `Architectural_Style`: "Baroque", `Opened`: 1896, `Num_of_Pools`: 12, `Entry_Price_EUR`: 19, `Annual_Visitors_in_Thousand`: 1375},
+  {`Bath_ID`: 2, `Name`: "Therme Aurach", `Country`: "Austria", `Architectural_Style`: "Baroque", `Opened`: 2008, `Num_of_Pools`: 5, `Entry_Price_EUR`: 66, `Annual_Visitors_in_Thousand`: 1007},
+  {`Bath_ID`: 3, `Name`: "Kiraly Court", `Country`: "Hungary", `Architectural_Style`: "Art Nouveau", `Opened`: 1908, `Num_of_Pools`: 4, `Entry_Price_EUR`: 38, `Annual_Visitors_in_Thousand`: 915},
+  {`Bath_ID`: 4, `Name`: "Lava Lagoon", `Country`: "Iceland", `Architectural_Style`: "Modern", `Opened`: 1841, `Num_of_Pools`: 11, `Entry_Price_EUR`: 20, `Annual_Visitors_in_Thousand`: 1109},
+  {`Bath_ID`: 5, `Name`: "Terme Serena", `Country`: "Italy", `Architectural_Style`: "Neoclassical", `Opened`: 1863, `Num_of_Pools`: 18, `Entry_Price_EUR`: 43, `Annual_Visitors_in_Thousand`: 972},
+  {`Bath_ID`: 6, `Name`: "Emperor Baths", `Country`: "Austria", `Architectural_Style`: "Neoclassical", `Opened`: 1890, `Num_of_Pools`: 9, `Entry_Price_EUR`: 59, `Annual_Visitors_in_Thousand`: 1111},
+  {`Bath_ID`: 7, `Name`: "Salt Grotto", `Country`: "Germany", `Architectural_Style`: "Neoclassical", `Opened`: 1922, `Num_of_Pools`: 14, `Entry_Price_EUR`: 39, `Annual_Visitors_in_Thousand`: 616},
+  {`Bath_ID`: 8, `Name`: "Therme Waldsee", `Country`: "Germany", `Architectural_Style`: "Art Nouveau", `Opened`: 1883, `Num_of_Pools`: 5, `Entry_Price_EUR`: 47, `Annual_Visitors_in_Thousand`: 1079},
+  {`Bath_ID`: 9, `Name`: "Moss Valley Pools", `Country`: "Iceland", `Architectural_Style`: "Modern", `Opened`: 1959, `Num_of_Pools`: 19, `Entry_Price_EUR`: 16, `Annual_Visitors_in_Thousand`: 442},
+  {`Bath_ID`: 10, `Name`: "Terme Antiche", `Country`: "Italy", `Architectural_Style`: "Neoclassical", `Opened`: 1864, `Num_of_Pools`: 8, `Entry_Price_EUR`: 45, `Annual_Visitors_in_Thousand`: 948},
+  {`Bath_ID`: 11, `Name`: "Crystal Springs", `Country`: "Germany", `Architectural_Style`: "Baroque", `Opened`: 1934, `Num_of_Pools`: 18, `Entry_Price_EUR`: 51, `Annual_Visitors_in_Thousand`: 832},
+  {`Bath_ID`: 12, `Name`: "Pasha Baths", `Country`: "Hungary", `Architectural_Style`: "Neoclassical", `Opened`: 1907, `Num_of_Pools`: 4, `Entry_Price_EUR`: 20, `Annual_Visitors_in_Thousand`: 533},
+  {`Bath_ID`: 13, `Name`: "Alpine Therme", `Country`: "Austria", `Architectural_Style`: "Neoclassical", `Opened`: 2013, `Num_of_Pools`: 12, `Entry_Price_EUR`: 33, `Annual_Visitors_in_Thousand`: 406},
+  {`Bath_ID`: 14, `Name`: "Steam Cove", `Country`: "Iceland", `Architectural_Style`: "Neoclassical", `Opened`: 1857, `Num_of_Pools`: 10, `Entry_Price_EUR`: 70, `Annual_Visitors_in_Thousand`: 1053},
+  {`Bath_ID`: 15, `Name`: "Villa Fonte", `Country`: "Italy", `Architectural_Style`: "Modern", `Opened`: 1882, `Num_of_Pools`: 13, `Entry_Price_EUR`: 55, `Annual_Visitors_in_Thousand`: 102},
+  {`Bath_ID`: 16, `Name`: "Linden Springs", `Country`: "Germany", `Architectural_Style`: "Art Nouveau", `Opened`: 1828, `Num_of_Pools`: 5, `Entry_Price_EUR`: 17, `Annual_Visitors_in_Thousand`: 606},
+  {`Bath_ID`: 17, `Name`: "Old Mint Baths", `Country`: "Hungary", `Architectural_Style`: "Modern", `Opened`: 1992, `Num_of_Pools`: 4, `Entry_Price_EUR`: 60, `Annual_Visitors_in_Thousand`: 1060}
+] AS row CREATE (n:`Bath`) SET n = row;
+UNWIND [
+  {`Spring_ID`: 1, `Spring`: "Eskow Source", `Temperature_C`: 56.3, `Depth_m`: 1420, `Flow_Litres_per_Min`: 570, `Main_Mineral`: "Sodium"},
+  {`Spring_ID`: 2, `Spring`: "Bravstrom Well", `Temperature_C`: 50.3, `Depth_m`: 1300, `Flow_Litres_per_Min`: 1480, `Main_Mineral`: "Sulphur"},
+  {`Spring_ID`: 3, `Spring`: "Zellani Source", `Temperature_C`: 42.8, `Depth_m`: 700, `Flow_Litres_per_Min`: 230, `Main_Mineral`: "Iron"},
+  {`Spring_ID`: 4, `Spring`: "Selez Well", `Temperature_C`: 47.9, `Depth_m`: 160, `Flow_Litres_per_Min`: 3070, `Main_Mineral`: "Sulphur"},
+  {`Spring_ID`: 5, `Spring`: "Eskani Source", `Temperature_C`: 56.2, `Depth_m`: 120, `Flow_Litres_per_Min`: 1610, `Main_Mineral`: "Calcium"},
+  {`Spring_ID`: 6, `Spring`: "Jarnby Well", `Temperature_C`: 77.7, `Depth_m`: 1150, `Flow_Litres_per_Min`: 1310, `Main_Mineral`: "Sulphur"},
+  {`Spring_ID`: 7, `Spring`: "Aldstrom Source", `Temperature_C`: 59.8, `Depth_m`: 1690, `Flow_Litres_per_Min`: 290, `Main_Mineral`: "Calcium"},
+  {`Spring_ID`: 8, `Spring`: "Drenova Well", `Temperature_C`: 61.0, `Depth_m`: 470, `Flow_Litres_per_Min`: 1530, `Main_Mineral`: "Sulphur"},
+  {`Spring_ID`: 9, `Spring`: "Norsen Source", `Temperature_C`: 71.8, `Depth_m`: 570, `Flow_Litres_per_Min`: 1350, `Main_Mineral`: "Silica"},
+  {`Spring_ID`: 10, `Spring`: "Istholt Well", `Temperature_C`: 61.6, `Depth_m`: 1590, `Flow_Litres_per_Min`: 2200, `Main_Mineral`: "Silica"},
+  {`Spring_ID`: 11, `Spring`: "Gormray Source", `Temperature_C`: 51.9, `Depth_m`: 500, `Flow_Litres_per_Min`: 680, `Main_Mineral`: "Sulphur"},
+  {`Spring_ID`: 12, `Spring`: "Wexby Well", `Temperature_C`: 32.3, `Depth_m`: 1710, `Flow_Litres_per_Min`: 1710, `Main_Mineral`: "Calcium"},
+  {`Spring_ID`: 13, `Spring`: "Halova Source", `Temperature_C`: 44.5, `Depth_m`: 20, `Flow_Litres_per_Min`: 210, `Main_Mineral`: "Sulphur"},
+  {`Spring_ID`: 14, `Spring`: "Corholt Well", `Temperature_C`: 40.6, `Depth_m`: 360, `Flow_Litres_per_Min`: 2760, `Main_Mineral`: "Iron"},
+  {`Spring_ID`: 15, `Spring`: "Zelletti Source", `Temperature_C`: 27.3, `Depth_m`: 1720, `Flow_Litres_per_Min`: 1660, `Main_Mineral`: "Sulphur"},
+  {`Spring_ID`: 16, `Spring`: "Halard Well", `Temperature_C`: 42.0, `Depth_m`: 1380, `Flow_Litres_per_Min`: 780, `Main_Mineral`: "Silica"},
+  {`Spring_ID`: 17, `Spring`: "Orlley Source", `Temperature_C`: 56.2, `Depth_m`: 630, `Flow_Litres_per_Min`: 1840, `Main_Mineral`: "Sodium"},
+  {`Spring_ID`: 18, `Spring`: "Quenray Well", `Temperature_C`: 76.5, `Depth_m`: 120, `Flow_Litres_per_Min`: 120, `Main_Mineral`: "Iron"},
+  {`Spring_ID`: 19, `Spring`: "Kelmont Source", `Temperature_C`: 36.7, `Depth_m`: 1300, `Flow_Litres_per_Min`: 1060, `Main_Mineral`: "Silica"},
+  {`Spring_ID`: 20, `Spring`: "Lundberg Well", `Temperature_C`: 44.2, `Depth_m`: 420, `Flow_Litres_per_Min`: 2240, `Main_Mineral`: "Sodium"},
+  {`Spring_ID`: 21, `Spring`: "Haletti Source", `Temperature_C`: 70.2, `Depth_m`: 1150, `Flow_Litres_per_Min`: 580, `Main_Mineral`: "Sulphur"},
+  {`Spring_ID`: 22, `Spring`: "Aldholt Well", `Temperature_C`: 34.1, `Depth_m`: 50, `Flow_Litres_per_Min`: 850, `Main_Mineral`: "Sodium"}
+] AS row CREATE (n:`Spring`) SET n = row;
+UNWIND [
+  {`a0`: 1, `b0`: 4},
+  {`a0`: 2, `b0`: 6},
+  {`a0`: 3, `b0`: 6},
+  {`a0`: 4, `b0`: 1},
+  {`a0`: 5, `b0`: 4},
+  {`a0`: 6, `b0`: 2},
+  {`a0`: 7, `b0`: 5},
+  {`a0`: 8, `b0`: 5},
+  {`a0`: 9, `b0`: 2},
+  {`a0`: 10, `b0`: 4},
+  {`a0`: 11, `b0`: 3},
+  {`a0`: 12, `b0`: 6},
+  {`a0`: 13, `b0`: 4},
+  {`a0`: 14, `b0`: 4},
+  {`a0`: 15, `b0`: 7},
+  {`a0`: 16, `b0`: 1},
+  {`a0`: 17, `b0`: 1}
+] AS row MATCH (a:`Bath` {`Bath_ID`: row.a0}) MATCH (b:`Operator` {`Operator_ID`: row.b0}) CREATE (a)-[r:`OPERATOR`]->(b);
+UNWIND [
+  {`a0`: 1, `b0`: 15},
+  {`a0`: 2, `b0`: 11},
+  {`a0`: 3, `b0`: 3},
+  {`a0`: 4, `b0`: 4},
+  {`a0`: 5, `b0`: 13},
+  {`a0`: 6, `b0`: 3},
+  {`a0`: 7, `b0`: 3},
+  {`a0`: 8, `b0`: 4},
+  {`a0`: 9, `b0`: 10},
+  {`a0`: 10, `b0`: 5},
+  {`a0`: 11, `b0`: 6},
+  {`a0`: 12, `b0`: 6},
+  {`a0`: 13, `b0`: 5},
+  {`a0`: 14, `b0`: 7},
+  {`a0`: 15, `b0`: 11},
+  {`a0`: 16, `b0`: 12},
+  {`a0`: 17, `b0`: 7},
+  {`a0`: 18, `b0`: 14},
+  {`a0`: 19, `b0`: 13},
+  {`a0`: 20, `b0`: 12},
+  {`a0`: 21, `b0`: 5},
+  {`a0`: 22, `b0`: 7}
+] AS row MATCH (a:`Spring` {`Spring_ID`: row.a0}) MATCH (b:`Bath` {`Bath_ID`: row.b0}) CREATE (a)-[r:`BATH`]->(b);
