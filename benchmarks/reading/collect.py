@@ -48,7 +48,7 @@ def example(
             candidate.features,
             "expect" not in question and suite.is_right(question, candidate.query),
             bool(candidate.unread)
-            or outcomes.accepted(lattice.question, candidate, 1).status != "answered"
+            or outcomes.accepted(lattice, candidate, 1).status != "answered"
             or outcomes.is_arbitrary(candidate, outcome(candidate)),
             outcome(candidate),
             max(1, sum(bool(column.attribute or column.function) for column in candidate.sketch.outputs)),

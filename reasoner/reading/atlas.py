@@ -151,10 +151,30 @@ class Sort:
         own = {*map(lexicon.singular, self.words)}
         ranked = [a for a in texts if own.issuperset(map(lexicon.singular, a.words))]
         called = [a for word in ("name", "title", "details") for a in texts if a.words[-1:] == (word,)]
-        ranked += [a for a in called if all(repeats(word, self.words) for word in a.words[:-1])] + called
+        called = [a for a in called if "other" not in a.words]
+        ranked += [
+            a for a in called if all(repeats(word, self.words + self.short_name) for word in a.words[:-1])
+        ] + called
         ranked += [a for a in texts if len(a.words) == 2 and a.words[0] in own and a.words[1] in CALLED]
         ranked += [a for a in texts if a.is_unique and not a.is_id and len(texts) <= 2]
         return None if self.naming else next(iter(ranked), None)
+
+    @cached_property
+    def short_name(self) -> tuple[str, ...]:
+        """What its key calls it, where that is not its label: `FuneralDirectors` has a `director_id`."""
+        *stem, last = self.key.words if self.key and self.key.words else ("",)
+        is_label = [*map(lexicon.singular, stem)] == [*map(lexicon.singular, self.words)]
+        is_other = any(
+            repeats(word, step.target.words[-1:])
+            for step in self.steps
+            if step.to_one and step.forward and step.back.to_one
+            for word in stem
+        )
+        return (
+            tuple(stem)
+            if last == "id" and not (is_label or is_other) and all(map(lexicon.is_common, stem))
+            else ()
+        )
 
     @cached_property
     def is_category(self) -> bool:

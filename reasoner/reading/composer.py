@@ -78,7 +78,7 @@ class Composer:
         if outcomes.is_arbitrary(candidates[0], run(0)):
             return outcomes.unranked(candidates[0])
         if confidence >= gate.fitted().threshold:
-            return outcomes.accepted(lattice.question, candidates[0], confidence)
+            return outcomes.accepted(lattice, candidates[0], confidence)
         return outcomes.doubted(lattice, candidates, confidence)
 
     def _outcome(self, candidate: Candidate) -> gate.Outcome:

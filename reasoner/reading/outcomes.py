@@ -50,9 +50,9 @@ def _namesakes(question: Question, sketch: Sketch) -> tuple[int, Named] | None:
     return None
 
 
-def accepted(question: Question, best: Candidate, confidence: float) -> Reading:
+def accepted(lattice: Lattice, best: Candidate, confidence: float) -> Reading:
     sketch, linked = best.sketch, _linked(best.sketch)
-    if shared := _namesakes(question, sketch):
+    if shared := _namesakes(lattice.question, sketch):
         i, named = shared
         close = []
         for entity in named.entities[:CHOICES]:
@@ -70,7 +70,7 @@ def accepted(question: Question, best: Candidate, confidence: float) -> Reading:
             close=tuple(close),
             best=best.query,
         )
-    return Reading("answered", _corrections(sketch), best.query, confidence, linked, best=best.query)
+    return Reading("answered", _notes(lattice, sketch), best.query, confidence, linked, best=best.query)
 
 
 def is_arbitrary(best: Candidate, outcome: gate.Outcome) -> bool:
@@ -83,8 +83,10 @@ def unranked(best: Candidate) -> Reading:
     return Reading("unsupported", message, linked=_linked(best.sketch), best=best.query, unread=("top",))
 
 
-def _corrections(sketch: Sketch) -> str | None:
-    notes = []
+def _notes(lattice: Lattice, sketch: Sketch) -> str | None:
+    """The remark that was passed over, and each value that was not read as it was typed."""
+    aside = lattice.aside
+    notes = [f"Took '{lattice.question.typed(0, aside[-1] + 1)}' for a remark."] if aside else []
     for move in sketch.moves():
         if move.tag.kind in ("name", "filter") and {"value:typo", "value:part"} & dict(move.features).keys():
             value = move.tag.meaning.value

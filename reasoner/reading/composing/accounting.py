@@ -95,6 +95,7 @@ def judge(lattice: Lattice, i: int, echo: float, is_carried: bool, is_apt: bool)
         is_plain = not PLAIN_VERBS.isdisjoint(lexicon.lemmas(word))
         kind = "apt" if is_apt else "plain" if is_plain else "near" if echo > WEAK_ECHO else "strange"
         where += (("skip_verb", 1), (f"skip_verb:{kind}", 1), ("skip_verb_uncarried", not is_carried))
+        where += (("skip_verb_of_us", question[i - 1] in ("we", "i")),)
         where += (("skip_verb_unlike", 0 if is_apt else 1 - echo),)
         return Skip(where, not is_apt and echo < WEAK_ECHO and not (is_carried and is_plain))
     where += (("skip_noun", 1), ("skip_noun_unlike", 1 - echo), ("skip_modifier", not is_head))
@@ -138,6 +139,13 @@ def _is_carried(
             return True
     if not following and sketch.pending.negation:
         return True
+    if (
+        earlier
+        and earlier[-1].tag.kind == "attribute"
+        and earlier[-1].tag.end == i
+        and question[i].endswith("ed")
+    ):
+        return True  # "the best score achieved"
     if (
         not earlier
         or earlier[-1].role.startswith("output")
@@ -268,7 +276,8 @@ def account(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> tuple[Featur
             is_named = any(step.link.own_words and not _is_said(sketch, step) for step in nearest)
             features += (("skip_verb_over_named", is_named and not is_other_verb),)
             features += (("skip_verb_over_other_verb", (1 - echo) * is_other_verb),)
-        is_swapped = echo < 1 and "skip_verb" not in dict(skip.features) and _takes_its_place(i, moves)
+        is_noun = "skip_verb" not in dict(skip.features) and lexicon.base(question[i], "n")
+        is_swapped = echo < 1 and bool(is_noun) and _takes_its_place(i, moves)
         features += (("skip_in_place_of_term", is_swapped),)
         if (
             skip.is_unread

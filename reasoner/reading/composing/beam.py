@@ -17,6 +17,8 @@ WIDTH = 20
 ALIKE = 10  # at most this many with the same operators waiting, so that the beam stays varied
 SLACK = 11.0  # a sketch that costs this much more than the best is dropped
 BONUS = 2.0  # the most that a rule is expected to take off a cost
+OWED = ("when", "where")
+DEBT = 3.0  # what it will cost in the end to have passed over one of these
 MAX_VARS = 14
 NOTHING_PENDING = Pending()
 UNNAMED = ("extreme", "versus")  # their adjective may be all that says what they measure
@@ -53,7 +55,9 @@ class Beam:
         for i in range(size):
             sketches = self._best(jobs[i])
             if lattice.free[i]:
-                jobs[i + 1] += [_Job(sketch.cost, sketch) for sketch in sketches]
+                is_owed = lattice.question[i] in OWED and (i == 0 or i in lattice.further_questions)
+                passed = [s._replace(cost=s.cost + DEBT) for s in sketches] if is_owed else sketches
+                jobs[i + 1] += [_Job(sketch.cost, sketch) for sketch in passed]
             tags = [
                 t._replace(features=skip_features(lattice, i)) if t.kind == "skip" else t
                 for t in lattice.tags[i]

@@ -48,8 +48,9 @@ def _worst_moves(sketch: Sketch, finishing: Features, weights: Weights) -> dict[
 def compose(lattice: Lattice, weights: Weights) -> list[Candidate]:
     """The cheapest first. Of several ways to the same query, only the cheapest is kept."""
     finished = [
-        (sketch.cost + weights.cost(features), sketch, features, unread)
+        (spent + weights.cost(features), sketch, features, unread)
         for open_ in Beam(lattice, weights).search()
+        for spent in [sum(weights.cost(move.features) for move in open_.moves())]
         for sketch, features, unread in finish(lattice, open_)
     ]
     found: dict[Query, Candidate] = {}

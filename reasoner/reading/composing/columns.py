@@ -1,11 +1,12 @@
 """The columns of a reading's table: those that were asked for, and a few that help to read them."""
 
+from reasoner.reading.atlas import Attribute
 from reasoner.reading.composing.branches import is_of_any_sort
 from reasoner.reading.composing.sketch import OPEN, Column, Sketch
 
 SPARE = 2  # columns that were not asked for
 OF_AN_EDGE = 3  # properties that stand for it
-WIDE = 3  # with more columns than this, those of a thing say enough of it
+WIDE = 4  # with more columns than this, those of a thing say enough of it
 
 
 def asked_columns(sketch: Sketch) -> list[Column]:
@@ -21,9 +22,22 @@ def asked_columns(sketch: Sketch) -> list[Column]:
         elif sort.link:
             attributes = sorted(sort.attributes.values(), key=lambda attribute: "name" not in attribute.words)
             columns += [Column(column.var, attribute) for attribute in attributes[:OF_AN_EDGE] if not own]
-        elif not own or (sort.naming and len(sketch.outputs) <= WIDE and {*own}.isdisjoint(sort.naming)):
+        elif not own:
             columns.append(column)
+        elif len(sketch.outputs) <= WIDE and not any(_tells_which(attribute) for attribute in own):
+            called = None if sort.naming else sort.display or sort.key
+            columns.append(Column(column.var, called))
     return list(dict.fromkeys(columns))
+
+
+def _tells_which(attribute: Attribute) -> bool:
+    sort = attribute.sort
+    return (
+        attribute in sort.naming
+        or attribute is sort.display
+        or "name" in attribute.words[-1:]
+        or (attribute is sort.key and not sort.naming)
+    )
 
 
 def shown_columns(sketch: Sketch) -> list[Column]:
@@ -34,7 +48,11 @@ def shown_columns(sketch: Sketch) -> list[Column]:
     called = [Column(var, sort.display) for var, sort in things if sort.display]
     keys = [Column(var, sort.key) for var, sort in things if sort.key and sort.key not in sort.naming]
     spare = dict.fromkeys(called + _reason(sketch, columns) + keys * (len(columns) > 1))
-    return columns + [column for column in spare if column not in columns and not sketch.exists][:SPARE]
+    described = {c.var for c in sketch.outputs if c.attribute} & {
+        c.var for c in sketch.outputs if c[1:] == (None, None)
+    }
+    room = 0 if sketch.exists else max(0, SPARE - len(described))
+    return columns + [column for column in spare if column not in columns][:room]
 
 
 def _reason(sketch: Sketch, columns: list[Column]) -> list[Column]:

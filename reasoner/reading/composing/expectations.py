@@ -33,7 +33,7 @@ def number_features(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Iter
         ):
             is_plain = Column(move.var, move.tag.meaning[0]) in sketch.outputs
             yield f"figure_of_many:{is_table}:{question[0] == 'how'}", is_plain
-            is_list = is_table or sketch.orders or sketch.ranks or {"are", "list", "all"} & {*question.words}
+            is_list = is_table or sketch.orders or sketch.ranks or {"are", "list"} & {*question.words}
             yield "one_total_of_many", is_plain and not is_list and question[move.tag.start] == "total"
     for column in sketch.outputs:
         if column.function and column.attribute:

@@ -11,10 +11,13 @@ from reasoner.reading.composing.shape import are_plain, busy_vars, shape_feature
 from reasoner.reading.composing.sketch import (
     SHARES,
     Column,
+    Condition,
     Sketch,
     Var,
     changed,
     grown,
+    is_single,
+    with_condition,
 )
 from reasoner.reading.composing.unread import unread_function_words
 from reasoner.reading.english.lexicon import singular, verbness
@@ -22,7 +25,7 @@ from reasoner.reading.english.tables import BE, DO, HAVE, NEGATIONS, RELATIVES, 
 from reasoner.reading.question import Question
 from reasoner.reading.tagging.lattice import Lattice
 from reasoner.reading.tagging.operators import is_broken_down
-from reasoner.reading.tagging.tags import Features
+from reasoner.reading.tagging.tags import Features, Filter
 
 MONEY = frozenset({"sale", "payment", "expense", "donation"})
 
@@ -42,12 +45,23 @@ def _columns(lattice: Lattice, sketch: Sketch) -> Variants:
         return
     if not outputs:
         return
-    is_measured = any(column.function for column in outputs)
+    measured = {column[:2] for column in outputs if column.function}
+    outputs = tuple(  # "the average size of each type? List the type and the size"
+        c
+        for c in outputs
+        if c.function or c in groups or c[:2] not in measured or not (c.attribute and c.attribute.is_quantity)
+    )
+    is_measured = bool(measured)
+    is_subject = (
+        next((m.role for m in sketch.moves() if m.role.startswith(("group", "output"))), "") == "group"
+    )
     shown = tuple(
         g
         for g in groups
         if not any(
-            c.var == g.var and not c.function and (c.attribute is g.attribute or not g.attribute)
+            c.var == g.var
+            and not c.function
+            and (c.attribute is g.attribute or not (g.attribute or is_subject))
             for c in outputs
         )
     )
@@ -56,6 +70,11 @@ def _columns(lattice: Lattice, sketch: Sketch) -> Variants:
         ("output_twice", len(outputs) - len(set(outputs))),
     )
     question = lattice.question
+    amounts = [c for c in outputs if c.attribute and c.attribute.is_quantity and c not in groups]
+    if amounts and groups and not (is_measured or sketch.ranks) and _are_many(sketch, amounts):
+        summed = tuple(c._replace(function="sum") if c in amounts else c for c in outputs)
+        is_asked = is_broken_down(question, 0) or question[0] == "how"  # "units sold by shop"
+        yield sketch._replace(outputs=tuple(dict.fromkeys(shown + summed))), ((f"sum_of_each:{is_asked}", 1),)
     is_terse = question.is_content(0) and not lattice.free[0]
     is_tallied = is_terse or is_broken_down(question, 0)
     if sketch.ranks or not (
@@ -72,6 +91,15 @@ def _columns(lattice: Lattice, sketch: Sketch) -> Variants:
                 sketch._replace(outputs=(*shown, Column(counted.var, amount, "sum"))),
                 (("unsaid_count", 1),),
             )
+
+
+def _are_many(sketch: Sketch, columns: list[Column]) -> bool:
+    """A group has several values of each column."""
+    fixed = sketch.vars
+    for group in sketch.groups:
+        if not group.attribute or group.attribute.is_unique:
+            fixed = with_condition(fixed, group.var, Condition("and", False, Filter(None, "named")))
+    return not any(is_single(sketch._replace(vars=fixed), column.var) for column in columns)
 
 
 def _leaves(lattice: Lattice, sketch: Sketch) -> Variants:

@@ -79,7 +79,8 @@ def is_idle_word(question: Question, i: int) -> bool:
     is_subject = (
         before in ("who", "that", "which", "not") or i - 1 in question.capitals or lexicon.is_plural(before)
     )
-    is_request = word in REQUESTS and not is_subject  # not "who return goods"
+    is_noun = before in ("the", "a", "an") or after == "-"
+    is_request = word in REQUESTS and not (is_subject or is_noun)  # not "who return goods"
     return word in HARMLESS or is_request or bool(IDLE & lemmas or LIGHT_VERBS & lemmas)
 
 

@@ -1,5 +1,6 @@
 """Words such as "indirectly", "only" and "descending", which belong to some part of a whole reading."""
 
+from reasoner.reading.composing.accounting import used_terms
 from reasoner.reading.composing.measures import Variants
 from reasoner.reading.composing.shape import are_plain
 from reasoner.reading.composing.sketch import (
@@ -11,10 +12,12 @@ from reasoner.reading.composing.sketch import (
     grown,
     with_condition,
 )
+from reasoner.reading.english.likeness import SURE
 from reasoner.reading.english.tables import SCALES
 from reasoner.reading.tagging.lattice import Lattice
 from reasoner.reading.tagging.tags import Features, Operator
 
+ADVERBS = {"day": ["daily"], "year": ["annual"], "annum": ["annual"]}
 ENDINGS = frozenset({"end", "to", "until", "left", "termination", "expiry"})
 
 
@@ -24,7 +27,14 @@ def place_marks(lattice: Lattice, sketch: Sketch) -> Variants:
     for name, value in sketch.marks:
         vars_ = sketch.vars
         steps = [(i, var.step) for i, var in enumerate(vars_) if var.step]
-        if name != "mark":
+        if name == "per":
+            periodic = (
+                target for target in used_terms(sketch) if isinstance(target, tuple) and target[0].is_quantity
+            )
+            said = [str(value), *ADVERBS.get(str(value), ())]
+            if not any(lattice.terms.echo(word, target) > SURE for target in periodic for word in said):
+                return
+        elif name != "mark":
             sketch = _directed(lattice, sketch, name, value)
         elif value in ("chain", "ended", "ever"):
             fit = [

@@ -38,9 +38,14 @@ class Gap:
         )
         self.all = frozenset(question.words[start:end])
         self.kind = next((kind for kind, words in KINDS if not words.isdisjoint(self.words)), "none")
-        if self.words[-1:] == (",",) and PREPOSITIONS.issuperset(self.words[:-1]):  # "A, B or C"
+        bare = self.words[:-1] if self.words[-1:] == ("the",) else self.words
+        if bare[-1:] == (",",) and PREPOSITIONS.issuperset(bare[:-1]):  # "A, B or C"
             joiner = next((word for word in question.words[end : end + 8] if word in ("and", "or")), "and")
-            is_choice = joiner == "or" and end - 2 not in lattice.valued and end in lattice.valued
+            is_choice = (
+                joiner == "or"
+                and start - 1 not in lattice.valued
+                and not lattice.valued.isdisjoint((end, end + 1))
+            )
             self.kind = "stop" if is_choice else joiner  # "which is older, A or B"
         self.is_empty = start == end
         self.has_verb = any(
@@ -161,7 +166,7 @@ class Placer:
                 is_return = var.step is not None and first is var.step.back
                 if var.sort.link and var.step and first.forward != var.step.forward:
                     continue
-                if first.to_one and (is_return or (first in taken and gap.kind not in ("or", "and"))):
+                if first.to_one and (is_return or (first in taken and gap.kind != "or")):
                     continue
                 if first in taken and gap.kind not in ("and", "or") and _is_bare(sketch, i, first):
                     continue  # it says no more than the branch that is there, which can be returned to

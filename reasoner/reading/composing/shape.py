@@ -12,7 +12,9 @@ from reasoner.reading.composing.sketch import (
     Move,
     Sketch,
     ancestors,
+    is_one_of_many,
     link_to,
+    owner,
 )
 from reasoner.reading.english.tables import BE, MEANS
 from reasoner.reading.tagging.lattice import Lattice
@@ -55,6 +57,12 @@ def shape_features(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Itera
                 f"unsaid_owner:{use}:{near is not None and near.to_one}:{var.sort in lattice.heard_sorts}",
                 1,
             )
+        if step and not var.said and not var.sort.link:
+            is_denied = any(c.negated for c in var.conditions) and is_one_of_many(vars_, i)
+            yield "negation_below_unsaid", is_denied
+            is_timed = any(m.var == i and "guess:time" in dict(m.features) for m in moves)
+            own = vars_[owner(vars_, i)].sort.attributes.values()
+            yield "time_of_unsaid", is_timed and any(attribute.is_time for attribute in own)
         if step and (not step.source.link or var.parent == 0):
             yield from _unsaid_step_features(lattice, sketch, i, step)
         for found in filters:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from reasoner.reading.atlas import Attribute, Link, Path, Sort, Step
@@ -120,7 +121,7 @@ class Sketch(NamedTuple):
     exists: bool = False
     or_is_loose: bool = False  # "A or B and C" is A, or else both of the others
     whole: Vars = ()  # what a share is of
-    cost: float = 0.0  # this and what follows are no part of its meaning
+    cost: float = 0.0  # as the search expects it. This and what follows are no part of its meaning
     trail: Move | None = None
 
     @property
@@ -190,6 +191,12 @@ def is_single(sketch: Sketch, i: int, source: int | None = None) -> bool:
     steps += [(var.parent, var.step)] if var.step else []
     fixed = [step for near, step in steps if near != source and is_single(sketch, near, i)]
     return any(step.to_one for step in fixed) or (len(fixed) == 2 and var.sort.link is not None)
+
+
+def is_one_of_many(vars_: Vars, i: int) -> bool:
+    """Its owner may have several of these."""
+    line = takewhile(lambda at: at != owner(vars_, i), ancestors(vars_, i))
+    return any((step := vars_[at].step) and not step.to_one for at in line)
 
 
 def link_to(vars_: Vars, i: int) -> Condition:

@@ -23,13 +23,10 @@ def _covered(moves: list[Move]) -> set[int]:
 def _question_words(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
     """ "why", a "who" that gets a date, and a second question that gets no column: "and who makes it?"."""
     question = lattice.question
-    if question[0] == "why" or wh_unmet(lattice, sketch, moves) == 1:
+    if (question[0] == "why" and moves[0].tag.start) or wh_unmet(lattice, sketch, moves) == 1:
         yield 0
-    last = max((move.tag.start for move in moves if move.role.startswith("output")), default=0)
-    for i in range(last + 1, question.size):
-        is_asked = question[i] in ("who", "where", "when") or question.says(i, "how much")
-        if is_asked and question[i - 1] in ("and", ":") and {"it", "them"} & {*question.words[i : i + 4]}:
-            yield i
+    last = max((move.tag.end for move in moves if move.role.startswith("output")), default=0)
+    yield from (i for i in lattice.further_questions if i >= last)
 
 
 def _unlabelled_nouns(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:

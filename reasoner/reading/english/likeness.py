@@ -151,7 +151,7 @@ def _by_spelling(asked: str, named: str) -> Likeness | None:
             return Likeness(0.8 if lexicon.is_word(named) and len(named) > STEM else 0.88, "shortened")
         is_clipped = (not lexicon.is_word(named) and len(named) > 3) or set(named[1:]).isdisjoint("aeiouy")
         if is_clipped and re.match(".*".join(map(re.escape, named)), asked):
-            return Likeness(0.8 if set(named[1:]) & set("aeiou") else 0.86, "shortened")
+            return Likeness(0.8 if set(named[1:]) & set("aeiou") else 0.87, "shortened")
     if len(named) <= STEM < len(asked) - 2 and asked.startswith(named):  # "cap" is a word, or a capacity
         return Likeness(0.66, "shortened")
     if len(named) > len(asked) and named.startswith(asked) and not lexicon.is_common(asked):

@@ -5,6 +5,7 @@ import re
 from reasoner.reading.english.tables import NUMBERS
 
 _NUMBER = rf"(?:\d[\d,.]*|{'|'.join(NUMBERS)})"
+_PERIOD = "minute|hour|day|week|month|year"
 _REORDERINGS = [
     (re.compile(pattern), plain)
     for pattern, plain in (
@@ -20,6 +21,23 @@ _REORDERINGS = [
         (r"\b([a-z]{3,}) by \1\b", r"for each \1"),
         # "tickets opened in May, how many?"
         (r"^(?![Hh]ow )([^,?.]+)[,:] how many\W*$", r"how many \1"),
+        # "that last an hour", "how long does a ride last"
+        (r"\b(that|which|[a-z]{3,}s) last (?=an? |over |under |more |less |longer |at |\d)", r"\1 take "),
+        (r"(?i)(\bhow (?:long|many (?:minutes|hours|days))\b.*\w) last(?= on average|\W*$)", r"\1 take"),
+        (rf"\b({_NUMBER}) and a half\b", lambda found: f"{NUMBERS.get(found[1], found[1])}.5"),
+        (r"\bhalf an hour\b", "30 minutes"),
+        (rf"\b(than|over|under|least|most) an? ({_PERIOD})\b", r"\1 1 \2"),
+        (rf"\ban? ({_PERIOD}) or (more|less|longer)\b", r"1 \1 or \2"),
+        # "Last names only."
+        (r"([.?] [A-Za-z ]+) only(?=\.?$)", r"\1"),
+        # "Taken together, how many minutes"
+        (
+            r"^(?:Taken together|Altogether|In total|Adding (?:it |them )?(?:all )?up), (.+?)(?=[.?]|$)",
+            r"\1 in total",
+        ),
+        (r"(?i)\be-mail", "email"),
+        (r"(?i)\b(?:sorted |ordered )?(?:from )?a(?: to |-)z\b", "alphabetically"),
+        (r"(?i)\b(?:sorted |ordered )?(?:from )?z(?: to |-)a\b", "in descending alphabetical order"),
         (r"\bin all(?=\s*(?:[.?]|$))", "in total"),
         (r"(?<!\d)(?<!\d )% of\b", " percent of"),
     )

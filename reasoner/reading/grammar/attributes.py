@@ -1,7 +1,6 @@
 """Rules for words that name a property."""
 
 from collections.abc import Iterator
-from itertools import takewhile
 
 from reasoner.reading.atlas import Attribute
 from reasoner.reading.composing.sketch import (
@@ -11,8 +10,8 @@ from reasoner.reading.composing.sketch import (
     Pending,
     Sketch,
     Test,
-    ancestors,
     changed,
+    is_one_of_many,
     owner,
     with_condition,
 )
@@ -20,7 +19,7 @@ from reasoner.reading.english import lexicon
 from reasoner.reading.english.lexicon import verbness
 from reasoner.reading.english.tables import GENERIC, SCALES
 from reasoner.reading.grammar.use import LISTED, Readings, Use, with_output, with_rank
-from reasoner.reading.tagging.operators import DISTINCT, is_broken_down
+from reasoner.reading.tagging.operators import DISTINCT
 from reasoner.reading.tagging.tags import Features, Filter
 
 SUMMED = frozenset({"amount", "cost", "spend", "value", "revenue", "total"})  # "what did we spend on"
@@ -64,7 +63,11 @@ def attribute(use: Use) -> Readings:
         return  # in "films released", the films are what is asked for
     for result, role, more in _attribute_roles(use, sketch, named):
         if role == "output_attribute":
-            if use.tag.end - 1 in use.lattice.valued and use.lattice.question.is_content(use.tag.end):
+            if (
+                use.tag.start in use.lattice.valued
+                and use.tag.end == use.tag.start + 1
+                and last not in named.words[-1:]
+            ):
                 more += (("value_as_output", 1),)  # "open matters" are not the days on which they were opened
             if is_participle and use.sketch.role == "name" and outputs:
                 continue  # "where was Ann born" does not ask when
@@ -88,6 +91,8 @@ def _as_thing(use: Use, sketch: Sketch, named: Attribute) -> Readings:
     waits = sketch.pending._replace(negation=False, limit=0) != Pending()
     if named.field.type != "text" or named.is_id or waits or not sketch.outputs or verbness(word) > 0.5:
         return
+    if use.gap.asks or (use.gap.kind == "and" and sketch.role.startswith("output")):
+        return
     is_name = named in (*named.sort.naming, named.sort.display) or named.is_unique
     if "name" not in word and (is_name or lexicon.categories(word)[:1] == ["person"]):
         vars_ = changed(sketch.vars, use.var, said=sketch.vars[use.var].said or "noun")
@@ -108,7 +113,8 @@ def _attribute_roles(use: Use, sketch: Sketch, named: Attribute) -> Readings:
     elif pending.extreme or (pending.by and named.is_ordered):
         yield from _measured(use, sketch, named)
     elif pending.each:
-        if not (pending.counts or pending.functions):
+        is_rate = named.is_quantity and "unsaid_head:attribute" in dict(use.tag.features)  # "per month"
+        if not (pending.counts or pending.functions or is_rate):
             groups = (*sketch.groups, *(Column(x, part) for part in use.tag.meaning))
             yield sketch._replace(groups=groups, pending=pending._replace(each=False)), "group", ()
     elif pending.mode:
@@ -145,7 +151,10 @@ def _attribute_roles(use: Use, sketch: Sketch, named: Attribute) -> Readings:
         yield (
             sketch._replace(vars=vars_, pending=pending._replace(negation=False)),
             "missing",
-            (("never_missing", lacking.op == "missing" and named.field.count >= named.sort.count),),
+            (
+                ("missing_event", named.is_time and verbness(use.lattice.question[use.tag.start]) > 0.5),
+                ("never_missing", lacking.op == "missing" and named.field.count >= named.sort.count),
+            ),
         )
     else:
         yield from _shown(use, sketch._replace(pending=done), named)
@@ -165,6 +174,8 @@ def _lacking(named: Attribute) -> Filter:
 def _counts(use: Use, named: Attribute) -> Iterator[tuple[Column, Features]]:
     """ "how many authors", where each book has one: the different ones, or the books."""
     said = f"{not DISTINCT.isdisjoint(use.gap.all)}"
+    if any(c.filter and c.filter.attribute is named for c in use.sketch.vars[use.var].conditions):
+        said = "given"
     yield (
         Column(use.var, named, "count"),
         (
@@ -186,6 +197,8 @@ def _shown(use: Use, sketch: Sketch, named: Attribute) -> Readings:
                 "output_count",
                 (("share_of_sum", 1),),
             )
+        return
+    if pending.much and not named.is_quantity:
         return
     if pending.counts and pending.functions in ((), ("sum",)):
         options += [((column,), features) for column, features in _counts(use, named)]
@@ -219,7 +232,6 @@ def _shown(use: Use, sketch: Sketch, named: Attribute) -> Readings:
     is_many = question[use.tag.start] in ("number", "amount") or question[use.tag.end - 1] == "much"
     is_listing = lexicon.is_plural(question[use.tag.end - 1]) or not LISTING.isdisjoint(use.gap.all)
     is_many = is_many or not (sketch.outputs or is_listing or SUMMED.isdisjoint(named.words))
-    is_many = is_many or pending.each or is_broken_down(question, use.tag.end)
     if named.is_quantity and not pending.functions and (pending.counts or pending.much or is_many):
         options.append(((Column(x, named, "sum"),), (("unsaid_sum", 1), ("sum_is_unsaid", 1))))
     if named.is_quantity and pending.functions == ("sum",):
@@ -264,9 +276,7 @@ def _measured(use: Use, sketch: Sketch, named: Attribute) -> Readings:
     is_modifier = any(
         t.kind == "thing" and not dict(t.features).get("doubt") for t in use.lattice.tags_at(use.tag.end)
     )
-    line = takewhile(lambda i: i != owner(sketch.vars, x), ancestors(sketch.vars, x))
-    is_of_many = any((step := sketch.vars[i].step) and not step.to_one for i in line)
-    is_of_many = is_of_many and named.is_quantity and not function
+    is_of_many = is_one_of_many(sketch.vars, x) and named.is_quantity and not function
     manner = "by" if pending.by else adjective is None
     options = [(function, "")]
     if named.is_quantity and (function == "sum" or (function is None and x > 0)):

@@ -8,6 +8,7 @@ from reasoner.reading.composing.sketch import (
     Test,
     Var,
     changed,
+    is_one_of_many,
     negated_branch,
     owner,
     with_condition,
@@ -44,7 +45,7 @@ def narrow(use: Use) -> Readings:
     found: Filter = tag.meaning
     negated, found = pending.negation != found.negated, found._replace(negated=False)
     guesses = tuple((name, -value) for name, value in tag.features if name.startswith("guess:"))
-    features = _preposition(use, found.attribute)
+    features = (*_preposition(use, found.attribute), ("guess_on_named", bool(guesses) and var.said == "name"))
     if (
         gap.is_empty
         and sketch.role in ("name", "filter")
@@ -83,6 +84,10 @@ def narrow(use: Use) -> Readings:
         or any(c.filter and c.filter.attribute is found.attribute for v in sketch.vars for c in v.conditions)
     ):
         features += (*guesses, ("guess_as_before", 1))
+    elif "guess:time" in dict(guesses) and gap.kind in ("and", "or") and sketch.trail and not gap.has_verb:
+        features += (
+            ("guess_unlike_before", any("guess:time" in dict(m.tag.features) for m in sketch.moves())),
+        )
     elif (
         guesses
         and found.attribute
@@ -160,6 +165,8 @@ def narrow(use: Use) -> Readings:
         return  # "took A but not B" needs a branch of its own
     elif use.join == "or" and not var.conditions:
         return
+    if "but" in gap.all and not use.path and is_denied_inside(use.sketch, x, gap):
+        return  # nor does "has birds but no female bird" speak of the same bird
     if (
         negated and x and not var.conditions and var.said != "noun" and use.sketch.role == "verb"
     ):  # "make no cow cheese"
@@ -232,6 +239,14 @@ def extreme(use: Use) -> Readings:
         measure = Column(x, attribute, waiting.functions[-1])
         ranked = with_rank(sketch, Column(owner(sketch.vars, x)), measure, 1 if descending else -1)
         yield ranked._replace(tip=x), "rank", (("operator_held", -1),)
+    if (
+        attribute.is_quantity
+        and not (before_noun or said or waiting.functions)
+        and is_one_of_many(sketch.vars, x)
+    ):
+        summed = Column(x, attribute, "sum")  # "who spent the most"
+        ranked = with_rank(sketch, Column(owner(sketch.vars, x)), summed, 1 if descending else -1)
+        yield ranked._replace(tip=x), "extreme", (*features, ("extreme_of_sum", 1))
     ranked = with_rank(sketch, Column(x), Column(x, attribute), 1 if descending else -1)
     ranked = ranked._replace(
         pending=ranked.pending._replace(functions=waiting.functions, counts=waiting.counts)

@@ -75,8 +75,18 @@ def noun(use: Use) -> Readings:
             ):
                 vars_ = grown(vars_, var.parent, path[1:], said=True)
                 tip = len(vars_) - 1
+        elif (
+            var.said
+            and not pending.negation
+            and any(v.parent == x and v.step is path[0] and v.step_said for v in vars_)
+        ):
+            features += (("role_again", 1),)  # "for each coach, give the coach's name"
         else:
-            vars_ = grown(vars_, x, path, said=True)
+            is_denied = pending.negation and bool(var.said) and not use.path  # "were never the lead of"
+            vars_ = grown(vars_, x, path, negated=is_denied, said=True)
+            sketch = sketch._replace(
+                pending=sketch.pending._replace(negation=sketch.pending.negation and not is_denied)
+            )
             tip = len(vars_) - 1
     sketch = sketch._replace(vars=vars_)
     question = use.lattice.question
@@ -86,7 +96,7 @@ def noun(use: Use) -> Readings:
     if tag.meaning.is_counted:
         sketch = sketch._replace(pending=_counting(sketch.pending))
     waits = pending.counts or pending.most or pending.test or pending.each or pending.mode
-    if waits and tag.start in use.lattice.modifiers and not path:  # "how many film ratings" counts no films
+    if waits and tag.end in use.lattice.modifiers and not path:  # "how many film ratings" counts no films
         yield sketch._replace(tip=tip), "thing", (*features, ("noun_as_modifier", 1))
         features += (("modifier_takes_operator", 1),)
     for ranked, extra in _role_ranks(use, sketch, tip) if path else ((sketch, ()),):

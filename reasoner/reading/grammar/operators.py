@@ -23,10 +23,14 @@ def tally(sketch: Sketch, tag: Tag, gap: Gap) -> Readings:
     if name == "order" and sketch.role == "order" and gap.kind != "and":  # "by price, descending"
         orders = (*sketch.orders[:-1], (sketch.orders[-1][0], value < 0))
         yield sketch._replace(orders=orders), sketch.role, ()
-    elif name in ("mark", "direction", "order"):
+    elif name in ("mark", "direction", "order", "per"):
         yield sketch._replace(marks=(*sketch.marks, (name, value))), sketch.role, ()
     elif name == "functions":
         yield from _summed(sketch, value)
+    elif name == "measure":
+        for measure in (*sketch.outputs, *(item.measure for item in sketch.measured)):
+            if measure.function == value or (measure.function == "count" and value == "sum"):
+                yield sketch._replace(outputs=(*sketch.outputs, measure)), "output_count", ()
     elif name == "counts":
         counted = Column(OPEN, None, "count")
         if pending.order or pending.by:

@@ -1,7 +1,7 @@
 """Rules for words that name a relation."""
 
 from reasoner.reading.atlas import reverse
-from reasoner.reading.composing.sketch import Also, Column, ancestors, changed, grown, negated_link, owner
+from reasoner.reading.composing.sketch import Also, Column, ancestors, changed, grown, negated_branch, owner
 from reasoner.reading.english.lexicon import is_plural
 from reasoner.reading.english.tables import PREPOSITIONS
 from reasoner.reading.grammar.use import Readings, Use, say_steps, with_rank
@@ -23,6 +23,7 @@ def verb(use: Use) -> Readings:
         return
     if not use.path:
         yield from _object_before(use)
+        yield from _said_again(use)
         yield from _same_object(use)
         earlier = list(_same_earlier_object(use))
         yield from earlier
@@ -48,9 +49,18 @@ def _object_before(use: Use) -> Readings:
     sketch, path = use.sketch, use.tag.meaning
     if said := say_steps(use, sketch.vars, reverse(path)):
         top = list(ancestors(sketch.vars, use.var))[len(path) - 1]
-        vars_ = negated_link(said[0], top) if sketch.pending.negation else said[0]
+        vars_ = negated_branch(said[0], top) if sketch.pending.negation else said[0]
         pending = sketch.pending._replace(negation=False)
         yield sketch._replace(vars=vars_, pending=pending, tip=use.var), "verb_back", said[1]
+
+
+def _said_again(use: Use) -> Readings:
+    """ "For each coach, the number of fencers coached" has one relation, and not two."""
+    sketch, path = use.sketch, use.tag.meaning
+    steps = [var.step for i, var in enumerate(sketch.vars) if use.var in (i, var.parent) and var.step_said]
+    is_last = not _next_word(use)[:1].isalnum() and use.gap.kind not in ("and", "or")
+    if is_last and not sketch.pending.negation and any(step and step.link is path[0].link for step in steps):
+        yield sketch, "verb_back", (("verb_again", 1),)
 
 
 def _same_object(use: Use) -> Readings:
@@ -100,6 +110,7 @@ def _object_after(use: Use) -> Readings:
     vars_, var, pending = sketch.vars, sketch.vars[x], sketch.pending
     features: Features = (
         ("verb_of_unsaid", not var.said and sketch.role not in ("filter", "extreme")),
+        ("verb_of_us", bool(var.said) and use.lattice.question[use.tag.start - 1] in ("we", "i")),
         ("verb_turns_voice", use.gap.kind == "and" and "verb_other_voice" in dict(use.tag.features)),
         (
             "they_ignored",

@@ -13,7 +13,7 @@ from reasoner.reading.english.tables import (
 )
 from reasoner.reading.question import SENTENCE_ENDS
 from reasoner.reading.tagging.hearing import BEFORE_REQUEST, Hearing
-from reasoner.reading.tagging.operators import OPERATOR_WORDS
+from reasoner.reading.tagging.operators import OPERATOR_WORDS, is_choice
 from reasoner.reading.tagging.tags import Noun, Tag
 
 Found = Iterator[Tag]
@@ -122,7 +122,14 @@ def _wh(heard: Hearing, i: int, sort: Sort) -> Found:
     may_act = is_named and kind not in (["place"], ["time"], ["event"])
     if word.startswith("who") and not sort.humanity and not may_act and all(map(lexicon.is_word, sort.words)):
         return
-    features = [(f"wh:{word}", 1.0), ("wh_unheard", float(not is_near))]
+    offered = {v.sort for v in heard.values if v.filter.op == "named" and question[v.end] == "or"}
+    if offered and i == 0 and is_choice(question) and sort not in offered:
+        return  # "which is older, A or B" is answered by one of the two
+    features = [
+        (f"wh:{word}", 1.0),
+        ("wh_unheard", float(not is_near)),
+        ("wh_unspoken", sort not in heard.spoken_of),
+    ]
     if word.startswith("who"):
         features.append(("who_unfit", 1 - sort.humanity))
     elif word == "where":

@@ -91,7 +91,7 @@ def versus_tags(
     if phrases.said[end] or op == "=":
         return
     for i in question.past(
-        end, {"the", "that", "those", "of", "any", "all", "every", "in", "its", "their", "our"}
+        end, {"the", "that", "those", "of", "any", "all", "every", "in", "its", "their", "our", "overall"}
     ):
         function = AGGREGATES.get(question[i])
         if not function and (found := superlative(question, i)) and found[1] in GENERIC:
@@ -112,7 +112,10 @@ def versus_tags(
                     Filter(attribute, op, other),
                     (*features, *tag.features, ("two_attributes", 1)),
                 )
-    if question[end] in POSSESSIVES:  # "than their own manager"
+    again = [t.end for t in phrases.attributes[end + (question[end] == "the")] if t.meaning[0] is attribute]
+    of = next((i for i in (*again, end + 1) if question[i] == "of" and question[i + 1] in POSSESSIVES), None)
+    if question[end] in POSSESSIVES or of:  # "than their own manager", "than that of their manager"
+        end = of + 1 if of else end
         own = Versus(attribute, op, "max" if op[0] == ">" else "min", is_own=True)
         stop = end + 1 + (question[end + 1] == "own")
         yield Tag(start, stop, "versus", attribute.sort, own, features)

@@ -96,7 +96,8 @@ def _comparisons(question: Question, i: int, today: date) -> Iterator[Said]:
         sign = SCALES[grade[1]].sign if grade and grade[0] == "er" else OPEN_ENDS.get(beyond)
         if question[end] in ("onwards", "onward", "+"):
             yield Said(end + 1, ">=", value)
-        if question[end] in ("to", "through") and (high := _literal(question, end + 1, today)):
+        to = end + question.says(end, "up to")
+        if question[to] in ("to", "through") and (high := _literal(question, to + 1, today)):
             yield from _range(value, *high)
         if sign and not _literal(question, end + 2, today):
             adjective = grade[1] if grade else "late" if beyond in TEMPORAL else None

@@ -1,10 +1,11 @@
 """Conditions and values, joined to the attributes that they may be on."""
 
 from reasoner.reading.atlas import YEARS
-from reasoner.reading.english.lexicon import is_plural, verbness
+from reasoner.reading.english.lexicon import base, is_plural, verbness
 from reasoner.reading.english.tables import BE, GENERIC, HAVE, LINKING, NUMBERS
 from reasoner.reading.tagging import literals
 from reasoner.reading.tagging.comparisons import (
+    MIN_FIT,
     comparative_before,
     comparer_first,
     days_apart,
@@ -14,6 +15,7 @@ from reasoner.reading.tagging.comparisons import (
 from reasoner.reading.tagging.conditions import Said, comparers
 from reasoner.reading.tagging.fitting import TEXT_OPS, direction, fit_condition, turned_op
 from reasoner.reading.tagging.flags import flag, lacking, opposite_flag
+from reasoner.reading.tagging.limits import past_a_limit
 from reasoner.reading.tagging.names import Value
 from reasoner.reading.tagging.operators import is_limit, superlative
 from reasoner.reading.tagging.phrases import Found, Phrases, filter_tag
@@ -38,6 +40,7 @@ def filter_tags(phrases: Phrases) -> Found:
             extremes,
             opposite_flag,
             lacking,
+            past_a_limit,
             _month,
             _tally,
         ):
@@ -109,16 +112,29 @@ def _condition_after(phrases: Phrases, tag: Tag) -> Found:
                 turned_op(phrases.terms, attribute, op, adjective),
                 tag.features,
             )
-        if (found := superlative(question, i)) and BE.intersection(between):
-            sign = found[2] * direction(phrases.terms, attribute, found[1])
-            yield Tag(
-                tag.start,
-                found[0],
-                "extreme",
-                tag.sort,
-                Extreme(attribute, sign > 0, False),
-                tag.features,
-            )
+        if found := superlative(question, i):
+            yield from _extreme_after(phrases, tag, between, *found)
+
+
+def _extreme_after(
+    phrases: Phrases, tag: Tag, between: list[str], end: int, adjective: str | None, sign: int
+) -> Found:
+    """ "whose age is the highest", "which costs the most", "seats the most people", "opened first"."""
+    question, attribute = phrases.question, tag.meaning[0]
+    features = tag.features
+    if BE.isdisjoint(between):
+        end += adjective is None and question[end] in ("people", "money")
+        is_verb = any(base(word, "v") for word in question.words[tag.start : tag.end])
+        fit = (
+            phrases.terms.measures(adjective).get(attribute, (0, 0))[0]
+            if adjective
+            else attribute.is_quantity
+        )
+        if between not in ([], ["the"]) or question.is_content(end) or not is_verb or fit < MIN_FIT:
+            return
+        features += (("extreme_after_verb", 1),)
+    sign *= direction(phrases.terms, attribute, adjective)
+    yield Tag(tag.start, end, "extreme", tag.sort, Extreme(attribute, sign > 0, False), features)
 
 
 def _condition_first(phrases: Phrases, i: int, said: Said) -> Found:

@@ -7,6 +7,7 @@ from reasoner.reading.atlas import NAME_PARTS, Attribute, Link, Sort, content, r
 from reasoner.reading.english import lexicon
 from reasoner.reading.english.tables import (
     FUNCTION_WORDS,
+    STORED_UNITS,
     TECHNICAL,
 )
 
@@ -27,10 +28,21 @@ def sort_terms(sort: Sort) -> Iterator[Term]:
         own = tuple(word for word in sort.words if word not in TECHNICAL) or sort.words
         yield Term(sort, own, sort.words)
         yield Term(sort, ("".join(sort.words),))
-    owner = (*sort.words, *(sort.link.head.words + sort.link.tail.words if sort.link else ()))
+        if sort.short_name:
+            yield Term(sort, sort.short_name, sort.words, "key")
+    called = (*sort.words, *sort.short_name)
+    owner = (*called, *(sort.link.head.words + sort.link.tail.words if sort.link else ()))
     for attribute in sort.attributes.values():
         words = content(attribute.words)
-        own = tuple(w for w in words if attribute.is_reference or not repeats(w, sort.words)) or words
+        own = tuple(w for w in words if attribute.is_reference or not repeats(w, called)) or words
+        units = (
+            tuple(w for w in own[1:] if w in STORED_UNITS and "per" not in attribute.words)
+            if attribute.is_quantity
+            else ()
+        )
+        if units:  # `length_km` is a length, and so many kilometres
+            own = tuple(w for w in own if w not in units)
+            yield Term((attribute,), units[-1:], owner + words, "unit")
         yield Term((attribute,), own, owner + words)
         yield Term((attribute,), (_glued(attribute.key),), owner)
         if attribute.is_time and (ends := [PERIOD_ENDS[w] for w in attribute.words if w in PERIOD_ENDS]):

@@ -7,15 +7,20 @@ from reasoner.reading.english import lexicon
 from reasoner.reading.english.likeness import SURE
 from reasoner.reading.english.tables import (
     BE,
+    DETERMINERS,
     DO,
     FUNCTION_WORDS,
     HAVE,
+    LIMITS,
     NEGATIONS,
+    POSSESSIVES,
     PREPOSITIONS,
     REQUESTS,
+    UNITS,
     VALUE_WORDS,
 )
 from reasoner.reading.question import SENTENCE_ENDS, SYMBOLS, Question
+from reasoner.reading.tagging.asides import aside
 from reasoner.reading.tagging.literals import number
 from reasoner.reading.tagging.names import Names, Value
 from reasoner.reading.tagging.operators import OPERATOR_WORDS
@@ -25,7 +30,7 @@ MENTIONS_KEPT = 28  # at one position
 WORSE_BY = 0.55  # than the best mention of the same span: not worth a tag
 BEFORE_REQUEST = SENTENCE_ENDS | {"", ",", "and", "also", "please", "you", "i", "to", "then", "would", "me"}
 # Before a number these are more than prepositions.
-BOUNDS = ("over", "under", "within", "about", "around", "=")
+BOUNDS = ("over", "under", "within", "about", "around", "=", "out")
 
 
 class Hearing:
@@ -39,20 +44,25 @@ class Hearing:
             for i in range(question.size)
             if question.content[i] and not self.free[i] and i not in self.settled
         ]
+        self.aside = [i for i in aside(question, self._is_label) if not question.is_marked(i)]
+        for i in self.aside:
+            self.free[i] = True
+        open_ = [i for i in open_ if not self.free[i]]
         self.loudness: dict[str, float] = {}  # of each word of the schema
         for i in open_:
             for word, like in terms.likes(question[i]).items():
                 self.loudness[word] = max(self.loudness.get(word, 0), like.score)
         found = names.find(question, lambda i: self.best_likeness(i) > SURE)
         self.values = given + [
-            self._doubted(v) for v in found if self.settled.isdisjoint(range(v.start, v.end))
+            self._doubted(v)
+            for v in found
+            if self.settled.isdisjoint(range(v.start, v.end)) and (v.is_exact or v.start not in self.aside)
         ]
         self.valued = {i for value in self.values if value.is_exact for i in range(value.start, value.end)}
         for i in self.valued:
             is_alone = any(value.is_exact and (value.start, value.end) == (i, i + 1) for value in self.values)
-            self.free[i] = self.free[i] and not (
-                question.is_marked(i) or (is_alone and question[i] in PREPOSITIONS)
-            )
+            is_needed = is_alone and (question[i] in PREPOSITIONS or i in self.aside)
+            self.free[i] = self.free[i] and not (question.is_marked(i) or is_needed)
         self.heard_sorts = {value.sort for value in self.values if value.is_exact}
         self.mentions = [mention for i in open_ for mention in self._mentions(i)]
         self.heard_links: dict[Link, float] = {}
@@ -63,6 +73,12 @@ class Hearing:
             elif isinstance(target, Link):
                 clarity = 1 - mention.doubt - mention.missing / 2
                 self.heard_links[target] = max(self.heard_links.get(target, 0), clarity)
+        sure = (m.term.target for m in self.mentions if m.is_sure)
+        self.spoken_of = self.heard_sorts | {target[0].sort for target in sure if isinstance(target, tuple)}
+
+    def _is_label(self, i: int) -> bool:
+        sorts = (sort for sort in self.terms.atlas.sorts if not sort.link)
+        return any(self.terms.echo(self.question[i], sort) == 1 for sort in sorts)
 
     def _doubted(self, value: Value) -> Value:
         is_word = value.end == value.start + 1 and not self.question.is_marked(value.start)
@@ -82,6 +98,8 @@ class Hearing:
             return False  # "who made one film"
         if word == "per":
             return False
+        if word in ("put", "include", "add") and question[i - 1] in SENTENCE_ENDS:  # "Include their names."
+            return question[i + 1] in DETERMINERS
         if word in REQUESTS and question[i - 1] in BEFORE_REQUEST:
             if question[i + 1] in ("and", ",", "of") and self.best_likeness(i) > SURE:  # "name and age of"
                 return False
@@ -93,16 +111,20 @@ class Hearing:
         return word in FUNCTION_WORDS or not (word[0].isalnum() or word in SYMBOLS)
 
     def _is_bound(self, i: int) -> bool:
-        """ "under 30", "under the age of 30"."""
+        """ "under 30", "under the age of 30", "over budget", "out of stock"."""
         question = self.question
-        noun = question.past(i + 1, {"the", "a", "an"})[-1]
-        is_named = question[i] in ("over", "under") and question.is_content(noun)
-        value = noun + 1 + (question[noun + 1] == "of")
-        is_measure = is_named and any(
-            a.is_quantity and self.terms.echo(question[noun], (a,)) > SURE
+        if number(question, i + 1):
+            return question[i] != "out"
+        noun = question.past(i + 1, POSSESSIVES | {"the", "a", "an", "of"})[-1]
+        is_before_noun = question[i] in ("over", "under", "within") or (
+            question.says(i, "out of") and noun == i + 2
+        )
+        if not is_before_noun or lexicon.singular(question[noun]) in UNITS:
+            return False
+        return question[noun] in LIMITS or any(
+            a.is_quantity and self.terms.echo(question[noun], (a,)) == 1 and not self._is_label(noun)
             for a in self.terms.atlas.attributes
         )
-        return bool(number(question, i + 1) or (is_measure and number(question, value)))
 
     def _rank(self, mention: Mention) -> tuple[float, bool]:
         """Where more labels have a property than are kept, those of the question's own values come first."""
@@ -128,6 +150,7 @@ class Hearing:
         least: dict[int, float] = {}
         kept = []
         outdone = _outdone(list(best.values()), i in self.valued, lexicon.verbness(question[i]) > 0.5)
+        spelt = {m.end for m in best.values() if m.is_sure and not m.doubt}
         labels = {m.end for m in best.values() if not _flaw(m) and isinstance(m.term.target, Sort)}
         for mention in [m for m in list(best.values())[:MENTIONS_KEPT] if not outdone(m)]:
             worse = _flaw(mention) - least.setdefault(mention.end, _flaw(mention))
@@ -136,6 +159,8 @@ class Hearing:
                 if "converse" in mention.ties:
                     continue
                 features.append(("another_is_exact", 1))
+            elif mention.end in spelt and {*mention.ties} - {"derived", "joined"}:
+                features.append(("another_is_spelt_so", 1))
             target = mention.term.target
             if isinstance(target, tuple) and mention.end in labels and (mention.missing or mention.ties):
                 features.append(("label_is_exact", 1))

@@ -6,7 +6,7 @@ from datetime import date
 from reasoner.reading.atlas import YEARS, Attribute, Sort
 from reasoner.reading.english.lexicon import is_plural
 from reasoner.reading.english.likeness import SURE
-from reasoner.reading.english.tables import NUMBERS, PEOPLE
+from reasoner.reading.english.tables import BE, DO, NUMBERS, PEOPLE
 from reasoner.reading.question import Question
 from reasoner.reading.tagging.asking import asked_attributes, vague_nouns
 from reasoner.reading.tagging.filters import filter_tags
@@ -55,9 +55,11 @@ class Lattice(Hearing):
         self.heads |= {i for i in positions if question[i] in PEOPLE}
         plain = [t for t in nouns if t.kind != "verb" and dict(t.features).get("doubt", 0) < 0.2]
         following = {t.start for t in plain if is_plural(question[t.end - 1]) and t.kind != "attribute"}
-        self.modifiers = {  # where a noun of the schema only says which sort of another is meant
-            t.start for t in plain if t.end in following and not is_plural(question[t.end - 1])
+        inner = {i for t in plain for i in range(t.start + 1, t.end)}
+        self.modifiers = {  # the ends of the nouns that only say which sort of another is meant
+            t.end for t in plain if t.end in following - inner and not is_plural(question[t.end - 1])
         }
+        self.further_questions = {i for i in positions if _asks_more(question, i)}
         self.joiners = {  # the "or" of "two or more" joins nothing
             i
             for t in tags
@@ -150,6 +152,14 @@ class Lattice(Hearing):
                     *((f"inside_{kind}", 1.0) for kind in sorted(inside)),
                 )
             )
+
+
+def _asks_more(question: Question, i: int) -> bool:
+    """ ", and where is it", ", and who runs them"."""
+    if question[i] not in ("who", "where", "when", "how", "what") or question[i - 1] not in ("and", ":"):
+        return False
+    is_inverted = question[i + 1] in BE | DO and question[i] != "who"
+    return is_inverted or question[i] == "how" or not {"it", "them"}.isdisjoint(question.words[i : i + 4])
 
 
 def _is_as_good(other: Tag, tag: Tag, owners: set[Sort | None]) -> bool:

@@ -197,7 +197,8 @@ class Names:
             if len(word) <= len(code) or not re.match(".*".join(code.lower()), word):
                 continue
             fit = max((cosine(word, named) for named in attribute.words), default=0.0)
-            fit = 1.0 if CODED_IN.get(word, frozenset()).intersection(attribute.words) else fit
+            names = {name for short in attribute.words for name in (short, *lexicon.expansions(short))}
+            fit = 1.0 if CODED_IN.get(word, frozenset()) & names else fit
             if (len(code) > 2 and (code.isupper() or word.startswith(code.lower()))) or fit > 0.4:
                 features = (("value:code", 1.0), ("code_unfit", max(0.0, 0.6 - fit) / len(code)))
                 yield Value(i, i + 1, attribute.sort, Filter(attribute, "=", (code,)), features, False)

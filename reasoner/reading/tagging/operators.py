@@ -27,6 +27,7 @@ AGGREGATES = {
 EXTREMES = {"most": 1, "top": 1, "maximum": 1, "max": 1, "least": -1, "fewest": -1, "minimum": -1, "min": -1}
 COUNTS = ("number", "numbers", "count", "counts", "amount", "quantity")
 DISTINCT = frozenset({"different", "distinct", "unique"})
+PERIODS = ("hour", "day", "night", "week", "month", "year", "annum")
 SHARES = ("percentage", "percent", "proportion", "share", "fraction")
 FREQUENT = ("common", "frequent", "popular", "prevalent", "usual", "commonly", "frequently", "often")
 DESCENDING = frozenset({"descending", "decreasing", "reverse", "reversed", "desc", "descendingly"})
@@ -134,6 +135,15 @@ def superlative(question: Question, i: int) -> tuple[int, str | None, int] | Non
     return (i + 1, None, EXTREMES[word]) if word in EXTREMES else None
 
 
+def is_choice(question: Question) -> bool:
+    """ "which is older, A or B"."""
+    words = question.words
+    is_compared = any(
+        graded(word) or word in (*EXTREMES, "more", "less", "fewer", "first", "last") for word in words
+    )
+    return is_compared and "or" in words and not {",", ":", "-"}.isdisjoint(words[: words.index("or")])
+
+
 def counting(question: Question, i: int) -> Found:
     word = question[i]
     if question.says(i, "how many times") or question.says(i, "number of times"):
@@ -167,6 +177,8 @@ def aggregating(question: Question, i: int) -> Found:
     word = question[i]
     if word in AGGREGATES:
         yield _tag(i, i + 1, "functions", AGGREGATES[word])
+    if word in AGGREGATES and question[i - 1] in ("the", "and") and not question[i + 1][:1].isalnum():
+        yield _tag(i, i + 1, "measure", AGGREGATES[word], kind="tally")  # "list the name and the total"
     if word in ("combined", "altogether", "totals", "overall", "summed") or (
         word in ("total", "average") and question[i - 1] in ("in", "on")
     ):
@@ -243,7 +255,7 @@ def is_breakdown(question: Question, i: int) -> bool:
         return False
     rest = list(takewhile(question.is_content, range(i + 1, question.size)))
     is_bare = bool(rest) and not any(question.is_marked(n) or is_plural(question[n]) for n in rest)
-    is_last = bool(rest) and question[rest[-1] + 1] in ("", ".", "?", "please")
+    is_last = bool(rest) and question[rest[-1] + 1] in ("", ".", "?", ",", "please")
     is_ranked = any(
         w in ORDERING or w == "top" or superlative(question, n) for n, w in enumerate(question.words)
     )
@@ -296,7 +308,7 @@ def ordering(question: Question, i: int) -> Found:
         yield _tag(i, found[0], "direction", found[1:], kind="tally")
     told = [word for word in question.words[i:] + question.words[:i][::-1] if word in DESCENDING | ASCENDING]
     sign = -1 if told and told[0] in DESCENDING else 1
-    if question[i] in ORDERING:
+    if question[i] in ORDERING and (question[i] != "arranged" or question[i + 1] in ORDERING | {"by", "in"}):
         end = question.past(i, ORDERING | ORDER_WORDS)[-1]
         said = set(question.words[i:end])
         is_plain = bool(said & SORTING - {"sort"}) or question[i - 1] in ("", ".", "?")
@@ -325,6 +337,8 @@ def negating(question: Question, i: int) -> Found:
 
 
 def marking(question: Question, i: int) -> Found:
+    if question[i] in ("per", "a", "an", "each") and question[i + 1] in PERIODS:  # "a month"
+        yield _tag(i, i + 2, "per", question[i + 1], kind="tally")
     for phrase, mark in MARKS.items():
         if phrase.startswith(question[i]) and question.says(i, phrase):
             yield _tag(i, i + len(phrase.split()), "mark", mark, kind="tally")

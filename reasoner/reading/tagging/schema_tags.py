@@ -22,7 +22,7 @@ from reasoner.reading.tagging.tags import Features, Filter, Noun, Tag
 from reasoner.reading.tagging.terms import Mention
 
 TOWARDS, AWAY = {"to", "into"}, {"from"}
-BEFORE_NOUN = POSSESSIVES - {"her"} | {"the", "our", "my", "many", "of"}
+BEFORE_NOUN = POSSESSIVES - {"her"} | {"the", "our", "my", "many", "of", "whose", "every"}
 GUESSED = frozenset({"vector", "wordnet"})
 TIMES = ("year", "date", "time", "day")
 Found = Iterator[Tag]
@@ -143,7 +143,10 @@ def _verbs(heard: Hearing, mention: Mention, link: Link) -> Found:
     question, (start, end) = heard.question, mention[:2]
     verbness = max(lexicon.verbness(question[i]) for i in range(start, end))
     is_compound = mention.term.alias == "ends" and verbness < 0.5  # "train stations"
-    if is_compound or (question[start - 1] in BEFORE_NOUN and lexicon.is_plural(question[end - 1])):
+    is_noun = lexicon.is_plural(question[end - 1]) or lexicon.base(question[start], "v") == question[start]
+    if is_compound or (
+        question[start - 1] in BEFORE_NOUN and is_noun and lexicon.base(question[end - 1], "n")
+    ):
         return
     after = question.past(end, {"money", "directly", "currently", "also"})[-1]
     particles = {
@@ -174,6 +177,7 @@ def _verbs(heard: Hearing, mention: Mention, link: Link) -> Found:
         ),
         ("noun_as_verb", 1 - verbness),
         ("verb_after_determiner", float(_follows_determiner(heard, start))),
+        ("verb_with_its_particle", question[after] == link.words[-1] != "by"),
         ("converse_between_sorts", float("converse" in mention.ties and link.head is not link.tail)),
     )
     usual, other = (link.forward, link.backward) if head_is_subject else (link.backward, link.forward)

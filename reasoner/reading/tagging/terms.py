@@ -19,6 +19,7 @@ from reasoner.reading.english.tables import (
 )
 from reasoner.reading.question import Question
 from reasoner.reading.tagging.glossary import PERIOD_ENDS, Target, Term, link_terms, sort_terms
+from reasoner.reading.tagging.operators import AGGREGATES
 from reasoner.reading.tagging.tags import Features
 
 FLOOR = 0.42  # a weaker likeness is not worth a tag
@@ -68,10 +69,14 @@ class Terms:
         return {named: like for named in self._index if (like := likeness(word, named)).score > 0.1}
 
     def has(self, phrase: str) -> bool:
+        """One of its words is a label or a relation, or they all name a property."""
+        words = {lexicon.singular(word) for word in content(tuple(phrase.split())) if word != "count"}
+        terms = (term for word in words for term in self._index.get(word, ()))
         return any(
-            lexicon.singular(word) in self._index
-            for word in content(tuple(phrase.split()))
-            if word != "count"
+            not isinstance(term.target, tuple)
+            or words == {*term.own}
+            or phrase in " ".join(term.target[0].words)
+            for term in terms
         )
 
     def echo(self, word: str, target: Target) -> float:
@@ -141,7 +146,13 @@ class Terms:
             likes, free = self.likes(question[i]), [w for w in term.own + term.optional if w not in said]
             word = max(free, key=lambda w: likes.get(w, UNLIKE).score, default="")
             like = likes.get(word, UNLIKE)
-            if like.score < SURE and len(positions) > 1 and (short := _initial(question[i], free)):
+            is_operator = question[i] in AGGREGATES or lexicon.graded(question[i])
+            if (
+                like.score < SURE
+                and len(positions) > 1
+                and not is_operator
+                and (short := _initial(question[i], free))
+            ):
                 word, like = short, Likeness(0.9, "shortened")
                 if i == positions[-1] and len(short) == 1:
                     return None
@@ -195,6 +206,7 @@ class Terms:
             is_measure = term.target[0].is_quantity and head in unsaid
             is_thing = any({"place", "person"} & {*lexicon.categories(word)[:1]} for word in said)
             features.append(("thing_for_its_measure", is_measure and is_thing))  # a city is no `city_area`
+            features.append(("bare_number_as_id", term.alias == "number" and len(said) == 1))
             features.append(("owner_half_said", is_other and noun not in said))  # "customer id" of an order
         return Mention(start, end, term, doubt, missing, ties, tuple(f for f in features if f[1]))
 
@@ -259,6 +271,10 @@ def _is_otherwise_meant(
         )
     if len(words) == 1 and any(words[0] in part for part in NAME_PARTS) and "name" in term.own:
         return "name" not in said and (question.is_content(end) or "name" not in question.text.lower())
+    if said.keys() == {"unit"} and {"price", "cost", "rate"} & {*term.own}:
+        return True
+    if term.alias == "unit" and question[start - 1] in ("a", "an", "per", "each"):
+        return True
     if words == ["total"] and question[start - 1] == "in" and not question.is_content(end):
         return True
     if words == ["number"] and after == "of" and question[end + 1] in ("them", "these", "those"):
