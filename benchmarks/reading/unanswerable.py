@@ -10,7 +10,6 @@ from reasoner.reading.atlas import Attribute
 from reasoner.reading.composer import Composer
 from reasoner.reading.composing.candidates import Candidate
 from reasoner.reading.config import Vocabulary
-from reasoner.reading.question import Question
 
 ADJECTIVES = """loyal overdue premium major suspicious inactive local foreign seasonal certified risky dormant
     legacy strategic unhappy verified urgent retired famous struggling""".split()  # noqa: SIM905
@@ -27,7 +26,8 @@ def reworded(
     composer: Composer, source: dict[str, Any], right: Candidate, draw: random.Random
 ) -> dict[str, Any] | None:
     """With an adjective that narrows a noun, or with a relation or a property that the graph lacks."""
-    text, question = source["question"], Question(source["question"])
+    question = composer.tag(source["question"]).question  # in the words that the reading's positions are of
+    text = question.text
     changes = []
     for move in right.sketch.moves():
         start, end = question.tokens[move.tag.start].start, question.tokens[move.tag.end - 1].end

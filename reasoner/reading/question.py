@@ -12,6 +12,7 @@ from reasoner.reading.english.tables import FUNCTION_WORDS, IDLE, NEGATIONS, PLA
 _TOKEN = re.compile(
     r"""\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d(?:\.\d+)?)?)?(?![\w-])  # a date
     | \d{1,3}(?:,\d{3})+(?:\.\d+)?(?!\d) | \d+\.\d+
+    | \d+(?=(?:km|kg|cm|mm|ms|gb|mb|tb|mph|lbs|hrs|mins)\b)
     | n't\b | (?<=\w)'(?:s|re|ve|d|ll|m)\b | [^\W_]+?(?=n't\b)
     | [^\W_]+(?:[+\#]+(?!\w))?
     | [<>!]= | [^\w\s]""",

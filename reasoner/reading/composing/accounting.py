@@ -53,6 +53,8 @@ def judge(lattice: Lattice, i: int, echo: float, is_carried: bool, is_apt: bool)
     is_idle = is_idle and not (word in PEOPLE and lattice.best_likeness(i) > SURE)
     if i in lattice.valued and (question.is_marked(i) or not (is_idle or echo > SURE)):
         return Skip((("skip_value", 1),), True)
+    if is_idle and i in lattice.hinted and lexicon.is_plural(word) and _is_inflected_value(lattice, i):
+        return Skip((("skip_value", 1),), True)
     before = question[i - 1 - (question[i - 1] in ("the", "their", "its"))]
     is_listed, is_head = before in ("and", ","), not question.is_content(i + 1)
     is_first = all(
@@ -72,6 +74,7 @@ def judge(lattice: Lattice, i: int, echo: float, is_carried: bool, is_apt: bool)
     if is_column and is_head and echo < 1 and lexicon.verbness(word) < 0.6 and word not in OPERATOR_WORDS:
         return Skip((("skip_column", 1), *where), True)
     where += (
+        ("skip_hinted_value", i in lattice.hinted and not is_idle and echo <= SURE),
         ("skip_echo_value", i in lattice.valued and not is_idle),
         ("skip_before_of", is_term and question[i + 1] == "of"),
         ("skip_inexact_echo", CLOSE_ECHO < echo < 1 and lexicon.verbness(word) < 0.5),
@@ -81,7 +84,10 @@ def judge(lattice: Lattice, i: int, echo: float, is_carried: bool, is_apt: bool)
     if is_operator_word(word) or ((word in OPERATOR_WORDS or word in PREPOSITIONS) and not is_idle):
         return Skip((("skip_operator", 1),), True)
     if is_idle:
-        where += (("skip_each", any(tag.meaning == Operator("each") for tag in lattice.tags[i])),)
+        where += (
+            ("skip_idle_apt", is_apt),
+            ("skip_each", any(tag.meaning == Operator("each") for tag in lattice.tags[i])),
+        )
         return Skip(
             (("skip_idle", 1), ("skip_idle_term", is_term), (f"idle:{lexicon.singular(word)}", 1), *where),
             False,
@@ -100,6 +106,12 @@ def judge(lattice: Lattice, i: int, echo: float, is_carried: bool, is_apt: bool)
         return Skip(where, not is_apt and echo < WEAK_ECHO and not (is_carried and is_plain))
     where += (("skip_noun", 1), ("skip_noun_unlike", 1 - echo), ("skip_modifier", not is_head))
     return Skip(where, echo < NOUN_ECHO)
+
+
+def _is_inflected_value(lattice: Lattice, i: int) -> bool:
+    """ "members" narrows the question where "Member" is a grade, unless the word names a label too."""
+    is_value = any(v.start == i and "value:inflected" in dict(v.features) for v in lattice.values)
+    return is_value and lattice.best_likeness(i) < CLOSE_ECHO
 
 
 def skip_features(lattice: Lattice, i: int) -> Features:

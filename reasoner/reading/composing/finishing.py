@@ -76,7 +76,7 @@ def _columns(lattice: Lattice, sketch: Sketch) -> Variants:
         is_asked = is_broken_down(question, 0) or question[0] == "how"  # "units sold by shop"
         yield sketch._replace(outputs=tuple(dict.fromkeys(shown + summed))), ((f"sum_of_each:{is_asked}", 1),)
     is_terse = question.is_content(0) and not lattice.free[0]
-    is_tallied = is_terse or is_broken_down(question, 0)
+    is_tallied = (is_terse or is_broken_down(question, 0)) and not lattice.further_questions
     if sketch.ranks or not (
         groups and len(outputs) == 1 and outputs[0][1:] == (None, None) and is_tallied and shown
     ):

@@ -11,6 +11,7 @@ from reasoner.reading.english.tables import (
     LIGHT_VERBS,
     NEGATIONS,
     NUMBERS,
+    PLAIN_VERBS,
     POSSESSIVES,
     PREPOSITIONS,
     REQUESTS,
@@ -93,4 +94,7 @@ def is_verb_here(question: Question, i: int) -> bool:
     word, after = question[i], question[i + 1]
     can_be = bool(lexicon.base(word, "v")) and after in FUNCTION_WORDS and after != "of"
     is_predicate = question[i - 1] in BE and after in PREPOSITIONS  # "is responsible for"
+    can_be = can_be or (
+        lexicon.base(word, "v") == word and lexicon.is_plural(question[i - 1]) and word in PLAIN_VERBS
+    )
     return (lexicon.verbness(word) > 0.25 or can_be or is_predicate) and not _is_modifier(question, i)

@@ -202,10 +202,14 @@ def split_name(identifier: str) -> tuple[str, ...]:
     """The words of a label, type or key, with the usual abbreviations written out."""
     if (whole := local_name(identifier).lower()) in ABBREVIATIONS:
         return tuple(ABBREVIATIONS[whole].split())
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})", " ", local_name(identifier))
+    spaced = re.sub(
+        r"(?<=[a-z\d])(?=[A-Z][a-z])|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})",
+        " ",
+        local_name(identifier),
+    )
     spaced = _LINE.sub("line", spaced)
     words: list[str] = []
-    for chunk in re.findall(r"[^\W\d_]+|\d+", spaced.lower()):
+    for chunk in re.findall(r"(?<![^\W_])[a-z]{1,2}\d+|[^\W\d_]+|\d+", spaced.lower()):
         for part in _unglue(chunk):
             if words and (joined := phrase(words[-1], part)):
                 words[-1] = joined

@@ -130,13 +130,24 @@ def _likeness(asked: str, named: str) -> Likeness:
         and OSA.distance(asked, re.sub("y$", "ie", named) + "s") == 1
     ):
         return Likeness(0.88, "misspelt")
-    if a.family & b.family:
+    if a.family & b.family or _is_formed_from(asked, named) or _is_formed_from(named, asked):
         return Likeness(0.85, "derived")
     if a.mates & b.family or a.family & b.mates:
         return Likeness(0.76, "listed")
     if singular(asked).endswith(singular(named)) and len(named) > 3:  # a nickname is not any name
         return Likeness(NARROWER, "narrower")
     return _by_meaning(a, b, cosine(asked, named))
+
+
+def _is_formed_from(noun: str, verb: str) -> bool:
+    """WordNet has no tie from "impoundment" to "impound". A department is no departing, though."""
+    stem = lexicon.base(verb, "v") or ""
+    return (
+        len(stem) > STEM
+        and noun[:STEM] == stem[:STEM]
+        and stem != "depart"
+        and singular(noun) in (f"{stem}ment", f"{stem}ation")
+    )
 
 
 def _by_spelling(asked: str, named: str) -> Likeness | None:

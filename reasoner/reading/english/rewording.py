@@ -28,6 +28,7 @@ _REORDERINGS = [
         (r"\bhalf an hour\b", "30 minutes"),
         (rf"\b(than|over|under|least|most) an? ({_PERIOD})\b", r"\1 1 \2"),
         (rf"\ban? ({_PERIOD}) or (more|less|longer)\b", r"1 \1 or \2"),
+        (r" (?:List|Name|Show|Give) each(?: [a-z]+)?(?: only| just)? once\.?$", ""),
         # "Last names only."
         (r"([.?] [A-Za-z ]+) only(?=\.?$)", r"\1"),
         # "Taken together, how many minutes"

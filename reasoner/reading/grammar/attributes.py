@@ -247,6 +247,8 @@ def _shown(use: Use, sketch: Sketch, named: Attribute) -> Readings:
             and named.field.least != 0
         )
         is_listed = is_listed or (use.gap.kind == "and" and sketch.role.startswith("output"))
+        is_constant = named.field.count >= named.sort.count and named.field.least != 0
+        is_listed = is_listed or (is_constant and (use.gap.preposition in ("with", "by")))
         yield (
             sketch._replace(mention=Column(x, named, (pending.functions or (None,))[-1])),
             "mention",

@@ -13,7 +13,7 @@ from reasoner.reading.composing.sketch import (
     owner,
     with_condition,
 )
-from reasoner.reading.english.lexicon import lemmas
+from reasoner.reading.english.lexicon import is_plural, lemmas
 from reasoner.reading.english.tables import BE, MEANS
 from reasoner.reading.grammar.use import INSIDE, Readings, Use, is_denied_inside, with_rank
 from reasoner.reading.tagging.tags import Features, Filter
@@ -46,6 +46,9 @@ def narrow(use: Use) -> Readings:
     negated, found = pending.negation != found.negated, found._replace(negated=False)
     guesses = tuple((name, -value) for name, value in tag.features if name.startswith("guess:"))
     features = (*_preposition(use, found.attribute), ("guess_on_named", bool(guesses) and var.said == "name"))
+    question = use.lattice.question
+    if not sketch.outputs and "value:inflected" in dict(tag.features) and not question.is_content(tag.end):
+        features += (("plural_value_not_shown", is_plural(question[tag.end - 1])),)  # "list the museums with"
     if (
         gap.is_empty
         and sketch.role in ("name", "filter")

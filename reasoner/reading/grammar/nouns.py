@@ -31,6 +31,8 @@ def noun(use: Use) -> Readings:
         return
     if var.is_vague and sketch.trail and sketch.trail.tag.kind == "wh" and not use.path and DO & gap.all:
         return  # in "what did the author write", the author is not what is asked for
+    if var.said and x and pending.negation and "but" in gap.all and not tag.meaning.path:
+        return  # "has a funder but no funder from" speaks of other funders
     if var.said == "name":
         features = (("name_then_noun" if gap.is_empty and x == sketch.tip else "noun_for_name", 1),)
     elif var.said:
@@ -55,6 +57,9 @@ def noun(use: Use) -> Readings:
         vars_, sketch = negated_branch(vars_, x), sketch._replace(pending=pending._replace(negation=False))
     tip = x
     if path := tag.meaning.path:
+        if use.path and gap.kind == "and" and pending.negation:  # "the author but not the editor of"
+            earlier = (m for m in sketch.moves() if m.tag.kind == "role" and m.tag.sort is tag.sort)
+            features += (("denied_role_of_another", any(not m.path for m in earlier)),)
         is_anew = var.step_said and use.lattice.question[tag.end] in ("of", "in") and sketch.role == "verb"
         if not is_anew and (said := say_steps(use, vars_, reverse(path))):
             vars_, features = said[0], features + said[1]

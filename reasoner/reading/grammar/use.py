@@ -63,13 +63,14 @@ def with_output(use: Use, sketch: Sketch, *columns: Column) -> tuple[Sketch, Fea
             len(sketch.vars) > 1 + len(use.path) and not gap.asks
         )
     after = sketch.role.startswith("output")
+    after_it = use.lattice.question[use.tag.end]
     zone = (
         "asked"
         if gap.asks
         else "listed"
         if gap.kind in ("and", "stop") or ("with" in gap.all and not POSSESSIVES.isdisjoint(gap.all))
         else "beside"
-        if gap.words[-2:] == ("with", "the") and not use.path
+        if "with" in gap.words[-2:] and not use.path and ("the" in gap.words or after_it in (",", "and"))
         else "glued"
         if gap.is_empty
         else "late"

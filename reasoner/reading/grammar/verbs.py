@@ -129,7 +129,11 @@ def _object_after(use: Use) -> Readings:
     ):
         yield sketch._replace(tip=line[-1]), "verb", features  # "directors who directed"
         return
-    vars_ = grown(vars_, x, path, use.join, pending.negation, said=True)
+    is_half_made = len(line) == len(path) == 2 and not (pending.negation or use.gap.kind in ("and", "or"))
+    if is_half_made and all(condition.filter for condition in vars_[line[1]].conditions):
+        vars_ = grown(changed(vars_, line[1], step_said=True), line[1], path[1:], said=True)
+    else:
+        vars_ = grown(vars_, x, path, use.join, pending.negation, said=True)
     sketch = sketch._replace(vars=vars_, pending=pending._replace(negation=False), tip=len(vars_) - 1)
     yield sketch, "verb", features
     if (pending.most or pending.mode) and use.lattice.question[use.tag.start - 1] in DEGREES:

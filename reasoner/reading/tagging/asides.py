@@ -3,17 +3,13 @@
 from collections.abc import Callable
 
 from reasoner.reading.english import lexicon
-from reasoner.reading.english.tables import BE, DO, HAVE, NEGATIONS, NUMBERS, OCCASIONS, RELATIVES
+from reasoner.reading.english.tables import BE, DO, FOCUSING, HAVE, NEGATIONS, NUMBERS, OCCASIONS, RELATIVES
 from reasoner.reading.question import Question
 from reasoner.reading.tagging.operators import OPERATOR_WORDS
 
 ASKING = RELATIVES - {"that"} | BE | DO | HAVE | {"how"}
 SPEAKERS = frozenset({"i", "we", "there", "got", "someone", "somebody"})
 WANTING = frozenset({"want", "need", "ask", "wonder"})
-FOCUSING = frozenset(
-    "interest look focus care mean consider talk think after ones those them kind sort stuff ring phone call".split()  # noqa: SIM905
-)
-"""With one of these a remark may say what the question is about: "I'm looking at overdue ones"."""
 
 
 def aside(question: Question, is_label: Callable[[int], bool]) -> range:

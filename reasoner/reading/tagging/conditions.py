@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from datetime import date
 from typing import Any, NamedTuple
 
-from reasoner.reading.english.lexicon import base, graded, singular
-from reasoner.reading.english.tables import HAVE, SCALES, UNITS
+from reasoner.reading.english.lexicon import base, graded, singular, verbness
+from reasoner.reading.english.tables import HAVE, MULTIPLIERS, SCALES, UNITS
 from reasoner.reading.question import Question
 from reasoner.reading.tagging import literals
 from reasoner.reading.tagging.tags import Period
@@ -98,30 +98,34 @@ def _comparisons(question: Question, i: int, today: date) -> Iterator[Said]:
             yield Said(end + 1, ">=", value)
         to = end + question.says(end, "up to")
         if question[to] in ("to", "through") and (high := _literal(question, to + 1, today)):
-            yield from _range(value, *high)
+            yield from _range(question, value, *high)
         if sign and not _literal(question, end + 2, today):
             adjective = grade[1] if grade else "late" if beyond in TEMPORAL else None
             yield Said(end + 2, ">=" if sign > 0 else "<=", value, adjective)
         else:
             yield Said(end, None, value)
-    if question[i] in ("between", "from", "range") and (low := _literal(question, i + 1, today)):
-        high = (
-            _literal(question, low[0] + 1, today)
-            if question[low[0]] in ("and", "to", "-", "through")
-            else None
-        )
-        if high:
-            yield from _range(low[1], *high)
+    if question[i] in ("between", "from", "range"):
+        month, low = literals.month(question[i + 1]), _literal(question, i + 1, today)
+        joiner = low[0] if low else i + 2
+        is_joined = question[joiner] in ("and", "to", "-", "through") and (low or month)
+        high = _literal(question, joiner + 1, today) if is_joined else None
+        if high and low:
+            yield from _range(question, low[1], *high)
+        elif high and isinstance(high[1], Period):  # "between October and December 2025"
+            first = f"{high[1].start[:4]}-{month:02}-01"
+            yield from [Said(high[0], "=", Period(first, high[1].stop))] * (first <= high[1].start)
     if (question.says(i, "divisible by") or question.says(i, "multiple of")) and (
         found := literals.number(question, i + 2)
     ):
         yield Said(found[0], "multiple", found[1])
 
 
-def _range(low: Any, end: int, high: Any) -> Iterator[Said]:
+def _range(question: Question, low: Any, end: int, high: Any) -> Iterator[Said]:
     if isinstance(low, Period) and isinstance(high, Period):
         yield Said(end, "=", Period(low.start, high.stop))
     elif not isinstance(low, Period) and not isinstance(high, Period):
+        scale = MULTIPLIERS.get(question[end - 1], 1)
+        low *= scale if low * scale <= high else 1  # "between 50 and 200 million"
         yield Said(end, "between", tuple(sorted((low, high))))
 
 
@@ -149,8 +153,17 @@ def _texts(question: Question, i: int) -> Iterator[Said]:
     ):
         stop = next(n for n in range(end + 1, question.size + 1) if n not in question.capitals)
         yield Said(stop, op, question.typed(end, stop))
-    elif end == i + 1 and question[i] in ("contains", "mentions") and not question.is_content(end + 1):
+    elif _is_bare_text(question, i, end, op):
         yield from [Said(end + 1, op, question[end], unit=BARE)] * question.content[end]
+
+
+def _is_bare_text(question: Question, verb: int, at: int, op: str) -> bool:
+    """ "contains valve", "ending in son"."""
+    if op == "contains":
+        is_led = at == verb + 1 and question[verb] in ("contains", "containing", "mentions")
+    else:
+        is_led = at == verb + 2 and question[verb + 1] in ("with", "in") and not literals.month(question[at])
+    return is_led and (not question.is_content(at + 1) or verbness(question[at + 1]) > 0.5)
 
 
 def conditions(question: Question, i: int, today: date) -> list[Said]:

@@ -97,10 +97,10 @@ def fit_condition(
     turned = turned_op(terms, attribute, op or "=", adjective)
     if turned != (op or "=") and not is_year:
         return None  # "older than 30" is no test of a year of birth
-    if scale := next(
-        (MULTIPLIERS[w] for w in map(singular, attribute.words) if MULTIPLIERS.get(w, 0) > 999), 0
-    ):
-        value = value / scale if isinstance(value, int | float) and value >= scale / 10 else value
+    scale = max((MULTIPLIERS.get(singular(word), 0) for word in attribute.words), default=0)
+    if scale > 999 and not isinstance(value, Period) and max(amounts) >= scale / 10:  # `sales_in_million`
+        amounts = tuple(amount / scale for amount in amounts)
+        value = amounts if op == "between" else amounts[0]
     fit = terms.measures(adjective).get(attribute, (0, 0))[0] if adjective else 0
     features: list[tuple[str, float]] = []
     if (

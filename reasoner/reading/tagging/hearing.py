@@ -44,27 +44,31 @@ class Hearing:
             for i in range(question.size)
             if question.content[i] and not self.free[i] and i not in self.settled
         ]
-        self.aside = [i for i in aside(question, self._is_label) if not question.is_marked(i)]
-        for i in self.aside:
-            self.free[i] = True
-        open_ = [i for i in open_ if not self.free[i]]
         self.loudness: dict[str, float] = {}  # of each word of the schema
         for i in open_:
             for word, like in terms.likes(question[i]).items():
                 self.loudness[word] = max(self.loudness.get(word, 0), like.score)
         found = names.find(question, lambda i: self.best_likeness(i) > SURE)
         self.values = given + [
-            self._doubted(v)
-            for v in found
-            if self.settled.isdisjoint(range(v.start, v.end)) and (v.is_exact or v.start not in self.aside)
+            self._doubted(v) for v in found if self.settled.isdisjoint(range(v.start, v.end))
         ]
+        self.hinted = {i for value in self.values for i in range(value.start, value.end)}
         self.valued = {i for value in self.values if value.is_exact for i in range(value.start, value.end)}
         for i in self.valued:
             is_alone = any(value.is_exact and (value.start, value.end) == (i, i + 1) for value in self.values)
-            is_needed = is_alone and (question[i] in PREPOSITIONS or i in self.aside)
-            self.free[i] = self.free[i] and not (question.is_marked(i) or is_needed)
+            self.free[i] = self.free[i] and not (
+                question.is_marked(i) or (is_alone and question[i] in PREPOSITIONS)
+            )
+        self.aside = [
+            i
+            for i in aside(question, self._is_label)
+            if question.content[i] and lexicon.is_word(question[i])
+            if not (question.is_marked(i) or i in self.valued or i in self.settled)
+        ]
+        for i in self.aside:
+            self.free[i] = True
         self.heard_sorts = {value.sort for value in self.values if value.is_exact}
-        self.mentions = [mention for i in open_ for mention in self._mentions(i)]
+        self.mentions = [mention for i in open_ if i not in self.aside for mention in self._mentions(i)]
         self.heard_links: dict[Link, float] = {}
         for mention in self.mentions:
             target = mention.term.target

@@ -130,6 +130,8 @@ def superlative(question: Question, i: int) -> tuple[int, str | None, int] | Non
         and question[i - 1] not in ("or", "and")
     ):
         return i + 1, grade[1], 1  # "which is older, A or B"
+    if word in ("more", "less", "fewer") and question[i - 1] != "or" and is_choice(question):
+        return None if "than" in question.words else (i + 1, None, 1 if word == "more" else -1)
     if word in ("first", "last"):
         return i + 1, "early" if word == "first" else "late", 1
     return (i + 1, None, EXTREMES[word]) if word in EXTREMES else None
@@ -206,7 +208,9 @@ def ranking(question: Question, i: int) -> Found:
             yield _tag(i, i + 2, "mode", EXTREMES[word])
         if question[i + 1] in (*FREQUENT, "times"):
             yield _tag(i, i + 2, "most", EXTREMES[word], kind="tally")
-        elif not is_plural(question[i + 1]) or singular(question[i + 1]) in IDLE:
+        elif question[i + 1] != "money" and (
+            not is_plural(question[i + 1]) or singular(question[i + 1]) in IDLE
+        ):
             yield _tag(
                 i, i + 1, "most", EXTREMES[word], f"bare_most:{question.is_content(i + 1)}", kind="tally"
             )

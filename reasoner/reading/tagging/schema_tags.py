@@ -9,6 +9,8 @@ from reasoner.reading.english.tables import (
     AGENTS,
     BE,
     DETERMINERS,
+    DO,
+    HAVE,
     LIGHT_VERBS,
     NUMBER_HEADS,
     PEOPLE,
@@ -23,6 +25,8 @@ from reasoner.reading.tagging.terms import Mention
 
 TOWARDS, AWAY = {"to", "into"}, {"from"}
 BEFORE_NOUN = POSSESSIVES - {"her"} | {"the", "our", "my", "many", "of", "whose", "every"}
+NOBODY = ("nothing", "nobody", "anything", "anyone", "anybody", "someone", "somebody", "something")
+"""After "does", one of these is the subject: "which services does nothing depend on"."""
 GUESSED = frozenset({"vector", "wordnet"})
 TIMES = ("year", "date", "time", "day")
 Found = Iterator[Tag]
@@ -169,7 +173,9 @@ def _verbs(heard: Hearing, mention: Mention, link: Link) -> Found:
         or bool(particles & AWAY and TOWARDS & {*link.words})
         or bool(particles & TOWARDS and AWAY & {*link.words})
     )
-    head_is_subject = link.head_is_agent != (is_passive != is_turned)
+    subject = start - 1 - (question[start - 1] == "else")
+    is_inverted = question[subject] in NOBODY and question[subject - 1] in DO | HAVE | {"that"}
+    head_is_subject = link.head_is_agent != (is_passive != (is_turned != is_inverted))
     features: Features = (
         *(
             (f"verb_{name}" if name in ("doubt", "missing") else name, value)
