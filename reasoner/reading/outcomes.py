@@ -88,7 +88,10 @@ def _notes(lattice: Lattice, sketch: Sketch) -> str | None:
     aside = lattice.aside
     notes = [f"Took '{lattice.question.typed(0, aside[-1] + 1)}' for a remark."] if aside else []
     for move in sketch.moves():
-        if move.tag.kind in ("name", "filter") and {"value:typo", "value:part"} & dict(move.features).keys():
+        if (
+            move.tag.kind in ("name", "filter")
+            and {"value:typo", "value:part", "value:alias"} & dict(move.features).keys()
+        ):
             value = move.tag.meaning.value
             stored = value.texts[0] if isinstance(value, Named) else value[0]
             notes.append(
@@ -128,7 +131,13 @@ def _doubtful(lattice: Lattice, best: Candidate) -> list[int]:
     positions = []
     for move in best.sketch.moves():
         word, features = lattice.question[move.tag.start], dict(move.features)
-        is_guess = {"tie:vector", "tie:wordnet", "value:common_part", "unlabelled_is_term"} & features.keys()
+        is_guess = {
+            "tie:alias",
+            "tie:vector",
+            "tie:wordnet",
+            "value:common_part",
+            "unlabelled_is_term",
+        } & features.keys()
         if is_guess or (
             move.role == "skip"
             and (IDLE | LIGHT_VERBS).isdisjoint(lexicon.lemmas(word))

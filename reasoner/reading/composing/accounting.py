@@ -203,8 +203,12 @@ def _echo(lattice: Lattice, i: int, target: Target) -> float:
 
 def _is_apt(lattice: Lattice, i: int, used: Collection[Target]) -> bool:
     """One of these is what a verb is usually about, as a population is for "live"."""
-    nouns = ABOUT.get(lexicon.base(lattice.question[i], "v") or "", ())
-    return any(lattice.terms.echo(noun, target) > CLOSE_ECHO for noun in nouns for target in used)
+    verb, terms = lattice.question[i], lattice.terms
+    nouns = ABOUT.get(lexicon.base(verb, "v") or "", ())
+    return any(
+        terms.goes_with(verb, target) or any(terms.echo(noun, target) > CLOSE_ECHO for noun in nouns)
+        for target in used
+    )
 
 
 def _leads_on(question: Question, i: int, following: Move | None) -> bool:

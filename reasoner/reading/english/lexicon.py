@@ -8,6 +8,7 @@ from importlib.resources import files
 from string import ascii_lowercase
 from typing import NamedTuple
 
+from reasoner.reading.english.aliases import listed
 from reasoner.reading.english.tables import (
     ABBREVIATIONS,
     COLUMNS,
@@ -222,7 +223,9 @@ def split_name(identifier: str) -> tuple[str, ...]:
 
 @remember
 def expansions(short: str) -> tuple[str, ...]:
-    """The usual names of properties that start with these letters, or have these for their consonants."""
+    """What it is listed as short for, or else the usual names of properties that have its letters."""
+    if words := listed("abbreviations").get(short):
+        return tuple(words.split())
     if len(short) < 3 or is_common(short):
         return ()
     is_clipped = set(short[1:]).isdisjoint("aeiou")
@@ -234,12 +237,14 @@ def _unglue(word: str) -> tuple[str, ...]:
     if is_common(word) or word in ABBREVIATIONS or word in FUNCTION_WORDS or word in IDENTIFIERS:
         return (word,)
 
-    if is_word(word) and len(word) > 3:
+    if (is_word(word) and len(word) > 3) or word in listed("abbreviations"):
         return (word,)
 
     def stands_alone(part: str) -> bool:
         is_short = part in ("id", "of", "in", "no", "yr", "dt", "nm", "hr", "wt")
-        return is_short or (len(part) > 2 and (is_common(part) or part in ABBREVIATIONS))
+        return is_short or (
+            len(part) > 2 and (is_common(part) or part in ABBREVIATIONS or part in listed("abbreviations"))
+        )
 
     cuts = [(word[:i], word[i:]) for i in range(1, len(word) - 1)]
     if named := [cut for cut in cuts if cut[1] in ("fname", "lname") and not is_common(word[:-4])]:
@@ -248,7 +253,8 @@ def _unglue(word: str) -> tuple[str, ...]:
         return max(whole, key=lambda cut: min(map(len, cut)))
     ended = [cut for cut in cuts if cut[1] in SUFFIXES or (len(cut[1]) > 3 and cut[1] in COLUMNS)]
     begun = [cut for cut in cuts if len(cut[1]) > 2 and len(cut[0]) > 3 and cut[0] in COLUMNS]
-    return next(iter(ended + begun[::-1]), (word,))
+    initial = [cut for cut in cuts[:1] if len(cut[1]) > 3 and is_common(cut[1])]  # "dcity"
+    return next(iter(ended + begun[::-1] + initial), (word,))
 
 
 def relatives(word: str) -> set[str]:

@@ -100,10 +100,10 @@ def likeness(asked: str, named: str) -> Likeness:
     found = _likeness(asked, named)
     if found.score < SURE and (meant := lexicon.respelt(asked)) and _likeness(meant, named).score >= SURE:
         return Likeness(0.85, "misspelt")
-    is_long_form = found.score < SURE and any(
-        _likeness(asked, word).score >= SURE for word in lexicon.expansions(named)
-    )
-    return Likeness(0.85, "shortened") if is_long_form else found
+    for rank, word in enumerate(lexicon.expansions(named)):
+        if (score := _likeness(asked, word).score) >= SURE:
+            found = max(found, Likeness(0.9 if score == 1 and not rank else 0.85, "shortened"))
+    return found
 
 
 def _likeness(asked: str, named: str) -> Likeness:

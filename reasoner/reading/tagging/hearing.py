@@ -188,7 +188,11 @@ def _outdone(mentions: list[Mention], is_value: bool, is_verb: bool) -> Callable
 
     def is_outdone(mention: Mention) -> bool:
         kind, ties = type(mention.term.target), {*mention.ties}
-        if kind is not tuple and (mention.end, kind) in exact and ties & {"listed", "wordnet", "vector"}:
+        if (
+            kind is not tuple
+            and (mention.end, kind) in exact
+            and ties & {"listed", "alias", "wordnet", "vector"}
+        ):
             return True  # a plan is not a subscription where the graph has both
         if "unsaid_id" in dict(mention.features) and mention.end in plain | heads:
             return True  # "schools" are not their ids

@@ -12,6 +12,7 @@ from kgstore.graph import Entity
 from kgstore.values import Match, Values
 from reasoner.reading.atlas import Atlas, Attribute, Sort
 from reasoner.reading.english import lexicon
+from reasoner.reading.english.aliases import stored_as
 from reasoner.reading.english.likeness import cosine
 from reasoner.reading.english.tables import (
     CODED_IN,
@@ -34,6 +35,7 @@ MAX_CODES = 12  # distinct values
 MAX_CODE = 4  # letters
 LOOKED_AT = 8  # near or containing texts
 DAYS = ("sat", "sun", "wed")  # short for a weekday, though each is a word too
+COUNTRY_CODES = ("uk", "gb", "us")
 ORDINARY = FUNCTION_WORDS | REQUESTS | IDLE | LIGHT_VERBS | NEGATIONS | OPERATOR_WORDS
 
 
@@ -133,6 +135,8 @@ class Names:
             yield text, "synonym"
         if not first and (value := VALUE_WORDS.get(lexicon.singular(last))):
             yield value, "synonym"
+        for phrase in {" ".join(words), " ".join([*first, lexicon.singular(last)])} - ORDINARY:
+            yield from ((text, "alias") for text in stored_as().get(phrase, ()))
         if "and" in words[1:-1] or "&" in words[1:-1]:
             yield " ".join({"and": "&", "&": "and"}.get(word, word) for word in words), "synonym"
         if all(word in ORDINARY for word in words) and not (
@@ -233,6 +237,9 @@ class Names:
             return
         for (sort, attribute), held in places.items():
             texts = tuple(sorted({match.text for match in held}))
+            is_code = how == "alias" and len(texts[0]) == 2 and texts[0].lower() not in COUNTRY_CODES
+            if is_code and not (attribute and "state" in attribute.words):
+                continue  # `CA` is California only among states
             entities = tuple({e.id: e for match in held for e in match.entities}.values())
             count = max(len(entities), *(match.count for match in held))
             features = [(f"value:{how}", 1.0)] if how else []

@@ -27,7 +27,7 @@ TOWARDS, AWAY = {"to", "into"}, {"from"}
 BEFORE_NOUN = POSSESSIVES - {"her"} | {"the", "our", "my", "many", "of", "whose", "every"}
 NOBODY = ("nothing", "nobody", "anything", "anyone", "anybody", "someone", "somebody", "something")
 """After "does", one of these is the subject: "which services does nothing depend on"."""
-GUESSED = frozenset({"vector", "wordnet"})
+GUESSED = frozenset({"alias", "vector", "wordnet"})
 TIMES = ("year", "date", "time", "day")
 Found = Iterator[Tag]
 
@@ -187,7 +187,7 @@ def _verbs(heard: Hearing, mention: Mention, link: Link) -> Found:
         ("converse_between_sorts", float("converse" in mention.ties and link.head is not link.tail)),
     )
     usual, other = (link.forward, link.backward) if head_is_subject else (link.backward, link.forward)
-    is_guess = not GUESSED.isdisjoint(mention.ties)
+    is_guess = not (GUESSED - {"alias"}).isdisjoint(mention.ties)
     if is_guess and link.is_verb and lexicon.base(question[start], "v") in PLAIN_VERBS | LIGHT_VERBS:
         return  # a verb of many senses is like too much: to run a branch is not to work at it
     yield Tag(start, end, "verb", usual[0].source, usual, features)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from reasoner.reading.atlas import NAME_PARTS, YEARS, Atlas, Attribute, Link, Sort, content
 from reasoner.reading.english import lexicon
+from reasoner.reading.english.aliases import Part, usage
 from reasoner.reading.english.likeness import SURE, UNLIKE, Likeness, are_opposites, likeness
 from reasoner.reading.english.tables import (
     DETERMINERS,
@@ -24,6 +25,13 @@ from reasoner.reading.tagging.tags import Features
 
 FLOOR = 0.42  # a weaker likeness is not worth a tag
 IN_PHRASE = 0.6  # each word of a phrase must be this like a word of the term
+ALIAS, PER_RANK = 0.82, 0.01  # the likeness of a word's first alias, and the loss for each later one
+PARTS: dict[type, tuple[Part, ...]] = {
+    Sort: ("things",),
+    str: ("things",),
+    tuple: ("properties", "things"),
+    Link: ("relations", "things"),
+}
 MAX_SPAN = 6
 INNER = frozenset(
     {"of", "the", "-", "per", "in", "on", "to", "for", "by", "a", "at", "from", "/", "is", "was"}
@@ -60,13 +68,37 @@ class Terms:
             )
             for word in {*term.own, *term.optional}:
                 self._index[word].append(term)
+        self._aliases: dict[str, dict[str, Likeness]] = defaultdict(dict)
+        self._aliased: set[tuple[str, str, type]] = set()  # a word, the schema's, and what that is a word of
+        self._verbs: dict[Target, set[str]] = defaultdict(set)
+        for term in terms:
+            self._add_usages(term)
         self.likes = lru_cache(maxsize=20_000)(self._likes)
         self.measures = lru_cache(maxsize=None)(self._measures)
         self.part_of = lru_cache(maxsize=None)(_part_of)
 
     def _likes(self, word: str) -> dict[str, Likeness]:
         """The schema's words that a question's word is at all like."""
-        return {named: like for named in self._index if (like := likeness(word, named)).score > 0.1}
+        likes = {named: like for named in self._index if (like := likeness(word, named)).score > 0.1}
+        for lemma in lexicon.lemmas(word):
+            for named, like in self._aliases.get(lemma, {}).items():
+                likes[named] = max(like, likes.get(named, UNLIKE))
+        return likes
+
+    def _add_usages(self, term: Term) -> None:
+        for named in term.own:
+            forms = {*lexicon.lemmas(named), *lexicon.expansions(named)[:1]}
+            usages = (usage(part, form) for part in PARTS[type(term.target)] for form in sorted(forms))
+            for aliases, verbs in usages:
+                self._verbs[term.target].update(verbs)
+                for rank, alias in enumerate(aliases):
+                    like = Likeness(ALIAS - PER_RANK * rank, "alias")
+                    self._aliases[alias][named] = max(like, self._aliases[alias].get(named, UNLIKE))
+                    self._aliased.add((alias, named, type(term.target)))
+
+    def goes_with(self, verb: str, target: Target) -> bool:
+        """The verb says no more than the target's name does, as "lodge" beside an appeal."""
+        return lexicon.base(verb, "v") in self._verbs.get(target, ())
 
     def has(self, phrase: str) -> bool:
         """One of its words is a label or a relation, or they all name a property."""
@@ -160,6 +192,10 @@ class Terms:
                 return None
             if len(positions) > 1 and like.score < SURE and any(other.score == 1 for other in likes.values()):
                 return None  # the word has a meaning of its own here
+            if like.tie == "alias" and not any(
+                (lemma, word, type(term.target)) in self._aliased for lemma in lexicon.lemmas(question[i])
+            ):
+                return None
             if like.tie == "converse" and not isinstance(term.target, Link):
                 return None
             if word not in term.own and i != positions[-1] and lexicon.is_plural(question[i]):
