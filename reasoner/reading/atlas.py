@@ -113,6 +113,12 @@ class Attribute:
         return self.field.type == "number" and not (self.is_id or self.is_year or self.flag)
 
     @cached_property
+    def is_own_name(self) -> bool:
+        """`customer_last_name` is a customer's, and `contact_name` is not."""
+        called, parts = self.sort.words + self.sort.short_name, NAME_PARTS[0] | NAME_PARTS[1] | {"full"}
+        return self.words[-1:] == ("name",) and all(w in parts or repeats(w, called) for w in self.words[:-1])
+
+    @cached_property
     def is_rank(self) -> bool:
         """The highest is the first, which has the smallest number."""
         return self.field.type == "number" and self.words[-1:] in (("rank",), ("ranking",))
@@ -160,6 +166,14 @@ class Sort:
         return None if self.naming else next(iter(ranked), None)
 
     @cached_property
+    def amount(self) -> Attribute | None:
+        """What "total payments" adds up."""
+        amounts = [attribute for attribute in self.attributes.values() if attribute.is_quantity]
+        is_measure = any({"money", "other"} & {*lexicon.categories(word)[:1]} for word in self.words[-1:])
+        amounts = [a for a in amounts if {"amount", "value", "total"} & {*a.words}] or amounts * is_measure
+        return amounts[0] if len(amounts) == 1 else None
+
+    @cached_property
     def short_name(self) -> tuple[str, ...]:
         """What its key calls it, where that is not its label: `FuneralDirectors` has a `director_id`."""
         *stem, last = self.key.words if self.key and self.key.words else ("",)
@@ -172,7 +186,7 @@ class Sort:
         )
         return (
             tuple(stem)
-            if last == "id" and not (is_label or is_other) and all(map(lexicon.is_common, stem))
+            if last == "id" and not (is_label or is_other) and all(len(word) > 2 for word in stem)
             else ()
         )
 

@@ -21,6 +21,7 @@ from reasoner.reading.english.tables import (
     PEOPLE,
     PLAIN_VERBS,
     PREPOSITIONS,
+    REQUESTS,
     SCALES,
 )
 from reasoner.reading.question import SENTENCE_ENDS, Question
@@ -62,6 +63,7 @@ def judge(lattice: Lattice, i: int, echo: float, is_carried: bool, is_apt: bool)
         for n in range(i)
     )
     where: Features = (
+        ("skip_requested_term", before in REQUESTS and is_term and is_head),
         ("skip_listed_term", is_listed and is_term),
         ("skip_first_term", is_first and is_term and is_head),
     )
@@ -229,6 +231,19 @@ def _says_a_step(question: Question, sketch: Sketch, i: int) -> bool:
     return is_active and question[i - 1] not in BE and any(not step.link.is_specific for step in steps)
 
 
+def _is_of_a_figure(lattice: Lattice, sketch: Sketch, i: int, following: Move | None) -> bool:
+    """The verb is about a quantity that an edge holds: "delivered the most clicks", "the fee each pays"."""
+    columns = (*sketch.outputs, *(item.measure for item in sketch.measured))
+    figures = [c for c in columns if c.attribute and c.attribute.is_quantity and c.attribute.sort.link]
+    is_next = (
+        following is not None
+        and following.tag.kind == "attribute"
+        and any(c.var == following.var for c in figures)
+    )
+    is_plain = not PLAIN_VERBS.isdisjoint(lexicon.lemmas(lattice.question[i]))
+    return (is_next and is_plain) or _is_apt(lattice, i, [(c.attribute,) for c in figures if c.attribute])
+
+
 def _is_copula(i: int, following: Move | None) -> bool:
     """It leads to a value that says what it is of: "that lasted over 2 weeks", "won a blue ribbon"."""
     if following is None or following.tag.start > i + NEAR:
@@ -289,10 +304,15 @@ def account(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> tuple[Featur
             is_other_verb = bool(links) and all(
                 lattice.terms.echo(question[i], link) < WEAK_ECHO for link in links
             )
+            is_other_verb = is_other_verb and not _is_of_a_figure(lattice, sketch, i, following)
             is_named = any(step.link.own_words and not _is_said(sketch, step) for step in nearest)
             features += (("skip_verb_over_named", is_named and not is_other_verb),)
             features += (("skip_verb_over_other_verb", (1 - echo) * is_other_verb),)
-        is_noun = "skip_verb" not in dict(skip.features) and lexicon.base(question[i], "n")
+        is_noun = (
+            "skip_verb" not in dict(skip.features)
+            and lexicon.base(question[i], "n")
+            and question[i - 1] not in DO
+        )
         is_swapped = echo < 1 and bool(is_noun) and _takes_its_place(i, moves)
         features += (("skip_in_place_of_term", is_swapped),)
         if (

@@ -35,7 +35,7 @@ def _tells_which(attribute: Attribute) -> bool:
     return (
         attribute in sort.naming
         or attribute is sort.display
-        or "name" in attribute.words[-1:]
+        or attribute.is_own_name
         or (attribute is sort.key and not sort.naming)
     )
 

@@ -36,6 +36,18 @@ def is_yes_or_no(question: Question) -> bool:
     return (is_inverted and not is_more_asked) or question[0] == "whether"
 
 
+def _overall(lattice: Lattice, sketch: Sketch) -> Variants:
+    """ "the average fuel per voyage" is one figure, and "hosts per zone, with counts" lists no hosts."""
+    measures = [column for column in sketch.outputs if column.function]
+    own = {Column(column.var) for column in measures}
+    if len(own) == 1 and not sketch.ranks:
+        is_mean = all(column.function == "avg" for column in measures) and "per" in lattice.question.words
+        groups = tuple(group for group in sketch.groups if not (is_mean and group in own))
+        outputs = tuple(column for column in sketch.outputs if column not in own or column in groups)
+        sketch = sketch._replace(groups=groups, outputs=outputs)
+    yield sketch, ()
+
+
 def _columns(lattice: Lattice, sketch: Sketch) -> Variants:
     outputs, groups = sketch.outputs, sketch.groups
     if is_yes_or_no(lattice.question):
@@ -201,8 +213,10 @@ def _shares(lattice: Lattice, sketch: Sketch) -> Variants:
 
 STAGES = (
     settle_pending,
+    _overall,
     _columns,
     open_counts,
+    _overall,
     anchors,
     scopes,
     zeros,

@@ -7,7 +7,16 @@ from typing import NamedTuple
 from reasoner.reading.atlas import Path, Sort, Step, turns_back
 from reasoner.reading.composing.sketch import Sketch, ancestors, link_to
 from reasoner.reading.english import lexicon
-from reasoner.reading.english.tables import BE, DETERMINERS, DO, HAVE, POSSESSIVES, PREPOSITIONS, REQUESTS
+from reasoner.reading.english.tables import (
+    ALSO_ASKED,
+    BE,
+    DETERMINERS,
+    DO,
+    HAVE,
+    POSSESSIVES,
+    PREPOSITIONS,
+    REQUESTS,
+)
 from reasoner.reading.question import SENTENCE_ENDS
 from reasoner.reading.ranking import Weights
 from reasoner.reading.tagging.lattice import Lattice
@@ -65,7 +74,7 @@ class Gap:
     def asks(self) -> bool:
         """A new request begins in it."""
         restarts = self.kind in ("stop", "and") and bool({"what", "which", "who", "how"} & self.all)
-        return restarts or not REQUESTS.isdisjoint(self.words) or self.words[-1:] == ("what",)
+        return restarts or not (REQUESTS | ALSO_ASKED).isdisjoint(self.words) or self.words[-1:] == ("what",)
 
     @cached_property
     def is_theirs(self) -> bool:

@@ -57,6 +57,8 @@ def shape_features(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Itera
                 f"unsaid_owner:{use}:{near is not None and near.to_one}:{var.sort in lattice.heard_sorts}",
                 1,
             )
+        if step and step.total and var.step_said and not var.conditions and link_to(vars_, i).negated:
+            yield "denied_of_none", 1  # every thing has such an edge
         if step and not var.said and not var.sort.link:
             is_denied = any(c.negated for c in var.conditions) and is_one_of_many(vars_, i)
             yield "negation_below_unsaid", is_denied

@@ -7,7 +7,7 @@ from itertools import takewhile
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from reasoner.reading.atlas import Attribute, Link, Path, Sort, Step
-from reasoner.reading.tagging.tags import Features, Filter, Tag, Versus
+from reasoner.reading.tagging.tags import Features, Filter, Period, Tag, Versus
 
 OPEN = -1
 """In place of a variable: a count of something that was not said, or the groups that the columns make."""
@@ -183,7 +183,8 @@ def is_single(sketch: Sketch, i: int, source: int | None = None) -> bool:
     vars_, var = sketch.vars, sketch.vars[i]
     plain = var.conditions if all(c.join == "and" for c in var.conditions) else ()
     for found in (c.filter for c in plain if c.filter and not c.negated):
-        if found.op == "named" or (found.op == "=" and found.attribute and found.attribute.is_unique):
+        is_one_value = found.op == "=" and not isinstance(found.value, Period)
+        if found.op == "named" or (is_one_value and found.attribute and found.attribute.is_unique):
             return True
     if any(rank.anchor == Column(i) and rank.limit == 1 for rank in sketch.ranks):
         return True

@@ -113,7 +113,11 @@ def _unions(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
 def _universals(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
     """ "all" or "every" after a verb asks for more than the query can say."""
     question = lattice.question
-    for before, move in () if any(column.function for column in sketch.outputs) else pairwise(moves):
+    is_counted = any(column.function for column in sketch.outputs)
+    for i in () if is_counted else range(question.size):
+        if question.says(i, "every one of") or question.says(i, "every single"):
+            yield i
+    for before, move in () if is_counted else pairwise(moves):
         i = move.tag.start - 1 - (question[move.tag.start - 1] == "the")
         is_object = (
             before.role == "verb"

@@ -141,6 +141,8 @@ def _likeness(asked: str, named: str) -> Likeness:
 
 def _is_formed_from(noun: str, verb: str) -> bool:
     """WordNet has no tie from "impoundment" to "impound". A department is no departing, though."""
+    if len(verb) > STEM and noun.removeprefix(verb) in ("ulent", "ous", "ful"):
+        return True
     stem = lexicon.base(verb, "v") or ""
     return (
         len(stem) > STEM

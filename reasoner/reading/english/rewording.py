@@ -5,6 +5,7 @@ import re
 from reasoner.reading.english.tables import NUMBERS
 
 _NUMBER = rf"(?:\d[\d,.]*|{'|'.join(NUMBERS)})"
+_GRADE = "(?:the )?([a-z]+est)"
 _PERIOD = "minute|hour|day|week|month|year"
 _REORDERINGS = [
     (re.compile(pattern), plain)
@@ -15,6 +16,12 @@ _REORDERINGS = [
         (r"\b(more|less) ((?:per|an?) [a-z]+) than\b", r"\2 \1 than"),
         # "lowest stock first"
         (r", (?:the |with the )?([a-z]+est) ([a-z]+(?: [a-z]+)?) first\b", r", sorted by \2 \1 first"),
+        # "from the highest price to the lowest"
+        (
+            rf"\b(?:sorted |ordered )?from {_GRADE} ([a-z]+(?: [a-z]+)?) to {_GRADE}\b",
+            r"sorted by \2 from \1 to \3",
+        ),
+        (r"\bthan the [a-z]+ they report to\b", "than their manager"),
         # "how many days did it take from A to B"
         (r"\bdays (?:did|does) (.+?) take ((?:from|between) [^?.]+)", r"days \2 does \1 have"),
         # "club by club"

@@ -68,7 +68,11 @@ def attribute(use: Use) -> Readings:
                 and use.tag.end == use.tag.start + 1
                 and last not in named.words[-1:]
             ):
-                more += (("value_as_output", 1),)  # "open matters" are not the days on which they were opened
+                if any(tag.kind == "thing" for tag in use.lattice.tags_at(use.tag.end)):
+                    continue  # "open matters" are not the days on which they were opened
+                more += (("value_as_output", 1),)
+            if named.flag and use.gap.words[-1:] in (("are",), ("is",), ("were",), ("was",)):
+                continue
             if is_participle and use.sketch.role == "name" and outputs:
                 continue  # "where was Ann born" does not ask when
             more += ((f"verb_as_output:{use.sketch.role}", is_verb), ("flag_as_output", bool(named.flag)))
@@ -229,7 +233,7 @@ def _shown(use: Use, sketch: Sketch, named: Attribute) -> Readings:
                 )
             )
     question = use.lattice.question
-    is_many = question[use.tag.start] in ("number", "amount") or question[use.tag.end - 1] == "much"
+    is_many = question[use.tag.start] in ("number", "amount") or question[use.tag.end - 1] in ("much", "many")
     is_listing = lexicon.is_plural(question[use.tag.end - 1]) or not LISTING.isdisjoint(use.gap.all)
     is_many = is_many or not (sketch.outputs or is_listing or SUMMED.isdisjoint(named.words))
     if named.is_quantity and not pending.functions and (pending.counts or pending.much or is_many):
@@ -279,7 +283,7 @@ def _measured(use: Use, sketch: Sketch, named: Attribute) -> Readings:
         t.kind == "thing" and not dict(t.features).get("doubt") for t in use.lattice.tags_at(use.tag.end)
     )
     is_of_many = is_one_of_many(sketch.vars, x) and named.is_quantity and not function
-    manner = "by" if pending.by else adjective is None
+    manner = "said" if sketch.vars[x].said else "by" if pending.by else adjective is None
     options = [(function, "")]
     if named.is_quantity and (function == "sum" or (function is None and x > 0)):
         options.append((None, "total_as_plain") if function else ("sum", "unsaid_sum"))

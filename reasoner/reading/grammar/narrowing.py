@@ -45,8 +45,13 @@ def narrow(use: Use) -> Readings:
     found: Filter = tag.meaning
     negated, found = pending.negation != found.negated, found._replace(negated=False)
     guesses = tuple((name, -value) for name, value in tag.features if name.startswith("guess:"))
-    features = (*_preposition(use, found.attribute), ("guess_on_named", bool(guesses) and var.said == "name"))
+    features = (
+        *_preposition(use, found.attribute),
+        (f"on_named:{bool(guesses)}", var.said == "name" and found.op != "named" and x > 0),
+    )
     question = use.lattice.question
+    if pending.counts and tag.kind == "name" and "value:inflected" in dict(tag.features):
+        features += (("count_past_plural_name", not question.is_content(tag.end)),)
     if not sketch.outputs and "value:inflected" in dict(tag.features) and not question.is_content(tag.end):
         features += (("plural_value_not_shown", is_plural(question[tag.end - 1])),)  # "list the museums with"
     if (
@@ -87,6 +92,8 @@ def narrow(use: Use) -> Readings:
         or any(c.filter and c.filter.attribute is found.attribute for v in sketch.vars for c in v.conditions)
     ):
         features += (*guesses, ("guess_as_before", 1))
+    elif guesses and gap.words == ("or",) and sketch.role == "filter":
+        features += (("guess_unlike_before", 1),)
     elif "guess:time" in dict(guesses) and gap.kind in ("and", "or") and sketch.trail and not gap.has_verb:
         features += (
             ("guess_unlike_before", any("guess:time" in dict(m.tag.features) for m in sketch.moves())),

@@ -39,7 +39,10 @@ def tally(sketch: Sketch, tag: Tag, gap: Gap) -> Readings:
             )
             yield with_rank(sketch, Column(0), counted, pending.by) if pending.by else ordered, "order", ()
         elif gap.is_empty and sketch.role == "output_thing":  # "order counts"
-            if "inside_term" in dict(tag.features):  # "flight numbers"
+            if {"inside_term"} == dict(tag.features).keys() & {
+                "inside_term",
+                "count_broken_down",
+            }:  # "flight numbers"
                 return
             yield (
                 sketch._replace(
@@ -78,6 +81,10 @@ def _summed(sketch: Sketch, function: str) -> Readings:
     if last and last.attribute and last.attribute.is_quantity and last.function in (None, "sum"):
         outputs = (*sketch.outputs[:-1], last._replace(function=function))
         yield sketch._replace(outputs=outputs), sketch.role, ()
+    is_thing = last and sketch.outputs == (Column(last.var),) and not sketch.measured
+    if last and is_thing and (amount := sketch.vars[last.var].sort.amount):  # "what do the bills add up to"
+        summed = (Column(last.var, amount, function),)
+        yield sketch._replace(outputs=summed), sketch.role, (("amount_unsaid", 1),)
     for rank in sketch.ranks[-1:]:
         x, attribute, earlier = rank.measure
         if attribute and attribute.is_quantity and not earlier:

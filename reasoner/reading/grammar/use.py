@@ -58,10 +58,18 @@ def with_rank(sketch: Sketch, anchor: Column, measure: Column, sign: int) -> Ske
 def with_output(use: Use, sketch: Sketch, *columns: Column) -> tuple[Sketch, Features]:
     """A column is expected at the start, after "and", and where a new request begins."""
     gap, outputs = use.gap, sketch.outputs
+    subject = next(iter((*sketch.groups, *outputs, *columns)))
+    is_theirs = bool(gap.words) and gap.words[-1] in POSSESSIVES and (gap.is_theirs or gap.asks)
+    of_other = (
+        "their_of_other",
+        is_theirs
+        and bool(columns[0].attribute)
+        and not columns[0].function
+        and columns[0].var != subject.var,
+    )
     if not outputs:
-        return sketch._replace(outputs=columns), (("first_output_late", 1),) * (
-            len(sketch.vars) > 1 + len(use.path) and not gap.asks
-        )
+        is_late = len(sketch.vars) > 1 + len(use.path) and not gap.asks
+        return sketch._replace(outputs=columns), (("first_output_late", is_late), of_other)
     after = sketch.role.startswith("output")
     after_it = use.lattice.question[use.tag.end]
     zone = (
@@ -79,7 +87,7 @@ def with_output(use: Use, sketch: Sketch, *columns: Column) -> tuple[Sketch, Fea
         (f"output:{zone}:{after}", 1.0),
         ("output_of_other", float(outputs[-1].var != columns[0].var)),
         ("listed_twice", after and gap.kind == "and" and not gap.asks and columns[0] in outputs),
-        ("their_of_other", gap.is_theirs and bool(columns[0].attribute) and columns[0].var != outputs[0].var),
+        of_other,
     )
     return sketch._replace(outputs=outputs + columns), features
 

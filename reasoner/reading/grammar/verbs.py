@@ -129,6 +129,10 @@ def _object_after(use: Use) -> Readings:
     ):
         yield sketch._replace(tip=line[-1]), "verb", features  # "directors who directed"
         return
+    taken = [i for i, v in enumerate(vars_) if v.parent == x and v.step is path[0]]
+    if taken and len(path) == 1 and path[0].to_one and use.gap.kind == "and" and not pending.negation:
+        yield sketch._replace(tip=taken[0]), "verb", features  # "a run done by Ann and one done by Bob"
+        return
     is_half_made = len(line) == len(path) == 2 and not (pending.negation or use.gap.kind in ("and", "or"))
     if is_half_made and all(condition.filter for condition in vars_[line[1]].conditions):
         vars_ = grown(changed(vars_, line[1], step_said=True), line[1], path[1:], said=True)

@@ -17,6 +17,7 @@ from reasoner.reading.tagging.operators import OPERATOR_WORDS, is_choice
 from reasoner.reading.tagging.tags import Noun, Tag
 
 Found = Iterator[Tag]
+STOCK = frozenset({"quantity", "units", "stock"})
 
 
 def asked_attributes(heard: Hearing) -> Found:
@@ -25,7 +26,11 @@ def asked_attributes(heard: Hearing) -> Found:
 
     def tag(start: int, end: int, attribute: Attribute, feature: str, unfit: float) -> Tag:
         loudest = max(
-            (heard.loudness.get(word, 0) for word in attribute.words if word not in ("date", "year")),
+            (
+                heard.loudness.get(word, 0)
+                for word in attribute.words
+                if word not in ("date", "year", *attribute.sort.words)
+            ),
             default=0,
         )
         return Tag(
@@ -43,6 +48,9 @@ def asked_attributes(heard: Hearing) -> Found:
             for attribute, (fit, sign) in heard.terms.measures(adjective).items():
                 if fit > 0.4 and sign == SCALES[adjective].sign:
                     yield tag(i, i + 2, attribute, "asked:how", 1 - fit)
+        if word == "how" and question[i + 1] in ("many", "much") and _is_goods(heard, i + 2):
+            stocks = (a for a in heard.terms.atlas.attributes if a.is_quantity and STOCK & {*a.words})
+            yield from (tag(i, i + 2, a, "asked:quantity", 0) for a in stocks if "price" not in a.words)
         is_first = question[i - 1] in BEFORE_REQUEST
         if word in ("month", "months") and question[i - 1] in ("each", "per", "by", "which", "what"):
             dates = [
@@ -66,6 +74,12 @@ def asked_attributes(heard: Hearing) -> Found:
                 if word == "year" and not attribute.is_year:
                     attribute = heard.terms.part_of(attribute, "year")
                 yield tag(i, i + 1, attribute, f"asked:{word}", 0)
+
+
+def _is_goods(heard: Hearing, i: int) -> bool:
+    """One thing's name stands for many of it: "how many hex bolts"."""
+    names = (v for v in heard.values if v.start == i and v.filter.op == "named" and not v.sort.members)
+    return any(heard.question[i - 1] == "much" or lexicon.is_plural(heard.question[v.end - 1]) for v in names)
 
 
 def vague_nouns(heard: Hearing, i: int) -> Found:

@@ -25,7 +25,8 @@ def comparative_before(phrases: Phrases, tag: Tag) -> Found:
         if grade and grade[0] == "er"
         else {"more": 1, "less": -1, "fewer": -1}.get(before)
     )
-    if sign and question[tag.end] == "than" and attribute.is_ordered:
+    is_counted = "alias:amount" in dict(tag.features) and not grade  # "more payments than" is no larger one
+    if sign and question[tag.end] == "than" and attribute.is_ordered and not is_counted:
         op = ">" if sign > 0 else "<"
         for said in phrases.said[tag.end + 1]:
             if said.op is None and (
@@ -104,6 +105,7 @@ def versus_tags(
             if (
                 other.sort is attribute.sort
                 and other is not attribute
+                and other.is_id == attribute.is_id
                 and other.field.type == attribute.field.type
             ):
                 yield filter_tag(

@@ -37,6 +37,7 @@ TEXT_NOUNS = {
     "suffix": "ends_with",
 }
 BARE = "word"  # the unit of a text to look for that has neither quotation marks nor a capital
+AMOUNT = "amount"  # the unit of a number whose thousands are set apart
 LETTERS = ("character", "letter")
 FLIPPED = str.maketrans("<>", "><")
 
@@ -109,7 +110,13 @@ def _comparisons(question: Question, i: int, today: date) -> Iterator[Said]:
         joiner = low[0] if low else i + 2
         is_joined = question[joiner] in ("and", "to", "-", "through") and (low or month)
         high = _literal(question, joiner + 1, today) if is_joined else None
-        if high and low:
+        is_day = bool(low) and question[i + 1].isdigit() and len(question[i + 1]) < 3
+        if high and is_day and isinstance(high[1], Period):  # "between 1 and 20 June 2024"
+            first = f"{high[1].start[:8]}{int(question[i + 1]):02}"
+            yield from [Said(high[0], "=", Period(first, high[1].stop))] * (
+                first[8:] != "00" and first <= high[1].start
+            )
+        elif high and low:
             yield from _range(question, low[1], *high)
         elif high and isinstance(high[1], Period):  # "between October and December 2025"
             first = f"{high[1].start[:4]}-{month:02}-01"
@@ -166,8 +173,16 @@ def _is_bare_text(question: Question, verb: int, at: int, op: str) -> bool:
     return is_led and (not question.is_content(at + 1) or verbness(question[at + 1]) > 0.5)
 
 
+def _as_typed(question: Question, start: int, said: Said) -> Said:
+    """ "$2000" and "2,000" are no years."""
+    words = question.words[start : said.end]
+    if any(word in literals.CURRENCIES for word in words):
+        return said._replace(unit="$")
+    return said._replace(unit=AMOUNT) if any(word[0].isdigit() and "," in word for word in words) else said
+
+
 def conditions(question: Question, i: int, today: date) -> list[Said]:
-    found = list(_comparisons(question, i, today))
+    found = [_as_typed(question, i, said) for said in _comparisons(question, i, today)]
     for said in list(found):
         end = said.end
         while singular(question[end]) in UNITS or singular(question[end]) in LETTERS:

@@ -12,7 +12,7 @@ from reasoner.reading.tagging.comparisons import (
     extremes,
     versus_tags,
 )
-from reasoner.reading.tagging.conditions import Said, comparers
+from reasoner.reading.tagging.conditions import AMOUNT, Said, comparers
 from reasoner.reading.tagging.fitting import TEXT_OPS, direction, fit_condition, turned_op
 from reasoner.reading.tagging.flags import flag, lacking, opposite_flag
 from reasoner.reading.tagging.limits import past_a_limit
@@ -67,9 +67,14 @@ def _value(phrases: Phrases, value: Value) -> Found:
     for i in phrases.question.past(end, {"as", "the", "their", "its", "a", "-", "in"}):
         for tag in phrases.attributes[i]:
             if tag.meaning[0] is found.attribute:
-                yield filter_tag(
-                    start, tag.end, found, (*features, *tag.features, ("value_then_attribute", 1))
-                )
+                both = (*features, *tag.features, ("value_then_attribute", 1))
+                yield filter_tag(start, tag.end, found, both)
+                if (
+                    found.op == "=" and i == end and is_plural(phrases.question[tag.end - 1])
+                ):  # "main courses"
+                    yield Tag(
+                        start, tag.end, "thing", sort, Noun(True, found), (*both, ("value_as_noun:True", 1))
+                    )
 
 
 def _value_after(phrases: Phrases, tag: Tag) -> Found:
@@ -179,7 +184,12 @@ def _condition_first(phrases: Phrases, i: int, said: Said) -> Found:
     is_count = is_count and (
         said.op is not None or question[i - 1] not in ("the", "top", "first", "which", "all")
     )
-    if is_count and said.unit is None and said.adjective in (None, *GENERIC) and said.op != "multiple":
+    if (
+        is_count
+        and said.unit in (None, AMOUNT)
+        and said.adjective in (None, *GENERIC)
+        and said.op != "multiple"
+    ):
         test, feature = Operator("test", (said.op or "=", said.value)), (f"test:{said.op is None}", 1.0)
         if question.is_content(said.end) or question[said.end] == "of":
             yield Tag(i, said.end, "operator", None, test, (feature,))
@@ -192,7 +202,11 @@ def _tally(phrases: Phrases, i: int) -> Found:
     question = phrases.question
     for end, op, _ in [*comparers(question, i), (i, "=", None)]:
         if question[end] in TIMES:
-            is_vague = end == i and question[i] == "once" and question.is_content(i + 1)  # "once a host"
+            is_vague = (
+                end == i
+                and question[i] == "once"
+                and (question.is_content(i + 1) or question[i + 1] in HAVE | BE)
+            )  # "once a host"
             test = Operator("mark", "ever") if is_vague else Operator("test", (op, TIMES[question[end]]))
             yield Tag(i, end + 1, "tally", None, test)
     quote = question.quotes.get(i)

@@ -4,7 +4,7 @@ from reasoner.reading.atlas import Attribute
 from reasoner.reading.english.lexicon import singular
 from reasoner.reading.english.tables import CLOSING, GENERIC, MULTIPLIERS, SCALES, UNIT_SIZES, UNITS
 from reasoner.reading.tagging import literals
-from reasoner.reading.tagging.conditions import BARE, FLIPPED, LETTERS, Said
+from reasoner.reading.tagging.conditions import AMOUNT, BARE, FLIPPED, LETTERS, Said
 from reasoner.reading.tagging.tags import Features, Filter, Period
 from reasoner.reading.tagging.terms import Terms
 
@@ -61,7 +61,7 @@ def fit_condition(
         return (Filter(terms.part_of(attribute, "length"), op or "=", value), ()) if is_text else None
     if field.type not in ("number", "date") or (attribute.flag and (not is_named or value not in (0, 1))):
         return None
-    if attribute.is_id and op and not is_named:
+    if (attribute.is_id and op and not is_named) or (attribute.is_time and unit in ("$", AMOUNT)):
         return None
     stored = next((w for w in map(singular, attribute.words[::-1]) if w in UNIT_SIZES), None)
     is_same_quantity = bool(stored and unit in UNIT_SIZES and UNIT_SIZES[unit][0] == UNIT_SIZES[stored][0])

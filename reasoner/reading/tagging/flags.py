@@ -18,7 +18,7 @@ def flag(phrases: Phrases, tag: Tag) -> Found:
         yield filter_tag(tag.start - 1, tag.end, Filter(attribute, op, 0), (*tag.features, ("flag", 1)))
     if attribute.is_quantity and phrases.question.says(tag.start - 2, "out of"):
         yield filter_tag(tag.start - 2, tag.end, Filter(attribute, "=", 0), (*tag.features, ("flag", 1)))
-    if attribute.flag and "tie:vector" not in dict(tag.features):  # which may be its opposite
+    if attribute.flag:
         is_state = singular(phrases.question[tag.end - 1]) not in ASPECTS
         if is_state:
             yield filter_tag(tag.start, tag.end, _flagged(attribute, True), (*tag.features, ("flag", 1)))

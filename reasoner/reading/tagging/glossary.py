@@ -21,13 +21,17 @@ class Term(NamedTuple):
     own: tuple[str, ...]
     optional: tuple[str, ...] = ()  # such as the label's words in `customer_name`
     alias: str | None = None  # the reason, where the schema does not spell it so
+    is_glued: bool = False  # the whole name as one word, which is like nothing but itself
 
 
 def sort_terms(sort: Sort) -> Iterator[Term]:
     if not sort.link:
         own = tuple(word for word in sort.words if word not in TECHNICAL) or sort.words
         yield Term(sort, own, sort.words)
-        yield Term(sort, ("".join(sort.words),))
+        yield Term(sort, ("".join(sort.words),), is_glued=len(sort.words) > 1)
+        initials = "".join(word[0] for word in own)
+        if len(initials) > 1 and not lexicon.is_common(initials) and initials not in FUNCTION_WORDS:
+            yield Term(sort, (initials,), sort.words, "initials", is_glued=True)
         if sort.short_name:
             yield Term(sort, sort.short_name, sort.words, "key")
     called = (*sort.words, *sort.short_name)
@@ -44,7 +48,7 @@ def sort_terms(sort: Sort) -> Iterator[Term]:
             own = tuple(w for w in own if w not in units)
             yield Term((attribute,), units[-1:], owner + words, "unit")
         yield Term((attribute,), own, owner + words)
-        yield Term((attribute,), (_glued(attribute.key),), owner)
+        yield Term((attribute,), (_glued(attribute.key),), owner, is_glued=len(attribute.words) > 1)
         if attribute.is_time and (ends := [PERIOD_ENDS[w] for w in attribute.words if w in PERIOD_ENDS]):
             yield Term((attribute,), (*ends, "date"), owner + words, "period_end")
         if len(own) > 1 and all(lexicon.categories(word)[:1] == ["place"] for word in own):
@@ -56,11 +60,8 @@ def sort_terms(sort: Sort) -> Iterator[Term]:
             yield Term((attribute,), ("id",), owner + words, "id")
         if attribute is sort.key and attribute.is_id and "number" not in own:
             yield Term((attribute,), ("number",), owner + words, "number")
-    amounts = [attribute for attribute in sort.attributes.values() if attribute.is_quantity]
-    is_measure = any({"money", "other"} & {*lexicon.categories(word)[:1]} for word in sort.words[-1:])
-    amounts = [a for a in amounts if {"amount", "value", "total"} & {*a.words}] or amounts * is_measure
-    if len(amounts) == 1:  # "total payments"
-        yield Term((amounts[0],), sort.link.own_words if sort.link else sort.words[-1:], owner, "amount")
+    if sort.amount:
+        yield Term((sort.amount,), sort.link.own_words if sort.link else sort.words[-1:], owner, "amount")
     for shown in (*sort.naming, sort.display) if len(sort.naming) < 2 else ():
         if shown and shown.field.distinct < 0.7 * shown.field.count:  # "each sport", where rows repeat sports
             yield Term((shown,), tuple(w for w in sort.words if w not in TECHNICAL), (), "repeated_name")
@@ -94,4 +95,4 @@ def link_terms(link: Link) -> Iterator[Term]:
     elif link.relation.fields or link.is_verb:
         yield Term(link, content(link.words), (), "ends")
     if len(link.words) > 1:
-        yield Term(link, (_glued(link.name),))
+        yield Term(link, (_glued(link.name),), is_glued=True)

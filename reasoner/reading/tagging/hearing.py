@@ -6,6 +6,7 @@ from reasoner.reading.atlas import Link, Sort, content
 from reasoner.reading.english import lexicon
 from reasoner.reading.english.likeness import SURE
 from reasoner.reading.english.tables import (
+    ALSO_ASKED,
     BE,
     DETERMINERS,
     DO,
@@ -97,12 +98,14 @@ class Hearing:
         question, word = self.question, self.question[i]
         if (i in question.quoted and word[0].isalnum()) or (word in BOUNDS and self._is_bound(i)):
             return False
-        is_object = question[i - 1] in HAVE or lexicon.verbness(question[i - 1]) > 0.5
+        is_object = (
+            question[i - 1] in HAVE | {"just", "exactly", "only"} or lexicon.verbness(question[i - 1]) > 0.5
+        )
         if word == "one" and is_object and question[i - 1] not in REQUESTS and question.is_content(i + 1):
             return False  # "who made one film"
         if word == "per":
             return False
-        if word in ("put", "include", "add") and question[i - 1] in SENTENCE_ENDS:  # "Include their names."
+        if word in ALSO_ASKED and question[i - 1] in SENTENCE_ENDS:  # "Include their names."
             return question[i + 1] in DETERMINERS
         if word in REQUESTS and question[i - 1] in BEFORE_REQUEST:
             if question[i + 1] in ("and", ",", "of") and self.best_likeness(i) > SURE:  # "name and age of"
@@ -194,7 +197,9 @@ def _outdone(mentions: list[Mention], is_value: bool, is_verb: bool) -> Callable
             and ties & {"listed", "alias", "wordnet", "vector"}
         ):
             return True  # a plan is not a subscription where the graph has both
-        if "unsaid_id" in dict(mention.features) and mention.end in plain | heads:
+        target = mention.term.target
+        is_key = isinstance(target, tuple) and (target[0] is target[0].sort.key or target[0].is_reference)
+        if is_key and "unsaid_id" in dict(mention.features) and mention.end in plain | heads:
             return True  # "schools" are not their ids
         if kind is not Sort:
             return False

@@ -14,7 +14,7 @@ from reasoner.reading.tagging.formulas import formulas
 from reasoner.reading.tagging.hearing import Hearing
 from reasoner.reading.tagging.literals import number
 from reasoner.reading.tagging.names import Names, Value
-from reasoner.reading.tagging.operators import operator_tags
+from reasoner.reading.tagging.operators import DISTINCT, operator_tags
 from reasoner.reading.tagging.phrases import Phrases
 from reasoner.reading.tagging.schema_tags import schema_tags
 from reasoner.reading.tagging.tags import Features, Tag
@@ -131,11 +131,20 @@ class Lattice(Hearing):
             and (f := dict(t.features)).keys() & {"attribute_then_condition"}
             and f.keys().isdisjoint(("missing", "tie:vector", "tie:wordnet", "out_of_range:True"))
         }
+        spans |= {
+            (t.start, t.end, "term")
+            for t in tags
+            if t.kind == "attribute" and "time_of_attribute" in dict(t.features)
+        }
         spans = {span for span in spans if span[1] - span[0] > 1}
         nouns = {t.start for t in tags if t.kind in ("thing", "role") and not dict(t.features).get("doubt")}
         for tag in tags:
             if tag.kind == "filter" and (counted := number(self.question, tag.end - 1)):
-                is_count = tag.end in nouns and isinstance(counted[1], int) and counted[1] < YEARS[0]
+                is_count = (
+                    self.question.past(tag.end, DISTINCT)[-1] in nouns
+                    and isinstance(counted[1], int)
+                    and counted[1] < YEARS[0]
+                )
                 is_spelt = self.question[tag.end - 1] in NUMBERS
                 doubts = (("number_before_thing", is_count), ("number_in_words", is_spelt))
                 tag = tag._replace(features=tag.features + doubts)

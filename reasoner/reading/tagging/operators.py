@@ -154,9 +154,10 @@ def counting(question: Question, i: int) -> Found:
         yield _tag(i, i + 1 + (word == "how"), "counts", kind="tally")
     if question.says(i, "how many"):
         yield _tag(i, i + 2, "counts")
-        noun = question[question.past(i + 2, DISTINCT)[-1]]
-        if not is_plural(noun) or singular(noun) in IDLE:
-            yield _tag(i, i + 2, "counts", True, "count_of_nothing_said", kind="tally")
+        at = question.past(i + 2, DISTINCT)[-1]
+        is_said = question.is_content(at) and is_plural(question[at]) and singular(question[at]) not in IDLE
+        features = ["count_of_nothing_said", *["count_of_other_than_said"] * is_said]
+        yield _tag(i, i + 2, "counts", True, *features, kind="tally")
     if question.says(i, "how much"):
         yield _tag(i, i + 2, "much")
     if word in ("amount", "quantity") and question[i + 2] in DETERMINERS:
@@ -166,7 +167,8 @@ def counting(question: Question, i: int) -> Found:
             i, i + 2, "counts", True, f"count:{word}", *[f"count:{word}_of_the"] * (question[i + 2] == "the")
         )
     elif word in ("count", "counts", "number", "numbers"):
-        yield _tag(i, i + 1, "counts", True, "count_of_nothing_said", kind="tally")
+        features = ["count_of_nothing_said", *["count_broken_down"] * is_broken_down(question, i)]
+        yield _tag(i, i + 1, "counts", True, *features, kind="tally")
         if word == "count":
             yield _tag(i, i + 1, "counts", True, "count:bare")
     if word in SHARES and question[i + 1] == "of":
@@ -204,7 +206,7 @@ def ranking(question: Question, i: int) -> Found:
             yield _tag(i, end, "functions", "max" if sign > 0 else "min")
     if word in ("most", "least", "fewest") and question[i - 1] != "at":
         yield _tag(i, i + 1, "most", EXTREMES[word])
-        if question[i + 1] in FREQUENT:
+        if question[i + 1] in FREQUENT and question[i + 2] not in ("among", "across", "in", "for"):
             yield _tag(i, i + 2, "mode", EXTREMES[word])
         if question[i + 1] in (*FREQUENT, "times"):
             yield _tag(i, i + 2, "most", EXTREMES[word], kind="tally")

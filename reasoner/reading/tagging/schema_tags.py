@@ -78,7 +78,7 @@ def schema_tags(heard: Hearing, mention: Mention) -> Found:
         yield from _verbs(heard, mention, target)
         if lexicon.base(last, "n") or not lexicon.is_word(last):
             yield from _roles(heard, mention, target)
-    else:
+    elif not (target[0].flag and "vector" in mention.ties):  # which may be its opposite
         for first, last_, feature in _attribute_spans(heard, mention, target[0]):
             more = ((feature, 1.0),) if feature else ()
             yield Tag(first, last_, "attribute", target[0].sort, target, features + more)

@@ -15,6 +15,7 @@ from reasoner.reading.english.tables import (
     GENERIC,
     IDENTIFIERS,
     LIGHT,
+    PAID_BY,
     SCALES,
     TECHNICAL,
 )
@@ -145,6 +146,8 @@ class Terms:
 
     def _says(self, measure: str, attribute: Attribute) -> float:
         """A pager is no measure of pages, nor a rating a rate, though a birthday is of birth."""
+        if measure == "rate" and not is_rate_of_pay(attribute.words):
+            return 0.0
         likes = self.likes(measure.lstrip("@"))
         words = (w for w in self.words.get((attribute,), ()) if w == measure or not w.endswith("ing"))
         found = (likes[word] for word in words if word in likes)
@@ -192,6 +195,8 @@ class Terms:
                 return None
             if len(positions) > 1 and like.score < SURE and any(other.score == 1 for other in likes.values()):
                 return None  # the word has a meaning of its own here
+            if question[i] in ("count", "total") and like.tie not in ("same", "listed"):
+                return None
             if like.tie == "alias" and not any(
                 (lemma, word, type(term.target)) in self._aliased for lemma in lexicon.lemmas(question[i])
             ):
@@ -245,6 +250,11 @@ class Terms:
             features.append(("bare_number_as_id", term.alias == "number" and len(said) == 1))
             features.append(("owner_half_said", is_other and noun not in said))  # "customer id" of an order
         return Mention(start, end, term, doubt, missing, ties, tuple(f for f in features if f[1]))
+
+
+def is_rate_of_pay(words: Sequence[str]) -> bool:
+    """A day rate is a price, and an error rate is none."""
+    return len(words) == 1 or not PAID_BY.isdisjoint(words)
 
 
 def _initial(word: str, names: list[str]) -> str | None:
@@ -308,6 +318,16 @@ def _is_otherwise_meant(
     if len(words) == 1 and any(words[0] in part for part in NAME_PARTS) and "name" in term.own:
         return "name" not in said and (question.is_content(end) or "name" not in question.text.lower())
     if said.keys() == {"unit"} and {"price", "cost", "rate"} & {*term.own}:
+        return True
+    if (
+        said.keys() == {"units"}
+        and len(term.own) > 1
+        and any(w == "sold" or w.endswith("ed") for w in question.words)
+    ):
+        return True  # "units sold" are not those in stock
+    if "rate" in said and said["rate"].tie == "listed" and not is_rate_of_pay(term.own):
+        return True
+    if term.is_glued and any(like.tie not in ("same", "misspelt") for like in said.values()):
         return True
     if term.alias == "unit" and question[start - 1] in ("a", "an", "per", "each"):
         return True
