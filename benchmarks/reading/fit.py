@@ -34,6 +34,7 @@ GATE_PULL = 20.0
 MIN_SEEN = 12
 COUNTS = {
     "business": 2,
+    "logic": 2,
     "native": 2,
     "relational": 2,
     "unanswerable": 2,

@@ -26,7 +26,7 @@ sys.path.append(str(Path(__file__).parents[2] / "tests" / "support"))
 from databases import empty
 from oracle import read_oracle
 
-OWN = ("business", "native", "relational")  # model-written, in folders beside this file
+OWN = ("business", "logic", "native", "relational")  # model-written, in folders beside this file
 
 
 class Suite:

@@ -21,6 +21,7 @@ from reasoner.reading.english.tables import (
     CATEGORIES,
     CONNECTING,
     FALSE,
+    FORMER,
     FUNCTION_WORDS,
     IDENTIFIERS,
     PEOPLE,
@@ -255,6 +256,10 @@ class Link:
         if self.words[-1:] in (("by",), ("of",)):
             return self.words[-1] == "of"
         return self.is_verb or self.words[-1:] in (("to",), ("for",))
+
+    @cached_property
+    def is_former(self) -> bool:
+        return not FORMER.isdisjoint(self.words)
 
     @cached_property
     def is_authorship(self) -> bool:

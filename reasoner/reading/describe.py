@@ -10,7 +10,17 @@ from kgstore.query.columns import column_names
 from kgstore.query.pattern import flatten
 from kgstore.query.scope import free, group_keys, is_grouped, outputs
 from kgstore.query.shape import Shape
-from kgstore.query.tree import Aggregate, Arithmetic, Expression, Function, Order, Property, Query, Variable
+from kgstore.query.tree import (
+    Aggregate,
+    Arithmetic,
+    Compare,
+    Expression,
+    Function,
+    Order,
+    Property,
+    Query,
+    Variable,
+)
 from kgstore.query.types import Typed
 from kgstore.schema import Schema
 from reasoner.reading.clauses import Clauses
@@ -51,6 +61,9 @@ class _Writer:
 
     def table(self, query: Query) -> Phrase:
         pattern, root = flatten(query.match), str(query.match.var)
+        match query.match.where[-1:]:
+            case (Compare(Query() as part, "=", Query() as whole),) if query.exists:
+                return Phrase(f"whether {self.table(part).closed} equals {self.table(whole).text}", True)
         if query.exists and not is_grouped(query) and not query.order_by:
             nodes = self.clauses.whole(pattern, root, "a")
             return Phrase(f"whether {self._sentence(root, nodes) or f'there is {nodes.text}'}", True)
@@ -112,6 +125,7 @@ class _Writer:
             shown = measured if set(keys) <= set(query.select) else query.select
             text = joined([self.value(column).closed for column in shown]) + f" for {each}" * bool(keys)
         is_told = any(node in free(part) for part in outputs(query)) and (measured or not keys or not alone)
+        is_told = is_told or not any(map(free, outputs(query)))
         if sentence := self._sentence(node, nodes):
             text += f", where {sentence}"
         elif not is_told or nodes.text != plural(self.mentions.nouns[node]):

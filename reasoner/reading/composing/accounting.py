@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from reasoner.reading.atlas import Attribute, Sort, Step
+from reasoner.reading.atlas import Attribute, Link, Sort, Step
 from reasoner.reading.composing.idle import (
     is_idle_word,
     is_operator_word,
@@ -18,6 +18,8 @@ from reasoner.reading.english.tables import (
     DETERMINERS,
     DO,
     HAVE,
+    LIGHT_VERBS,
+    MEANS,
     PEOPLE,
     PLAIN_VERBS,
     PREPOSITIONS,
@@ -185,7 +187,11 @@ def _skipped_term(lattice: Lattice, sketch: Sketch, i: int, used: set[Target], s
     ]
     is_unused = bool(named) and lexicon.verbness(lattice.question[i]) < 0.5 and used.isdisjoint(named)
     is_passed_over = bool(dict(skip.features).get("skip_first_term")) and sketch.vars[0].sort not in named
-    is_thing = any(isinstance(target, Sort) for target in named) and not lattice.question.is_content(i + 1)
+    question = lattice.question
+    is_subject = lexicon.is_plural(question[i]) and lexicon.verbness(question[i + 1]) > 0.5
+    is_thing = any(isinstance(target, Sort) for target in named) and (
+        is_subject or not question.is_content(i + 1)
+    )
     is_unread = skip.is_unread or (is_thing and (is_unused or is_passed_over))
     is_unsaid = is_thing and not any(var.said and var.sort in named for var in sketch.vars)
     return Skip((*skip.features, ("skip_unused_term", is_unused), ("skip_only_noun", is_unsaid)), is_unread)
@@ -195,6 +201,9 @@ def _echo(lattice: Lattice, i: int, target: Target) -> float:
     """The "long" of "how long is it in pages" echoes any quantity."""
     question = lattice.question
     is_asked = question[i - 1] == "how" and question[i] in SCALES
+    particles = {"from", "to"}.intersection(target.words) if isinstance(target, Link) else ()
+    if any(lexicon.base(question[i], "v") in MEANS[particle] for particle in particles):
+        return 1.0  # to "leave", where the relation is `FROM_PORT`
     is_quantity = isinstance(target, tuple) and target[0].is_quantity
     return (
         1.0
@@ -308,6 +317,11 @@ def account(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> tuple[Featur
             is_named = any(step.link.own_words and not _is_said(sketch, step) for step in nearest)
             features += (("skip_verb_over_named", is_named and not is_other_verb),)
             features += (("skip_verb_over_other_verb", (1 - echo) * is_other_verb),)
+        elif lexicon.base(question[i], "v") in LIGHT_VERBS and following:
+            unsaid = [
+                step.link for step in following.path if step.link.own_words and not _is_said(sketch, step)
+            ]
+            features += (("skip_light_over_named", bool(unsaid) and echo < SURE),)
         is_noun = (
             "skip_verb" not in dict(skip.features)
             and lexicon.base(question[i], "n")

@@ -18,6 +18,7 @@ from kgstore.query.tree import (
 )
 from reasoner.reading.composing.branches import pivot
 from reasoner.reading.composing.columns import shown_columns
+from reasoner.reading.composing.differences import sides
 from reasoner.reading.composing.expressions import UnbuildableError, value
 from reasoner.reading.composing.scope import Scope
 from reasoner.reading.composing.sketch import (
@@ -96,17 +97,32 @@ def _measure_of_counts(sketch: Sketch) -> Query:
 
 
 def _share(sketch: Sketch) -> Query:
+    """Or whether the part is the whole."""
     counted = sketch.outputs[0]._replace(function="sum" if sketch.outputs[0].attribute else "count")
     numbers = count(1)
-    part = build(sketch._replace(outputs=(counted,), whole=()), numbers)
+    part = build(sketch._replace(outputs=(counted,), whole=(), exists=False), numbers)
     whole = build(Sketch(sketch.whole, (counted,)), numbers)
+    if sketch.exists:
+        some = build(Sketch(sketch.whole, sketch.outputs, exists=True), numbers)
+        return replace(some, match=replace(some.match, where=(*some.match.where, Compare(part, "=", whole))))
     scaled = tree.Arithmetic("*", SHARES[sketch.outputs[0].function or ""], part)
     return replace(whole, select=(tree.Arithmetic("/", scaled, whole.select[0]),))
+
+
+def _difference(sketch: Sketch) -> Query:
+    numbers = count(1)
+    first, second = (build(side, numbers) for side in sides(sketch) or ())
+    found = tree.Arithmetic("-", *((second, first) if sketch.difference == "less" else (first, second)))
+    return Query(
+        tree.Node(first.match.label), (Function("abs", found) if sketch.difference == "apart" else found,)
+    )
 
 
 def build(sketch: Sketch, numbers: count[int] | None = None) -> Query:
     if sketch.whole:
         return _share(sketch)
+    if sketch.difference:
+        return _difference(sketch)
     if all((column.function or "").endswith("_count") for column in sketch.outputs[1:] or sketch.outputs):
         return _measure_of_counts(sketch)
     columns = shown_columns(sketch)

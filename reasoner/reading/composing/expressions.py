@@ -79,6 +79,10 @@ def condition_of(found: Filter, of: str) -> tree.Condition:
         return Compare(tree.Arithmetic("%", left, wanted), "=", 0)
     if attribute and isinstance(wanted, Period):
         return _in_period(left, attribute, op, wanted)
+    if attribute and isinstance(wanted, Attribute) and wanted.sort is not attribute.sort:
+        step = next(s for s in attribute.sort.steps if s.to_one and s.target is wanted.sort)
+        its = tree.Follow(step.link.name, tree.Node(wanted.sort.label), "out" if step.forward else "in")
+        return Compare(left, op, tree.Aggregate("max", value(wanted, tree.THIS), its))  # type: ignore[arg-type]
     right = (
         value(wanted, of)
         if isinstance(wanted, Attribute)

@@ -7,9 +7,9 @@ from reasoner.reading.composing.accounting import account
 from reasoner.reading.composing.marks import place_marks
 from reasoner.reading.composing.measures import Variants, anchors, open_counts, scopes, zeros
 from reasoner.reading.composing.pending import dropped_columns, settle_pending
+from reasoner.reading.composing.quantifiers import wholes
 from reasoner.reading.composing.shape import are_plain, busy_vars, shape_features
 from reasoner.reading.composing.sketch import (
-    SHARES,
     Column,
     Condition,
     Sketch,
@@ -20,8 +20,8 @@ from reasoner.reading.composing.sketch import (
     with_condition,
 )
 from reasoner.reading.composing.unread import unread_function_words
-from reasoner.reading.english.lexicon import singular, verbness
-from reasoner.reading.english.tables import BE, DO, HAVE, NEGATIONS, RELATIVES, REQUESTS
+from reasoner.reading.english.lexicon import singular
+from reasoner.reading.english.tables import BE, DO, HAVE, NEGATIONS, REQUESTS
 from reasoner.reading.question import Question
 from reasoner.reading.tagging.lattice import Lattice
 from reasoner.reading.tagging.operators import is_broken_down
@@ -34,6 +34,19 @@ def is_yes_or_no(question: Question) -> bool:
     is_more_asked = any(question[i - 1] == "?" and word in REQUESTS for i, word in enumerate(question.words))
     is_inverted = question[0] in BE | DO | HAVE and question[1] not in ("you", "i")
     return (is_inverted and not is_more_asked) or question[0] == "whether"
+
+
+def _offered(question: Question, sketch: Sketch) -> Column | None:
+    """ "is Atlas active or closed" asks which, and "yes" would not say."""
+    *_, first, last = [None, None, *(move for move in sketch.moves() if move.role != "skip")]
+    if not (first and last and last.var >= 0 and sketch.vars[0].said == "name") or "either" in question.words:
+        return None
+    found = [c.filter for c in sketch.vars[last.var].conditions[-2:] if c.filter and not c.negated]
+    if "or" not in question.words[first.tag.end : last.tag.start] or first.var != last.var or len(found) < 2:
+        return None
+    if found[0].attribute is not found[1].attribute or not {found[0].op, found[1].op} <= {"=", "named"}:
+        return None
+    return Column(last.var, None if found[0].op == "named" else found[0].attribute)
 
 
 def _overall(lattice: Lattice, sketch: Sketch) -> Variants:
@@ -52,7 +65,9 @@ def _columns(lattice: Lattice, sketch: Sketch) -> Variants:
     outputs, groups = sketch.outputs, sketch.groups
     if is_yes_or_no(lattice.question):
         is_choice = sketch.ranks and "or" in lattice.question.words  # "do we have more in A or B"
-        if not is_choice and not any(column.attribute or column.function for column in outputs):
+        if offered := _offered(lattice.question, sketch):
+            yield sketch._replace(outputs=(offered,)), ()
+        elif not is_choice and not any(column.attribute or column.function for column in outputs):
             yield sketch._replace(outputs=(Column(0),), exists=True), ()
         return
     if not outputs:
@@ -194,23 +209,6 @@ def _choices(lattice: Lattice, sketch: Sketch) -> Variants:
             yield sketch._replace(or_is_loose=True), ((f"or_is_loose:{is_set_off}", 1),)
 
 
-def _shares(lattice: Lattice, sketch: Sketch) -> Variants:
-    """In "what percentage of French customers have ordered", the whole is what is said before the verb."""
-    if sketch.outputs[0].function not in SHARES:
-        yield sketch, ()
-        return
-    question, moves = lattice.question, sketch.moves()
-    noun = next(move.tag.end for move in moves if move.role == "output_count")
-    verbs = [i for i in range(noun, question.size) if question[i] in BE | DO | HAVE]
-    verbs += [m.tag.start for m in moves if m.tag.start >= noun and verbness(question[m.tag.start]) > 0.6]
-    main = sorted(i for i in verbs if question[i - 1] not in RELATIVES | BE | DO | HAVE)
-    main = main or [move.tag.start for move in moves if move.tag.start == noun]
-    if main and len(sketch.outputs) == 1 and not (sketch.groups or sketch.ranks):
-        whole = [move.vars for move in moves if move.tag.end <= main[0]][-1]
-        if whole != sketch.vars and not RELATIVES.intersection(question.words[noun : main[0]]):
-            yield sketch._replace(whole=whole), ()
-
-
 STAGES = (
     settle_pending,
     _overall,
@@ -221,11 +219,11 @@ STAGES = (
     scopes,
     zeros,
     place_marks,
+    wholes,
     _leaves,
     _operands,
     _exceptions,
     _choices,
-    _shares,
 )
 
 

@@ -19,7 +19,7 @@ from reasoner.reading.english.tables import (
     WHOLES,
 )
 from reasoner.reading.question import SENTENCE_ENDS, Question
-from reasoner.reading.tagging.operators import AGGREGATES
+from reasoner.reading.tagging.operators import AGGREGATES, is_universal
 
 HARMLESS = frozenset({"total", "overall", "combined", "number", "much"})  # "the total number of"
 BEFORE_MODIFIER = (DETERMINERS | PREPOSITIONS | REQUESTS) - {"that", "to"} | {
@@ -50,6 +50,8 @@ def is_idle_word(question: Question, i: int) -> bool:
         return before == "in" or before in UNITS or (word in ("year", "years") and before in ("the", "both"))
     if word == "exactly" and (after in NUMBERS or after.isdigit()):
         return False
+    if is_universal(question, i):
+        return True
     if word == "only":  # "showing only the name"
         return not REQUESTS.isdisjoint(lexicon.lemmas(before)) and after in DETERMINERS
     if word in ("total", "overall", "combined") and question.is_content(i + 1):

@@ -1,6 +1,7 @@
 """Words such as "indirectly", "only" and "descending", which belong to some part of a whole reading."""
 
 from reasoner.reading.composing.accounting import used_terms
+from reasoner.reading.composing.differences import sides
 from reasoner.reading.composing.measures import Variants
 from reasoner.reading.composing.shape import are_plain
 from reasoner.reading.composing.sketch import (
@@ -34,6 +35,10 @@ def place_marks(lattice: Lattice, sketch: Sketch) -> Variants:
             said = [str(value), *ADVERBS.get(str(value), ())]
             if not any(lattice.terms.echo(word, target) > SURE for target in periodic for word in said):
                 return
+        elif name == "difference":
+            sketch = sketch._replace(difference=str(value))
+            if not sides(sketch):
+                return
         elif name != "mark":
             sketch = _directed(lattice, sketch, name, value)
         elif value in ("chain", "ended", "ever"):
@@ -42,7 +47,8 @@ def place_marks(lattice: Lattice, sketch: Sketch) -> Variants:
                 for i, s in steps
                 if (s.link.head is s.link.tail if value == "chain" else s.link.relation.ended_by)
             ]
-            if not fit and value != "ever":
+            is_in_its_name = value == "ended" and any(step.link.is_former for _, step in steps)
+            if not (fit or is_in_its_name) and value != "ever":
                 return
             for i in fit:
                 sketch = sketch._replace(vars=changed(sketch.vars, i, mark=value))
@@ -71,7 +77,18 @@ def place_marks(lattice: Lattice, sketch: Sketch) -> Variants:
             is_shared = is_shared or any(c.versus for var in vars_ for c in var.conditions)
             is_shared = is_shared or (value == "other" and any(s.link.head is s.link.tail for _, s in steps))
             features += ((f"{value}_ignored", not is_shared),)
+            sketch = _without_the_named(sketch)
     yield sketch, features
+
+
+def _without_the_named(sketch: Sketch) -> Sketch:
+    """Nobody is among their own co-workers."""
+    x, vars_ = sketch.outputs[0].var, sketch.vars
+    for above in list(ancestors(vars_, x))[1:]:
+        names = [c for c in vars_[above].conditions if c.filter and c.filter.op == "named" and not c.negated]
+        if vars_[above].sort is vars_[x].sort and len(names) == 1:
+            return sketch._replace(vars=with_condition(vars_, x, names[0]._replace(join="and", negated=True)))
+    return sketch
 
 
 def _owned(sketch: Sketch) -> Sketch | None:

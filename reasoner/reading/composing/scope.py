@@ -38,6 +38,7 @@ from reasoner.reading.composing.sketch import (
     ancestors,
     link_to,
 )
+from reasoner.reading.tagging.tags import Rival
 
 CHAIN = 10  # edges, at most, for "directly or indirectly"
 
@@ -120,12 +121,25 @@ class Scope:
 
     def bound(self, test: Test) -> Any:
         """What a measure is tested against."""
+        if isinstance(test.value, Rival):
+            return self._rival(test, test.value)
         if not isinstance(test.value, Column):
             return test.value
         _, attribute, function = test.value
         if attribute is None or attribute.sort.link:
             raise UnbuildableError
         return Query(Node(attribute.sort.label), (Aggregate(function, value(attribute, tree.THIS)),))  # type: ignore[arg-type]
+
+    def _rival(self, test: Test, rival: Rival) -> Query:
+        if rival.kind == "all":
+            others = self.copy(test.measure.var, without=test)
+            select = others.expression(test.measure)
+            return Query(others.match(), (select,))
+        measure, _ = self.own_measure(test.anchor.var, test.measure)
+        label = self.vars[test.anchor.var].sort.label
+        if rival.name:
+            return Query(_node(label, [condition_of(rival.name, tree.THIS)], None), (measure,))
+        return Query(Node(label), (Aggregate("avg", measure),))
 
     def own_measure(self, anchor: int, measure: Column) -> tuple[Aggregate, int]:
         """A measure of one item's own neighbours, and the branch that it is taken over."""
@@ -168,12 +182,7 @@ class Scope:
     def node(self, i: int, source: int | None, on_edge: Iterable[tree.Condition] = ()) -> Node:
         where = [*on_edge, *self._where(i, source, tree.THIS)]
         label = None if is_of_any_sort(self.sketch, i) else self.vars[i].sort.label
-        for part in where:
-            match part:
-                case Compare(Variable(tree.THIS), "=", str() | tuple() as named):
-                    ids = tuple(map(str, named)) if isinstance(named, tuple) else (named,)
-                    return Node(label, ids, tuple(c for c in where if c is not part), self.names.get(i))
-        return Node(label, None, tuple(where), self.names.get(i))
+        return _node(label, where, self.names.get(i))
 
     def _where(self, i: int, source: int | None, of: str, far: int | None = None) -> list[tree.Condition]:
         """`far` is an end of this edge that the caller deals with."""
@@ -300,8 +309,10 @@ class Scope:
                     self.tested[branch] = passes
                     continue
                 where.append(Not(passes) if is_negated else passes)
+                if isinstance(test.value, Rival) and test.value.name and "=" in test.op:
+                    where.append(negation(condition_of(test.value.name, of)))
                 below = {v for v in range(len(self.vars)) if branch in ancestors(self.vars, v)}
-                is_low = test.op in ("<", "<=") or test.value == 0
+                is_low = test.op in ("<", "<=") or test.value in (0, Rival("all"))
                 if (
                     not self._names_any(below)
                     and (self.sketch.keeps_zeros or is_negated or not is_low)
@@ -344,6 +355,15 @@ class Scope:
                 group_by = tuple({self.expression(rank.anchor)} - {*select})
         order = (Order(measure, rank.descending),)
         return Query(self.match(), select, group_by, having, order, rank.limit, rank.skip)
+
+
+def _node(label: str | None, where: list[tree.Condition], var: str | None) -> Node:
+    for part in where:
+        match part:
+            case Compare(Variable(tree.THIS), "=", str() | tuple() as named):
+                ids = tuple(map(str, named)) if isinstance(named, tuple) else (named,)
+                return Node(label, ids, tuple(c for c in where if c is not part), var)
+    return Node(label, None, tuple(where), var)
 
 
 def _follow(step: Step, to: Node, var: str | None, mark: str) -> Follow:

@@ -16,7 +16,7 @@ from reasoner.reading.composing.sketch import (
     link_to,
     owner,
 )
-from reasoner.reading.english.tables import BE, MEANS
+from reasoner.reading.english.tables import BE, FORMER, MEANS
 from reasoner.reading.tagging.lattice import Lattice
 
 
@@ -57,6 +57,10 @@ def shape_features(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Itera
                 f"unsaid_owner:{use}:{near is not None and near.to_one}:{var.sort in lattice.heard_sorts}",
                 1,
             )
+        if step and i in busy and not var.conditions and not link_to(vars_, i).negated:
+            yield "shown_twin", any(v.parent == var.parent and v.step is step and v.conditions for v in vars_)
+        if step and step.link.is_former and ("mark", "ended") not in sketch.marks:
+            yield "former_unasked", not step.source.link and FORMER.isdisjoint(lattice.question.words)
         if step and step.total and var.step_said and not var.conditions and link_to(vars_, i).negated:
             yield "denied_of_none", 1  # every thing has such an edge
         if step and not var.said and not var.sort.link:

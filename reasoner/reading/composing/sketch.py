@@ -69,7 +69,7 @@ class Test(NamedTuple):
     anchor: Column
     measure: Column
     op: str
-    value: Any  # a constant, or a `Column` that is measured over all of its sort
+    value: Any  # a constant, a `Rival`, or a `Column` that is measured over all of its sort
 
 
 class Pending(NamedTuple):
@@ -120,7 +120,8 @@ class Sketch(NamedTuple):
     excepts: bool = False  # a negation removes the values that any match has, and not only that match
     exists: bool = False
     or_is_loose: bool = False  # "A or B and C" is A, or else both of the others
-    whole: Vars = ()  # what a share is of
+    whole: Vars = ()  # what a share is of, or what must all match
+    difference: str = ""  # "more" for the first figure less the second, "less" for the reverse, or "apart"
     cost: float = 0.0  # as the search expects it. This and what follows are no part of its meaning
     trail: Move | None = None
 

@@ -4,10 +4,9 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from reasoner.reading.composing.expectations import wh_unmet
+from reasoner.reading.composing.quantifiers import unread_universals
 from reasoner.reading.composing.sketch import Move, Sketch
-from reasoner.reading.english.lexicon import verbness
 from reasoner.reading.english.likeness import SURE
-from reasoner.reading.english.tables import HAVE
 from reasoner.reading.tagging.lattice import Lattice
 from reasoner.reading.tagging.operators import is_breakdown
 from reasoner.reading.tagging.tags import Operator
@@ -110,27 +109,6 @@ def _unions(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
                 yield before.tag.end
 
 
-def _universals(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
-    """ "all" or "every" after a verb asks for more than the query can say."""
-    question = lattice.question
-    is_counted = any(column.function for column in sketch.outputs)
-    for i in () if is_counted else range(question.size):
-        if question.says(i, "every one of") or question.says(i, "every single"):
-            yield i
-    for before, move in () if is_counted else pairwise(moves):
-        i = move.tag.start - 1 - (question[move.tag.start - 1] == "the")
-        is_object = (
-            before.role == "verb"
-            or (before.tag.end == i and verbness(question[i - 1]) > 0.5)
-            or question[i - 1] in HAVE
-            or (before.role == "skip" and verbness(question[before.tag.start]) > 0.5 and move.path)
-        )
-        if question[i] == "all" and is_object and move.role == "thing" and move.var > 0:
-            yield i
-        if question[move.tag.start] == "every" and before.role == "verb":
-            yield move.tag.start
-
-
 CHECKS = (
     _question_words,
     _unlabelled_nouns,
@@ -141,7 +119,7 @@ CHECKS = (
     _companions,
     _totals,
     _unions,
-    _universals,
+    unread_universals,
 )
 
 

@@ -101,8 +101,9 @@ def likeness(asked: str, named: str) -> Likeness:
     if found.score < SURE and (meant := lexicon.respelt(asked)) and _likeness(meant, named).score >= SURE:
         return Likeness(0.85, "misspelt")
     for rank, word in enumerate(lexicon.expansions(named)):
-        if (score := _likeness(asked, word).score) >= SURE:
-            found = max(found, Likeness(0.9 if score == 1 and not rank else 0.85, "shortened"))
+        score, tie = _likeness(asked, word)
+        if score >= SURE or tie == "listed":
+            found = max(found, Likeness(0.9 if score == 1 and not rank else min(score, 0.85), "shortened"))
     return found
 
 

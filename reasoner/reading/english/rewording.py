@@ -2,11 +2,25 @@
 
 import re
 
-from reasoner.reading.english.tables import NUMBERS
+from reasoner.reading.english.lexicon import graded
+from reasoner.reading.english.tables import NUMBERS, SCALES
 
 _NUMBER = rf"(?:\d[\d,.]*|{'|'.join(NUMBERS)})"
 _GRADE = "(?:the )?([a-z]+est)"
 _PERIOD = "minute|hour|day|week|month|year"
+
+
+def _by_how_much(found: re.Match[str]) -> str:
+    """ "how much cheaper is A than B" is how much less expensive it is."""
+    if not (grade := graded(found[1])) or grade[1] not in SCALES:
+        return found[0]
+    scale = SCALES[grade[1]]
+    high = (
+        grade[1] if scale.sign > 0 else next((a for a, s in SCALES.items() if s == (1, scale.measures)), None)
+    )
+    return f"how {high} {found[2]} or {found[3]} {'more' if scale.sign > 0 else 'less'}" if high else found[0]
+
+
 _REORDERINGS = [
     (re.compile(pattern), plain)
     for pattern, plain in (
@@ -22,6 +36,10 @@ _REORDERINGS = [
             r"sorted by \2 from \1 to \3",
         ),
         (r"\bthan the [a-z]+ they report to\b", "than their manager"),
+        (r"\b(?:in|within) (?:the|a) range (?:of |from |between )?(\S+) (?:to|and) ", r"between \1 and "),
+        (r"(?i)^write (?:a|an) (?:sql )?query (?:in sql )?(?:to|that will) ", ""),
+        (r"\b(?:make|arrange|put|keep) the (?:result set|results?|output) in\b", "sort in"),
+        (r",? without (?:any )?(?:repeats?|repetitions?|duplicates?|duplication)\b", ""),
         # "how many days did it take from A to B"
         (r"\bdays (?:did|does) (.+?) take ((?:from|between) [^?.]+)", r"days \2 does \1 have"),
         # "club by club"
@@ -43,6 +61,16 @@ _REORDERINGS = [
             r"^(?:Taken together|Altogether|In total|Adding (?:it |them )?(?:all )?up), (.+?)(?=[.?]|$)",
             r"\1 in total",
         ),
+        # "how many more orders has A than B"
+        (
+            rf"(?i)^how much (more|less) ({'|'.join(SCALES)}) ((?:is|was) .+) than (.+?)\W*$",
+            r"how \2 \3 or \4 \1",
+        ),
+        (r"(?i)^(how (?:many|much)) (more|fewer|less) (.+) than (.+?)\W*$", r"\1 \3 or \4 \2"),
+        (r"(?i)^how much ([a-z]+er) ((?:is|was) .+) than (.+?)\W*$", _by_how_much),
+        (r"(?i)\b(?:every single|(?:every|each) one of)\b", "every"),
+        (r"(?i)^(is|was|does|did|has) (?:every|each(?: of)?) ", r"\1 all "),
+        (r"(?i)^(is|was|does|did|has) every(?:one|body) ", r"\1 all people "),
         (r"(?i)\be-mail", "email"),
         (r"(?i)\b(?:sorted |ordered )?(?:from )?a(?: to |-)z\b", "alphabetically"),
         (r"(?i)\b(?:sorted |ordered )?(?:from )?z(?: to |-)a\b", "in descending alphabetical order"),

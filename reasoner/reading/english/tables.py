@@ -44,6 +44,7 @@ NUMBER_HEADS, TEXT_HEADS, SHARE_HEADS = _class("number_heads"), _class("text_hea
 CATEGORIES = _class("categories")
 OCCASIONS, FOCUSING = _class("occasions"), _class("focusing")
 PAID_BY = _class("paid_by")
+FORMER = _class("former")
 CLOSING = _class("closing")
 COLUMNS = _class("columns")
 LIGHT_VERBS = _class("light_verbs")

@@ -13,29 +13,14 @@ from reasoner.reading.composing.sketch import (
     owner,
     with_condition,
 )
-from reasoner.reading.english.lexicon import is_plural, lemmas
-from reasoner.reading.english.tables import BE, MEANS
-from reasoner.reading.grammar.use import INSIDE, Readings, Use, is_denied_inside, with_rank
+from reasoner.reading.english.lexicon import is_plural
+from reasoner.reading.english.tables import BE
+from reasoner.reading.grammar.use import INSIDE, Readings, Use, bearing, is_denied_inside, with_rank
 from reasoner.reading.tagging.tags import Features, Filter
 
 OPENING = frozenset({"than", "as", "before", "after", "since", "until", "above", "below", "every", "each"})
 BOTH = frozenset({"both", "shared"})
 NAMING = frozenset({"named", "called", "titled", "entitled"})
-
-
-def _preposition(use: Use, attribute: Attribute | None) -> Features:
-    """ "from" suits an origin, and "to" a destination."""
-    word = "from" if {"out", "of"} <= use.gap.all else "to" if "into" in use.gap.all else use.gap.preposition
-    if word not in ("from", "to"):
-        return ()
-    words = {*(attribute.words if attribute else ()), *(use.path[-1].link.words if use.path else ())}
-    words = {lemma for word_ in words for lemma in lemmas(word_)}
-    other = "to" if word == "from" else "from"
-    fits, clashes = (bool(words & {w, *MEANS[w]}) for w in (word, other))
-    if use.path and use.path[-1].source.link and use.path[-1].link.head is use.path[-1].link.tail:
-        fits = use.path[-1].forward == (word == "to")
-        clashes = not fits
-    return (("preposition_fits", fits), ("preposition_clashes", clashes and not fits))
 
 
 def narrow(use: Use) -> Readings:
@@ -46,7 +31,7 @@ def narrow(use: Use) -> Readings:
     negated, found = pending.negation != found.negated, found._replace(negated=False)
     guesses = tuple((name, -value) for name, value in tag.features if name.startswith("guess:"))
     features = (
-        *_preposition(use, found.attribute),
+        *bearing(use, found.attribute),
         (f"on_named:{bool(guesses)}", var.said == "name" and found.op != "named" and x > 0),
     )
     question = use.lattice.question
@@ -109,7 +94,7 @@ def narrow(use: Use) -> Readings:
         features += (("number_after_noun", 1),)
     elif guesses and any(column[:2] == (x, found.attribute) for column in sketch.outputs):
         features += (("guess_is_output", 1),)
-    if is_comparison and not guesses and (pending.functions or pending.counts):
+    if is_comparison and not guesses and (pending.functions or pending.counts) and "many" not in gap.all:
         function, pending = (pending.functions or (None,))[-1], pending._replace(functions=(), counts=False)
         features += (("operator_held", -1),)
     sketch = sketch._replace(pending=pending._replace(negation=False), tip=x)

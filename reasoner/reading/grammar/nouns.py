@@ -18,7 +18,7 @@ from reasoner.reading.composing.sketch import (
 )
 from reasoner.reading.english.lexicon import graded
 from reasoner.reading.english.tables import BE, DO, PREPOSITIONS
-from reasoner.reading.grammar.use import Readings, Use, say_steps, with_output, with_rank
+from reasoner.reading.grammar.use import Readings, Use, bearing, say_steps, with_output, with_rank
 from reasoner.reading.tagging.tags import Features
 
 
@@ -44,6 +44,8 @@ def noun(use: Use) -> Readings:
         features = (("noun_confirms", 1),)
     if use.path and gap.is_empty and sketch.role in ("filter", "name", "extreme"):
         features += ((f"modifier_of_other:{sketch.role}", 1),)
+    if use.path and use.path[-1].link.rivals and not tag.meaning.path:
+        features += bearing(use)
     if not var.said and "not_a_noun" not in dict(tag.features):
         vars_ = changed(vars_, x, said="noun", is_vague=tag.kind != "thing")
     if tag.meaning.category:

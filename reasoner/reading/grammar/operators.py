@@ -23,8 +23,12 @@ def tally(sketch: Sketch, tag: Tag, gap: Gap) -> Readings:
     if name == "order" and sketch.role == "order" and gap.kind != "and":  # "by price, descending"
         orders = (*sketch.orders[:-1], (sketch.orders[-1][0], value < 0))
         yield sketch._replace(orders=orders), sketch.role, ()
-    elif name in ("mark", "direction", "order", "per"):
+    elif name in ("mark", "direction", "order", "per", "difference"):
         yield sketch._replace(marks=(*sketch.marks, (name, value))), sketch.role, ()
+    elif name == "rival":  # "than Acme"
+        is_fit = bool(sketch.tests) and sketch.tests[-1].value == value and sketch.tests[-1].anchor.var >= 0
+        if is_fit and value.sort in (None, sketch.vars[sketch.tests[-1].anchor.var].sort):
+            yield sketch, sketch.role, ()
     elif name == "functions":
         yield from _summed(sketch, value)
     elif name == "measure":

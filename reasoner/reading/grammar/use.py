@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple, TypeAlias
 
-from reasoner.reading.atlas import Path
+from reasoner.reading.atlas import Attribute, Path
 from reasoner.reading.composing.placing import Gap, Placer
 from reasoner.reading.composing.sketch import (
     Column,
@@ -14,7 +14,8 @@ from reasoner.reading.composing.sketch import (
     ancestors,
     changed,
 )
-from reasoner.reading.english.tables import POSSESSIVES, RELATIVES
+from reasoner.reading.english.lexicon import lemmas
+from reasoner.reading.english.tables import MEANS, POSSESSIVES, RELATIVES
 from reasoner.reading.ranking import GATE
 from reasoner.reading.tagging.lattice import Lattice
 from reasoner.reading.tagging.tags import Features, Tag
@@ -46,6 +47,23 @@ def is_denied_inside(sketch: Sketch, i: int, gap: Gap) -> bool:
     is_strong = sketch.pending.negation and not STRONG.isdisjoint(gap.all) and RELATIVES.isdisjoint(gap.all)
     is_many = any((step := sketch.vars[at].step) and not step.to_one for at in ancestors(sketch.vars, i))
     return is_strong and is_many and gap.kind not in ("with", "have")
+
+
+def bearing(use: Use, attribute: Attribute | None = None) -> Features:
+    """ "from" and "leave" suit an origin, and "to" and "arrive" a destination."""
+    said = {lemma for word in use.gap.all for lemma in lemmas(word)}
+    word = "from" if {"out", "of"} <= said else "to" if "into" in said else use.gap.preposition
+    word = word if word in MEANS else next((w for w in ("from", "to") if said & {*MEANS[w]}), "")
+    if word not in ("from", "to"):
+        return ()
+    words = {*(attribute.words if attribute else ()), *(use.path[-1].link.words if use.path else ())}
+    words = {lemma for word_ in words for lemma in lemmas(word_)}
+    other = "to" if word == "from" else "from"
+    fits, clashes = (bool(words & {w, *MEANS[w]}) for w in (word, other))
+    if use.path and use.path[-1].source.link and use.path[-1].link.head is use.path[-1].link.tail:
+        fits = use.path[-1].forward == (word == "to")
+        clashes = not fits
+    return (("preposition_fits", fits), ("preposition_clashes", clashes and not fits))
 
 
 def with_rank(sketch: Sketch, anchor: Column, measure: Column, sign: int) -> Sketch:

@@ -1,7 +1,11 @@
 """Comparisons with other things: "older than Tom", "above the average price", "the oldest"."""
 
-from reasoner.reading.atlas import Attribute
+from collections.abc import Iterator
+from itertools import count
+
+from reasoner.reading.atlas import Attribute, Sort
 from reasoner.reading.english.lexicon import graded
+from reasoner.reading.english.likeness import SURE
 from reasoner.reading.english.tables import BE, GENERIC, POSSESSIVES, SCALES
 from reasoner.reading.tagging.conditions import TEMPORAL, comparers
 from reasoner.reading.tagging.fitting import direction, fit_condition, time_features, turned_op
@@ -9,9 +13,10 @@ from reasoner.reading.tagging.formulas import OWN, days_between
 from reasoner.reading.tagging.literals import DAYS_IN
 from reasoner.reading.tagging.operators import AGGREGATES, superlative
 from reasoner.reading.tagging.phrases import Found, Phrases, filter_tag
-from reasoner.reading.tagging.tags import Extreme, Features, Filter, Tag, Versus
+from reasoner.reading.tagging.tags import Extreme, Features, Filter, Operator, Rival, Tag, Versus
 
 MIN_FIT = 0.4
+MAX_COUNTED = 7  # words between "more" and "than"
 
 
 def comparative_before(phrases: Phrases, tag: Tag) -> Found:
@@ -52,6 +57,34 @@ def days_apart(phrases: Phrases, tag: Tag) -> Found:
                 yield filter_tag(
                     tag.start, other.end, found, (*tag.features, *other.features, ("two_attributes", 1))
                 )
+
+
+def rival_counts(phrases: Phrases, i: int) -> Found:
+    """ "more orders than Acme", "as many as": a tag for each end, as what is counted stands between."""
+    question = phrases.question
+    is_as = question.says(i, "as many")
+    op = {"more": ">", "fewer": "<", "less": "<"}.get(question[i], "=" if is_as else None)
+    start = i - 2 * (is_as and question.says(i - 2, "at least"))
+    if question.says(i, "the same number of"):
+        op, is_as = "=", True
+    end = i + (4 if question[i] == "the" else 1 + is_as)
+    than = next(
+        (n for n in range(end + 1, end + MAX_COUNTED) if question[n] == ("as" if is_as else "than")), None
+    )
+    if not (op and than):
+        return
+    at = than + 1 + (question[than + 1] == "the")
+    rivals = [
+        (v.end, Rival("named", v.sort, v.filter), v.features)
+        for v in phrases.values[at]
+        if v.filter.op == "named"
+    ]
+    if question[at] == "average":
+        rivals.append((at + 1, Rival("average"), ()))
+    for stop, rival, features in rivals:
+        test = Operator("test", (">=" if start < i else op, rival))
+        yield Tag(start, end, "operator", None, test, (("test:False", 1),))
+        yield Tag(than, stop, "tally", None, Operator("rival", rival), features)
 
 
 def comparer_first(phrases: Phrases, i: int) -> Found:
@@ -100,6 +133,10 @@ def versus_tags(
         ends = [tag.end for tag in phrases.named_at(i + 1) if tag.meaning[0] is attribute]
         for stop in [*ends, *[i + 1] * (question[i] in AGGREGATES)] if function else ():
             yield Tag(start, stop, "versus", attribute.sort, Versus(attribute, op, function), features)
+        for other, stop, more in _of_a_neighbour(phrases, i, attribute):
+            yield filter_tag(
+                start, stop, Filter(attribute, op, other), (*features, *more, ("attribute_of_neighbour", 1))
+            )
         for tag in phrases.attributes[i]:
             other = tag.meaning[0]
             if (
@@ -132,6 +169,36 @@ def versus_tags(
         versus = Versus(attribute, op, "max" if (op[0] == ">") != is_any else "min")
         end += question[end] in ("every", "each")
         yield Tag(start, end, "versus", attribute.sort, versus, (*features, (f"versus_any:{is_any}", 1)))
+
+
+def _of_a_neighbour(
+    phrases: Phrases, i: int, attribute: Attribute
+) -> Iterator[tuple[Attribute, int, Features]]:
+    """ "the value of its tender", "their tender's value": the other attribute, and where it ends."""
+    question = phrases.question
+    for step in attribute.sort.steps:
+        if (
+            not step.to_one
+            or step.source.link
+            or step.target.link
+            or step.link.rivals
+            or step.target is step.source
+        ):
+            continue
+
+        def named_until(start: int, sort: Sort = step.target) -> int:
+            return next(
+                n for n in count(start) if not question[n] or phrases.terms.echo(question[n], sort) <= SURE
+            )
+
+        is_possessed = question[i - 1] in POSSESSIVES and question[named_until(i)] in ("'s", "'")
+        for tag in phrases.attributes[named_until(i) + 1 if is_possessed else i]:
+            other, is_of = tag.meaning[0], question[tag.end] == "of" and question[tag.end + 1] in POSSESSIVES
+            if other.sort is step.target and other.field.type == attribute.field.type and not other.is_id:
+                if is_possessed:
+                    yield other, tag.end, tag.features
+                elif is_of and (stop := named_until(tag.end + 2)) > tag.end + 2:
+                    yield other, stop, tag.features
 
 
 def extremes(phrases: Phrases, i: int) -> Found:

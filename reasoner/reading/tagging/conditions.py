@@ -147,7 +147,10 @@ def _texts(question: Question, i: int) -> Iterator[Said]:
     if not op or end >= question.size or question[i] in HAVE:
         return
     if end in question.quotes:
-        yield Said(question.quotes[end].end, op, question.quotes[end].text.strip("%"))
+        first = question.quotes[end]
+        yield Said(first.end, op, first.text.strip("%"))
+        if question[first.end] == "or" and (second := question.quotes.get(first.end + 1)):
+            yield Said(second.end, op, (first.text.strip("%"), second.text.strip("%")))
     elif (
         question[end].isalnum()
         and question[i] != "like"

@@ -10,6 +10,7 @@ from reasoner.reading.tagging.comparisons import (
     comparer_first,
     days_apart,
     extremes,
+    rival_counts,
     versus_tags,
 )
 from reasoner.reading.tagging.conditions import AMOUNT, Said, comparers
@@ -37,6 +38,7 @@ def filter_tags(phrases: Phrases) -> Found:
             yield from _condition_first(phrases, i, said)
         for at in (
             comparer_first,
+            rival_counts,
             extremes,
             opposite_flag,
             lacking,
@@ -97,7 +99,8 @@ def _condition_after(phrases: Phrases, tag: Tag) -> Found:
     for i in question.past(tag.end, LINKING | ({"year"} if attribute.is_time else set())):
         between = question.words[tag.end : i]
         for said in phrases.said[i]:
-            if said.op is None and question[i - 1] == "the" and question.is_content(said.end):
+            is_count = question[i - 1] == "the" and question.is_content(said.end)
+            if said.op is None and (is_count or is_limit(question, i, said.end)):
                 continue  # "the price of the 4 dearest"
             if fitted := fit_condition(phrases.terms, attribute, said, is_named=True):
                 features = (*tag.features, *fitted[1], ("attribute_then_condition", 1.0))

@@ -2,13 +2,22 @@
 
 from reasoner.reading.atlas import Attribute
 from reasoner.reading.english.lexicon import singular
-from reasoner.reading.english.tables import CLOSING, GENERIC, MULTIPLIERS, SCALES, UNIT_SIZES, UNITS
+from reasoner.reading.english.tables import (
+    CLOSING,
+    GENERIC,
+    MULTIPLIERS,
+    SCALES,
+    SHARE_HEADS,
+    UNIT_SIZES,
+    UNITS,
+)
 from reasoner.reading.tagging import literals
 from reasoner.reading.tagging.conditions import AMOUNT, BARE, FLIPPED, LETTERS, Said
 from reasoner.reading.tagging.tags import Features, Filter, Period
 from reasoner.reading.tagging.terms import Terms
 
 MAX_AGE = 130
+LIFE = frozenset({"birth", "born", "death", "died"})
 TEXT_OPS = ("contains", "starts_with", "ends_with")
 
 
@@ -62,6 +71,11 @@ def fit_condition(
     if field.type not in ("number", "date") or (attribute.flag and (not is_named or value not in (0, 1))):
         return None
     if (attribute.is_id and op and not is_named) or (attribute.is_time and unit in ("$", AMOUNT)):
+        return None
+    if not (is_named or adjective) and attribute.is_time and LIFE & {*attribute.words}:
+        return None  # "games in 2020" are not those of players born then
+    is_share = SHARE_HEADS & {*attribute.words} or (isinstance(field.most, int | float) and field.most <= 100)
+    if unit in ("%", "percent") and not (is_share or is_named):
         return None
     stored = next((w for w in map(singular, attribute.words[::-1]) if w in UNIT_SIZES), None)
     is_same_quantity = bool(stored and unit in UNIT_SIZES and UNIT_SIZES[unit][0] == UNIT_SIZES[stored][0])
@@ -130,5 +144,7 @@ def fit_condition(
             else "any"
         )
         features.append((f"guess:{why}", 1))
+        is_elsewhere = unit in UNIT_SIZES and not by_unit and terms.has_word(unit)
+        features.append(("unit_of_another", is_elsewhere and why != "age"))
         features += time_features(attribute) if why == "time" else ()
     return Filter(attribute, turned, value), tuple(features)

@@ -49,6 +49,8 @@ def sort_terms(sort: Sort) -> Iterator[Term]:
             yield Term((attribute,), units[-1:], owner + words, "unit")
         yield Term((attribute,), own, owner + words)
         yield Term((attribute,), (_glued(attribute.key),), owner, is_glued=len(attribute.words) > 1)
+        if len(own) == 2 and lexicon.is_spelt_right("".join(own)):  # "headcount"
+            yield Term((attribute,), ("".join(own),), owner, is_glued=True)
         if attribute.is_time and (ends := [PERIOD_ENDS[w] for w in attribute.words if w in PERIOD_ENDS]):
             yield Term((attribute,), (*ends, "date"), owner + words, "period_end")
         if len(own) > 1 and all(lexicon.categories(word)[:1] == ["place"] for word in own):

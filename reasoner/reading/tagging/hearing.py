@@ -173,7 +173,7 @@ class Hearing:
                 features.append(("label_is_exact", 1))
             if isinstance(target, tuple) and mention.term.own == content(target[0].sort.words):
                 features.append((f"attribute_is_label:{target[0].is_unique}", 1))
-            if mention.doubt and i in self.valued:
+            if mention.doubt and (i in self.valued or (i in self.hinted and mention.doubt > 1 - SURE)):
                 features.append(("value_as_term", 1))
             if mention.doubt > 1 - SURE and question.is_marked(i):
                 features.append(("marked_word_as_term", 1))

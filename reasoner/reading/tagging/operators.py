@@ -3,15 +3,18 @@
 from collections.abc import Iterator
 from itertools import takewhile
 
-from reasoner.reading.english.lexicon import graded, is_plural, singular
+from reasoner.reading.english.lexicon import graded, is_plural, singular, verbness
 from reasoner.reading.english.tables import (
+    BE,
     DETERMINERS,
     GENERIC,
+    HAVE,
     IDLE,
     NEGATIONS,
     ORDINALS,
     POSSESSIVES,
     PREPOSITIONS,
+    REQUESTS,
     SCALES,
 )
 from reasoner.reading.question import Question
@@ -69,7 +72,7 @@ MARKS = {
     **dict.fromkeys(("only", "solely", "exclusively", "nothing but"), "only"),
     **dict.fromkeys((f"{whose} own" for whose in POSSESSIVES), "own"),
     "ever": "ever",
-    "same": "same",
+    **dict.fromkeys(("same", "co -", "share a", "shares a", "shared a", "sharing a"), "same"),
     **dict.fromkeys(("other", "else", "another"), "other"),
     "before ?": "ever",
     "before .": "ever",
@@ -273,11 +276,22 @@ def is_broken_down(question: Question, start: int) -> bool:
     return any(is_breakdown(question, i) or question[i] == "per" for i in range(start, question.size))
 
 
+def _follows_measure(question: Question, i: int) -> bool:
+    return not {*AGGREGATES, *COUNTS, "many", "much"}.isdisjoint(question.words[:i])
+
+
+def is_universal(question: Question, i: int) -> bool:
+    """The "every" of "works on every project" means "all", and makes no groups."""
+    verb = question[i - 1 - (question[i - 1] in PREPOSITIONS - {"for", "of"})]
+    is_object = question[i] == "every" and (verbness(verb) > 0.4 or verb in HAVE) and verb not in REQUESTS
+    return is_object and not (question[i - 1] in PREPOSITIONS and _follows_measure(question, i))
+
+
 def grouping(question: Question, i: int) -> Found:
     word = question[i]
     if word in ("each", "every") and question[i + 1] in ("one", "?", ".", ",", ""):  # "and how many in each"
         yield _tag(i, i + 1, "mark", "each", kind="tally")
-    if word in ("each", "every", "per"):
+    if word in ("each", "every", "per") and not is_universal(question, i):
         yield _tag(i, i + 1, "each", True, f"each:{word}")
     before = question[i - 1 - (question[i - 1] == "the")]
     is_measured = not AGGREGATES.keys().isdisjoint(question.words[:i]) and question[i - 2] not in COUNTS[:2]
@@ -286,8 +300,7 @@ def grouping(question: Question, i: int) -> Found:
     for phrase in ("grouped by", "group by", "broken down by", "split by"):
         if question.says(i, phrase):
             yield _tag(i, i + len(phrase.split()), "each")
-    is_measure = not {*AGGREGATES, *COUNTS, "many", "much"}.isdisjoint(question.words[:i])
-    if word == "by" and (is_measure or is_breakdown(question, i)):
+    if word == "by" and (_follows_measure(question, i) or is_breakdown(question, i)):
         yield _tag(i, i + 1, "each", True, f"each:by:{question[i - 1].endswith('ed')}")
 
 
@@ -345,13 +358,33 @@ def negating(question: Question, i: int) -> Found:
 def marking(question: Question, i: int) -> Found:
     if question[i] in ("per", "a", "an", "each") and question[i + 1] in PERIODS:  # "a month"
         yield _tag(i, i + 2, "per", question[i + 1], kind="tally")
+    if is_floating(question, i):
+        yield _tag(i, i + 1, "mark", "only", kind="tally")
     for phrase, mark in MARKS.items():
         if phrase.startswith(question[i]) and question.says(i, phrase):
             yield _tag(i, i + len(phrase.split()), "mark", mark, kind="tally")
 
 
+def is_floating(question: Question, i: int) -> bool:
+    """ "whose projects are all active" have only active ones."""
+    is_after_subject = (
+        question[i - 1] in BE | HAVE and is_plural(question[i - 2]) and question.is_content(i - 2)
+    )
+    return question[i] == "all" and is_after_subject and question[i + 1] not in DETERMINERS | {"of"}
+
+
+def subtracting(question: Question, i: int) -> Found:
+    """ "the difference between". `in_plain_order` puts the "more" of "how many more" last."""
+    word = question[i]
+    if word in ("difference", "gap") or (word == "between" and {"difference", "gap"} & {*question.words[:i]}):
+        yield _tag(i, i + 1, "difference", "apart", kind="tally")
+    is_last = i == question.size - 1 and question[0] == "how" and "or" in question.words[: i - 1]
+    if word in ("more", "less", "fewer") and is_last:
+        yield _tag(i, i + 1, "difference", "more" if word == "more" else "less", kind="tally")
+
+
 def operator_tags(question: Question) -> list[Tag]:
-    rules = (counting, aggregating, ranking, limiting, grouping, ordering, negating, marking)
+    rules = (counting, aggregating, ranking, limiting, grouping, ordering, negating, marking, subtracting)
     return [
         tag
         for i in range(question.size)

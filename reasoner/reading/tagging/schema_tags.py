@@ -56,7 +56,9 @@ def schema_tags(heard: Hearing, mention: Mention) -> Found:
         return
     if isinstance(target, Sort):
         yield Tag(start, end, "thing", target, Noun(plural), as_noun)
-        if heard.question[end] in ("count", "counts") and heard.question[end + 1] != "of" and not plural:
+        is_owned = heard.question[end + 2] in ("each", "every") or end + 2 in heard.valued
+        is_its_own = heard.question[end + 1] != "of" or is_owned
+        if heard.question[end] in ("count", "counts") and is_its_own and not plural:
             noun = Noun(True, is_counted=True)
             yield Tag(start, end + 1, "thing", target, noun, (*as_noun, ("noun_then_count", 1)))
         compound = (heard.question[start - 1], *map(lexicon.singular, target.words[-1:]))

@@ -71,6 +71,14 @@ class Versus(NamedTuple):
     is_own: bool = False  # each thing has its own others, as in "than their manager"
 
 
+class Rival(NamedTuple):
+    """What a count is tested against: that of a named thing, the average count, or all that there are."""
+
+    kind: Literal["named", "average", "all"]
+    sort: Sort | None = None
+    name: Filter | None = None
+
+
 class Extreme(NamedTuple):
     attribute: Attribute
     descending: bool

@@ -112,6 +112,9 @@ class Terms:
             for term in terms
         )
 
+    def has_word(self, word: str | None) -> bool:
+        return word in self._index
+
     def echo(self, word: str, target: Target) -> float:
         likes = self.likes(word)
         return max((likes[w].score for w in self.words.get(target, ()) if w in likes), default=0.0)

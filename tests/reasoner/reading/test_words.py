@@ -32,10 +32,14 @@ def test_names_split_into_words(name, words):
 
 
 @pytest.mark.parametrize(
-    ("asked", "named"), [("films", "movie"), ("manager", "manages"), ("price", "prc"), ("cost", "chrg")]
+    ("asked", "named"), [("films", "movie"), ("manager", "manages"), ("price", "prc"), ("fee", "chrg")]
 )
 def test_words_for_the_same_thing_are_alike(asked, named):
     assert likeness(asked, named).score > SURE
+
+
+def test_an_abbreviation_is_as_like_a_word_as_its_long_form_is():
+    assert likeness("cost", "chrg").score == likeness("cost", "charge").score > 0
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,320 @@
+CREATE CONSTRAINT IF NOT EXISTS FOR (n:`RefAgeGroups`) REQUIRE n.`age_group_code` IS UNIQUE;
+CREATE CONSTRAINT IF NOT EXISTS FOR (n:`RefIncidentTypes`) REQUIRE n.`incident_type_code` IS UNIQUE;
+CREATE CONSTRAINT IF NOT EXISTS FOR (n:`Classrooms`) REQUIRE n.`classroom_id` IS UNIQUE;
+CREATE CONSTRAINT IF NOT EXISTS FOR (n:`StaffMembers`) REQUIRE n.`staff_id` IS UNIQUE;
+CREATE CONSTRAINT IF NOT EXISTS FOR (n:`Guardians`) REQUIRE n.`guardian_id` IS UNIQUE;
+CREATE CONSTRAINT IF NOT EXISTS FOR (n:`Children`) REQUIRE n.`child_id` IS UNIQUE;
+CREATE CONSTRAINT IF NOT EXISTS FOR (n:`Allergens`) REQUIRE n.`allergen_id` IS UNIQUE;
+CREATE CONSTRAINT IF NOT EXISTS FOR (n:`IncidentReports`) REQUIRE n.`incident_id` IS UNIQUE;
+CREATE CONSTRAINT IF NOT EXISTS FOR (n:`Invoices`) REQUIRE n.`invoice_number` IS UNIQUE;
+UNWIND [
+  {`age_group_code`: "INF", `age_group_description`: "Infant"},
+  {`age_group_code`: "TOD", `age_group_description`: "Toddler"},
+  {`age_group_code`: "PRE", `age_group_description`: "Preschool"}
+] AS row CREATE (n:`RefAgeGroups`) SET n = row;
+UNWIND [
+  {`incident_type_code`: "FAL", `incident_type_description`: "Fall"},
+  {`incident_type_code`: "BIT", `incident_type_description`: "Bite"},
+  {`incident_type_code`: "FEV", `incident_type_description`: "Fever"},
+  {`incident_type_code`: "RSH", `incident_type_description`: "Rash"}
+] AS row CREATE (n:`RefIncidentTypes`) SET n = row;
+UNWIND [
+  {`classroom_id`: 1, `classroom_name`: "Ducklings", `maximum_capacity`: 8},
+  {`classroom_id`: 2, `classroom_name`: "Sunflowers", `maximum_capacity`: 17},
+  {`classroom_id`: 3, `classroom_name`: "Ladybirds", `maximum_capacity`: 23},
+  {`classroom_id`: 4, `classroom_name`: "Acorns", `maximum_capacity`: 18},
+  {`classroom_id`: 5, `classroom_name`: "Rainbows", `maximum_capacity`: 11},
+  {`classroom_id`: 6, `classroom_name`: "Starfish", `maximum_capacity`: 11}
+] AS row CREATE (n:`Classrooms`) SET n = row;
+UNWIND [
+  {`staff_id`: 21, `staff_full_name`: "Abby Lowe", `job_title`: "Nurse", `date_hired`: date("2014-07-11"), `annual_salary`: 39500},
+  {`staff_id`: 22, `staff_full_name`: "Bilal Khan", `job_title`: "Teacher", `date_hired`: date("2014-06-24"), `annual_salary`: 40500},
+  {`staff_id`: 23, `staff_full_name`: "Cora Nash", `job_title`: "Assistant", `date_hired`: date("2021-11-06"), `annual_salary`: 25000},
+  {`staff_id`: 24, `staff_full_name`: "Dina Volk", `job_title`: "Assistant", `date_hired`: date("2016-10-28"), `annual_salary`: 28500},
+  {`staff_id`: 25, `staff_full_name`: "Evan Pugh", `job_title`: "Nurse", `date_hired`: date("2021-07-04"), `annual_salary`: 25250},
+  {`staff_id`: 26, `staff_full_name`: "Faye Lim", `job_title`: "Nurse", `date_hired`: date("2012-02-22"), `annual_salary`: 32500},
+  {`staff_id`: 27, `staff_full_name`: "Gail Soper", `job_title`: "Teacher", `date_hired`: date("2016-11-25"), `annual_salary`: 44500},
+  {`staff_id`: 28, `staff_full_name`: "Hank Ruiz", `job_title`: "Teacher", `date_hired`: date("2012-02-24"), `annual_salary`: 39000},
+  {`staff_id`: 29, `staff_full_name`: "Ivy Chen", `job_title`: "Teacher", `date_hired`: date("2017-07-19"), `annual_salary`: 37250},
+  {`staff_id`: 30, `staff_full_name`: "Jill Roper", `job_title`: "Teacher", `date_hired`: date("2021-01-30"), `annual_salary`: 27000}
+] AS row CREATE (n:`StaffMembers`) SET n = row;
+UNWIND [
+  {`guardian_id`: 101, `guardian_full_name`: "Mark Ellis", `mobile_phone_number`: "555-306-7239", `home_address_line`: "106 Beacon Close", `town_city`: "Brookfield"},
+  {`guardian_id`: 102, `guardian_full_name`: "Nadia Popov", `mobile_phone_number`: "555-222-1505", `home_address_line`: "129 Alder Street", `town_city`: "Brookfield"},
+  {`guardian_id`: 103, `guardian_full_name`: "Oscar Leung", `mobile_phone_number`: "555-940-4625", `home_address_line`: "78 Alder Road", `town_city`: "Elmwood"},
+  {`guardian_id`: 104, `guardian_full_name`: "Paula Grant", `mobile_phone_number`: "555-689-6430", `home_address_line`: "18 Heron Close", `town_city`: "Northam"},
+  {`guardian_id`: 105, `guardian_full_name`: "Quinn Hardy", `mobile_phone_number`: "555-790-8902", `home_address_line`: "51 Quarry Road", `town_city`: "Northam"},
+  {`guardian_id`: 106, `guardian_full_name`: "Rosa Vidal", `mobile_phone_number`: "555-500-2631", `home_address_line`: "198 Quarry Street", `town_city`: "Elmwood"},
+  {`guardian_id`: 107, `guardian_full_name`: "Sam Achebe", `mobile_phone_number`: "555-622-8827", `home_address_line`: "96 Heron Road", `town_city`: "Northam"},
+  {`guardian_id`: 108, `guardian_full_name`: "Tara Boyd", `mobile_phone_number`: "555-631-7283", `home_address_line`: "177 Alder Road", `town_city`: "Northam"},
+  {`guardian_id`: 109, `guardian_full_name`: "Uri Levin", `mobile_phone_number`: "555-953-3048", `home_address_line`: "186 Sluice Close", `town_city`: "Brookfield"},
+  {`guardian_id`: 110, `guardian_full_name`: "Val Moreau", `mobile_phone_number`: "555-613-9509", `home_address_line`: "65 Sluice Road", `town_city`: "Northam"},
+  {`guardian_id`: 111, `guardian_full_name`: "Wes Conley", `mobile_phone_number`: "555-704-6517", `home_address_line`: "144 Tanner Lane", `town_city`: "Brookfield"},
+  {`guardian_id`: 112, `guardian_full_name`: "Xenia Pappas", `mobile_phone_number`: "555-451-5313", `home_address_line`: "132 Orchard Road", `town_city`: "Elmwood"},
+  {`guardian_id`: 113, `guardian_full_name`: "Yann Petit", `mobile_phone_number`: "555-886-8669", `home_address_line`: "184 Heron Lane", `town_city`: "Northam"}
+] AS row CREATE (n:`Guardians`) SET n = row;
+UNWIND [
+  {`child_id`: 301, `child_first_name`: "Archie", `gender_code`: "M", `date_of_birth`: date("2022-04-23"), `days_per_week`: 2},
+  {`child_id`: 302, `child_first_name`: "Bea", `gender_code`: "F", `date_of_birth`: date("2019-05-21"), `days_per_week`: 5},
+  {`child_id`: 303, `child_first_name`: "Caleb", `gender_code`: "M", `date_of_birth`: date("2019-07-19"), `days_per_week`: 5},
+  {`child_id`: 304, `child_first_name`: "Dot", `gender_code`: "F", `date_of_birth`: date("2019-09-18"), `days_per_week`: 5},
+  {`child_id`: 305, `child_first_name`: "Eli", `gender_code`: "M", `date_of_birth`: date("2021-07-22"), `days_per_week`: 2},
+  {`child_id`: 306, `child_first_name`: "Freya", `gender_code`: "F", `date_of_birth`: date("2022-12-07"), `days_per_week`: 4},
+  {`child_id`: 307, `child_first_name`: "Gabe", `gender_code`: "M", `date_of_birth`: date("2022-10-19"), `days_per_week`: 5},
+  {`child_id`: 308, `child_first_name`: "Holly", `gender_code`: "F", `date_of_birth`: date("2020-10-11"), `days_per_week`: 4},
+  {`child_id`: 309, `child_first_name`: "Idris", `gender_code`: "M", `date_of_birth`: date("2019-05-26"), `days_per_week`: 5},
+  {`child_id`: 310, `child_first_name`: "Juno", `gender_code`: "F", `date_of_birth`: date("2019-02-01"), `days_per_week`: 4},
+  {`child_id`: 311, `child_first_name`: "Kit", `gender_code`: "M", `date_of_birth`: date("2021-07-25"), `days_per_week`: 4},
+  {`child_id`: 312, `child_first_name`: "Lily", `gender_code`: "F", `date_of_birth`: date("2022-11-18"), `days_per_week`: 5},
+  {`child_id`: 313, `child_first_name`: "Mo", `gender_code`: "M", `date_of_birth`: date("2021-04-20"), `days_per_week`: 3},
+  {`child_id`: 314, `child_first_name`: "Nina", `gender_code`: "F", `date_of_birth`: date("2022-10-22"), `days_per_week`: 5},
+  {`child_id`: 315, `child_first_name`: "Ollie", `gender_code`: "M", `date_of_birth`: date("2020-10-01"), `days_per_week`: 4},
+  {`child_id`: 316, `child_first_name`: "Pip", `gender_code`: "F", `date_of_birth`: date("2020-05-12"), `days_per_week`: 2},
+  {`child_id`: 317, `child_first_name`: "Rory", `gender_code`: "M", `date_of_birth`: date("2019-04-19"), `days_per_week`: 2},
+  {`child_id`: 318, `child_first_name`: "Suki", `gender_code`: "F", `date_of_birth`: date("2021-01-28"), `days_per_week`: 2},
+  {`child_id`: 319, `child_first_name`: "Theo", `gender_code`: "M", `date_of_birth`: date("2020-04-14"), `days_per_week`: 3},
+  {`child_id`: 320, `child_first_name`: "Una", `gender_code`: "F", `date_of_birth`: date("2021-12-04"), `days_per_week`: 1},
+  {`child_id`: 321, `child_first_name`: "Zac", `gender_code`: "M", `date_of_birth`: date("2019-03-19"), `days_per_week`: 3}
+] AS row CREATE (n:`Children`) SET n = row;
+UNWIND [
+  {`allergen_id`: 1, `allergen_name`: "Peanut"},
+  {`allergen_id`: 2, `allergen_name`: "Milk"},
+  {`allergen_id`: 3, `allergen_name`: "Egg"},
+  {`allergen_id`: 4, `allergen_name`: "Wheat"},
+  {`allergen_id`: 5, `allergen_name`: "Soy"}
+] AS row CREATE (n:`Allergens`) SET n = row;
+UNWIND [
+  {`incident_id`: 701, `incident_date`: date("2023-10-29")},
+  {`incident_id`: 702, `incident_date`: date("2023-06-10")},
+  {`incident_id`: 703, `incident_date`: date("2023-02-17")},
+  {`incident_id`: 704, `incident_date`: date("2023-08-28")},
+  {`incident_id`: 705, `incident_date`: date("2023-12-13")},
+  {`incident_id`: 706, `incident_date`: date("2023-10-25")},
+  {`incident_id`: 707, `incident_date`: date("2023-09-06")},
+  {`incident_id`: 708, `incident_date`: date("2023-01-30")},
+  {`incident_id`: 709, `incident_date`: date("2023-12-07")},
+  {`incident_id`: 710, `incident_date`: date("2023-08-16")},
+  {`incident_id`: 711, `incident_date`: date("2023-10-08")},
+  {`incident_id`: 712, `incident_date`: date("2023-07-07")},
+  {`incident_id`: 713, `incident_date`: date("2023-03-10")},
+  {`incident_id`: 714, `incident_date`: date("2023-11-04")},
+  {`incident_id`: 715, `incident_date`: date("2023-08-26")},
+  {`incident_id`: 716, `incident_date`: date("2023-03-15")},
+  {`incident_id`: 717, `incident_date`: date("2023-11-01")},
+  {`incident_id`: 718, `incident_date`: date("2023-12-12")},
+  {`incident_id`: 719, `incident_date`: date("2023-04-27")},
+  {`incident_id`: 720, `incident_date`: date("2023-03-29")},
+  {`incident_id`: 721, `incident_date`: date("2023-02-19")},
+  {`incident_id`: 722, `incident_date`: date("2023-01-30")}
+] AS row CREATE (n:`IncidentReports`) SET n = row;
+UNWIND [
+  {`invoice_number`: 8001, `invoice_date`: date("2023-11-09"), `invoice_total_amount`: 750, `invoice_status_code`: "Paid"},
+  {`invoice_number`: 8002, `invoice_date`: date("2023-01-15"), `invoice_total_amount`: 515, `invoice_status_code`: "Paid"},
+  {`invoice_number`: 8003, `invoice_date`: date("2023-04-10"), `invoice_total_amount`: 800, `invoice_status_code`: "Paid"},
+  {`invoice_number`: 8004, `invoice_date`: date("2023-10-06"), `invoice_total_amount`: 535, `invoice_status_code`: "Paid"},
+  {`invoice_number`: 8005, `invoice_date`: date("2023-12-19"), `invoice_total_amount`: 305, `invoice_status_code`: "Paid"},
+  {`invoice_number`: 8006, `invoice_date`: date("2023-11-05"), `invoice_total_amount`: 1135, `invoice_status_code`: "Unpaid"},
+  {`invoice_number`: 8007, `invoice_date`: date("2023-05-25"), `invoice_total_amount`: 790, `invoice_status_code`: "Paid"},
+  {`invoice_number`: 8008, `invoice_date`: date("2023-05-18"), `invoice_total_amount`: 800, `invoice_status_code`: "Cancelled"},
+  {`invoice_number`: 8009, `invoice_date`: date("2023-06-25"), `invoice_total_amount`: 330, `invoice_status_code`: "Unpaid"},
+  {`invoice_number`: 8010, `invoice_date`: date("2023-08-21"), `invoice_total_amount`: 545, `invoice_status_code`: "Paid"},
+  {`invoice_number`: 8011, `invoice_date`: date("2023-10-11"), `invoice_total_amount`: 890, `invoice_status_code`: "Unpaid"},
+  {`invoice_number`: 8012, `invoice_date`: date("2023-06-27"), `invoice_total_amount`: 540, `invoice_status_code`: "Paid"},
+  {`invoice_number`: 8013, `invoice_date`: date("2023-05-18"), `invoice_total_amount`: 890, `invoice_status_code`: "Unpaid"},
+  {`invoice_number`: 8014, `invoice_date`: date("2023-07-15"), `invoice_total_amount`: 1020, `invoice_status_code`: "Unpaid"},
+  {`invoice_number`: 8015, `invoice_date`: date("2023-03-20"), `invoice_total_amount`: 590, `invoice_status_code`: "Paid"},
+  {`invoice_number`: 8016, `invoice_date`: date("2023-01-07"), `invoice_total_amount`: 975, `invoice_status_code`: "Unpaid"},
+  {`invoice_number`: 8017, `invoice_date`: date("2023-06-01"), `invoice_total_amount`: 555, `invoice_status_code`: "Paid"},
+  {`invoice_number`: 8018, `invoice_date`: date("2023-09-18"), `invoice_total_amount`: 800, `invoice_status_code`: "Paid"},
+  {`invoice_number`: 8019, `invoice_date`: date("2023-06-15"), `invoice_total_amount`: 715, `invoice_status_code`: "Paid"},
+  {`invoice_number`: 8020, `invoice_date`: date("2023-04-15"), `invoice_total_amount`: 1155, `invoice_status_code`: "Cancelled"},
+  {`invoice_number`: 8021, `invoice_date`: date("2023-05-16"), `invoice_total_amount`: 805, `invoice_status_code`: "Unpaid"},
+  {`invoice_number`: 8022, `invoice_date`: date("2023-05-26"), `invoice_total_amount`: 1060, `invoice_status_code`: "Paid"},
+  {`invoice_number`: 8023, `invoice_date`: date("2023-01-31"), `invoice_total_amount`: 375, `invoice_status_code`: "Unpaid"},
+  {`invoice_number`: 8024, `invoice_date`: date("2023-11-15"), `invoice_total_amount`: 880, `invoice_status_code`: "Unpaid"},
+  {`invoice_number`: 8025, `invoice_date`: date("2023-10-29"), `invoice_total_amount`: 1075, `invoice_status_code`: "Cancelled"},
+  {`invoice_number`: 8026, `invoice_date`: date("2023-03-05"), `invoice_total_amount`: 360, `invoice_status_code`: "Paid"}
+] AS row CREATE (n:`Invoices`) SET n = row;
+UNWIND [
+  {`a0`: 1, `b0`: "INF"},
+  {`a0`: 2, `b0`: "TOD"},
+  {`a0`: 3, `b0`: "TOD"},
+  {`a0`: 4, `b0`: "PRE"},
+  {`a0`: 5, `b0`: "PRE"},
+  {`a0`: 6, `b0`: "INF"}
+] AS row MATCH (a:`Classrooms` {`classroom_id`: row.a0}) MATCH (b:`RefAgeGroups` {`age_group_code`: row.b0}) CREATE (a)-[r:`FOR_AGE_GROUP`]->(b);
+UNWIND [
+  {`a0`: 21, `b0`: 2},
+  {`a0`: 22, `b0`: 6},
+  {`a0`: 23, `b0`: 4},
+  {`a0`: 24, `b0`: 3},
+  {`a0`: 25, `b0`: 2},
+  {`a0`: 26, `b0`: 4},
+  {`a0`: 27, `b0`: 4},
+  {`a0`: 28, `b0`: 3},
+  {`a0`: 29, `b0`: 3},
+  {`a0`: 30, `b0`: 6}
+] AS row MATCH (a:`StaffMembers` {`staff_id`: row.a0}) MATCH (b:`Classrooms` {`classroom_id`: row.b0}) CREATE (a)-[r:`ASSIGNED_TO`]->(b);
+UNWIND [
+  {`a0`: 301, `b0`: 5},
+  {`a0`: 302, `b0`: 5},
+  {`a0`: 303, `b0`: 4},
+  {`a0`: 304, `b0`: 3},
+  {`a0`: 305, `b0`: 2},
+  {`a0`: 306, `b0`: 3},
+  {`a0`: 307, `b0`: 2},
+  {`a0`: 308, `b0`: 2},
+  {`a0`: 309, `b0`: 1},
+  {`a0`: 310, `b0`: 4},
+  {`a0`: 311, `b0`: 6},
+  {`a0`: 312, `b0`: 5},
+  {`a0`: 313, `b0`: 1},
+  {`a0`: 314, `b0`: 5},
+  {`a0`: 315, `b0`: 5},
+  {`a0`: 316, `b0`: 2},
+  {`a0`: 317, `b0`: 6},
+  {`a0`: 318, `b0`: 5},
+  {`a0`: 319, `b0`: 5},
+  {`a0`: 320, `b0`: 3},
+  {`a0`: 321, `b0`: 2}
+] AS row MATCH (a:`Children` {`child_id`: row.a0}) MATCH (b:`Classrooms` {`classroom_id`: row.b0}) CREATE (a)-[r:`ENROLLED_IN`]->(b);
+UNWIND [
+  {`a0`: 301, `b0`: 107},
+  {`a0`: 302, `b0`: 106},
+  {`a0`: 303, `b0`: 102},
+  {`a0`: 304, `b0`: 101},
+  {`a0`: 305, `b0`: 108},
+  {`a0`: 306, `b0`: 103},
+  {`a0`: 307, `b0`: 103},
+  {`a0`: 308, `b0`: 110},
+  {`a0`: 309, `b0`: 113},
+  {`a0`: 310, `b0`: 105},
+  {`a0`: 311, `b0`: 107},
+  {`a0`: 312, `b0`: 109},
+  {`a0`: 313, `b0`: 104},
+  {`a0`: 314, `b0`: 101},
+  {`a0`: 315, `b0`: 108},
+  {`a0`: 316, `b0`: 113},
+  {`a0`: 317, `b0`: 106},
+  {`a0`: 318, `b0`: 104},
+  {`a0`: 319, `b0`: 108},
+  {`a0`: 320, `b0`: 106},
+  {`a0`: 321, `b0`: 108}
+] AS row MATCH (a:`Children` {`child_id`: row.a0}) MATCH (b:`Guardians` {`guardian_id`: row.b0}) CREATE (a)-[r:`HAS_GUARDIAN`]->(b);
+UNWIND [
+  {`a0`: 701, `b0`: "RSH"},
+  {`a0`: 702, `b0`: "BIT"},
+  {`a0`: 703, `b0`: "RSH"},
+  {`a0`: 704, `b0`: "FAL"},
+  {`a0`: 705, `b0`: "RSH"},
+  {`a0`: 706, `b0`: "FAL"},
+  {`a0`: 707, `b0`: "FEV"},
+  {`a0`: 708, `b0`: "BIT"},
+  {`a0`: 709, `b0`: "RSH"},
+  {`a0`: 710, `b0`: "RSH"},
+  {`a0`: 711, `b0`: "RSH"},
+  {`a0`: 712, `b0`: "FEV"},
+  {`a0`: 713, `b0`: "FAL"},
+  {`a0`: 714, `b0`: "RSH"},
+  {`a0`: 715, `b0`: "FAL"},
+  {`a0`: 716, `b0`: "FEV"},
+  {`a0`: 717, `b0`: "FEV"},
+  {`a0`: 718, `b0`: "FEV"},
+  {`a0`: 719, `b0`: "FAL"},
+  {`a0`: 720, `b0`: "BIT"},
+  {`a0`: 721, `b0`: "RSH"},
+  {`a0`: 722, `b0`: "RSH"}
+] AS row MATCH (a:`IncidentReports` {`incident_id`: row.a0}) MATCH (b:`RefIncidentTypes` {`incident_type_code`: row.b0}) CREATE (a)-[r:`OF_TYPE`]->(b);
+UNWIND [
+  {`a0`: 701, `b0`: 316},
+  {`a0`: 702, `b0`: 320},
+  {`a0`: 703, `b0`: 314},
+  {`a0`: 704, `b0`: 321},
+  {`a0`: 705, `b0`: 316},
+  {`a0`: 706, `b0`: 320},
+  {`a0`: 707, `b0`: 303},
+  {`a0`: 708, `b0`: 303},
+  {`a0`: 709, `b0`: 316},
+  {`a0`: 710, `b0`: 309},
+  {`a0`: 711, `b0`: 317},
+  {`a0`: 712, `b0`: 303},
+  {`a0`: 713, `b0`: 310},
+  {`a0`: 714, `b0`: 304},
+  {`a0`: 715, `b0`: 314},
+  {`a0`: 716, `b0`: 315},
+  {`a0`: 717, `b0`: 317},
+  {`a0`: 718, `b0`: 304},
+  {`a0`: 719, `b0`: 318},
+  {`a0`: 720, `b0`: 304},
+  {`a0`: 721, `b0`: 321},
+  {`a0`: 722, `b0`: 303}
+] AS row MATCH (a:`IncidentReports` {`incident_id`: row.a0}) MATCH (b:`Children` {`child_id`: row.b0}) CREATE (a)-[r:`INVOLVES_CHILD`]->(b);
+UNWIND [
+  {`a0`: 701, `b0`: 25},
+  {`a0`: 702, `b0`: 22},
+  {`a0`: 703, `b0`: 28},
+  {`a0`: 704, `b0`: 23},
+  {`a0`: 705, `b0`: 30},
+  {`a0`: 706, `b0`: 28},
+  {`a0`: 707, `b0`: 30},
+  {`a0`: 708, `b0`: 24},
+  {`a0`: 709, `b0`: 25},
+  {`a0`: 710, `b0`: 26},
+  {`a0`: 711, `b0`: 23},
+  {`a0`: 712, `b0`: 22},
+  {`a0`: 713, `b0`: 22},
+  {`a0`: 714, `b0`: 25},
+  {`a0`: 715, `b0`: 29},
+  {`a0`: 716, `b0`: 30},
+  {`a0`: 717, `b0`: 30},
+  {`a0`: 718, `b0`: 23},
+  {`a0`: 719, `b0`: 28},
+  {`a0`: 720, `b0`: 21},
+  {`a0`: 721, `b0`: 28},
+  {`a0`: 722, `b0`: 28}
+] AS row MATCH (a:`IncidentReports` {`incident_id`: row.a0}) MATCH (b:`StaffMembers` {`staff_id`: row.b0}) CREATE (a)-[r:`REPORTED_BY`]->(b);
+UNWIND [
+  {`a0`: 8001, `b0`: 101},
+  {`a0`: 8002, `b0`: 110},
+  {`a0`: 8003, `b0`: 101},
+  {`a0`: 8004, `b0`: 107},
+  {`a0`: 8005, `b0`: 110},
+  {`a0`: 8006, `b0`: 110},
+  {`a0`: 8007, `b0`: 109},
+  {`a0`: 8008, `b0`: 110},
+  {`a0`: 8009, `b0`: 109},
+  {`a0`: 8010, `b0`: 104},
+  {`a0`: 8011, `b0`: 109},
+  {`a0`: 8012, `b0`: 105},
+  {`a0`: 8013, `b0`: 101},
+  {`a0`: 8014, `b0`: 113},
+  {`a0`: 8015, `b0`: 105},
+  {`a0`: 8016, `b0`: 102},
+  {`a0`: 8017, `b0`: 104},
+  {`a0`: 8018, `b0`: 101},
+  {`a0`: 8019, `b0`: 105},
+  {`a0`: 8020, `b0`: 101},
+  {`a0`: 8021, `b0`: 109},
+  {`a0`: 8022, `b0`: 109},
+  {`a0`: 8023, `b0`: 110},
+  {`a0`: 8024, `b0`: 102},
+  {`a0`: 8025, `b0`: 106},
+  {`a0`: 8026, `b0`: 101}
+] AS row MATCH (a:`Invoices` {`invoice_number`: row.a0}) MATCH (b:`Guardians` {`guardian_id`: row.b0}) CREATE (a)-[r:`BILLED_TO`]->(b);
+UNWIND [
+  {`a0`: 301, `b0`: 4, `p`: {`severity_level`: "Mild"}},
+  {`a0`: 302, `b0`: 2, `p`: {`severity_level`: "Moderate"}},
+  {`a0`: 302, `b0`: 3, `p`: {`severity_level`: "Severe"}},
+  {`a0`: 304, `b0`: 3, `p`: {`severity_level`: "Severe"}},
+  {`a0`: 304, `b0`: 4, `p`: {`severity_level`: "Mild"}},
+  {`a0`: 307, `b0`: 4, `p`: {`severity_level`: "Severe"}},
+  {`a0`: 308, `b0`: 4, `p`: {`severity_level`: "Mild"}},
+  {`a0`: 309, `b0`: 2, `p`: {`severity_level`: "Moderate"}},
+  {`a0`: 309, `b0`: 4, `p`: {`severity_level`: "Severe"}},
+  {`a0`: 312, `b0`: 4, `p`: {`severity_level`: "Severe"}},
+  {`a0`: 314, `b0`: 1, `p`: {`severity_level`: "Severe"}},
+  {`a0`: 314, `b0`: 2, `p`: {`severity_level`: "Severe"}},
+  {`a0`: 315, `b0`: 3, `p`: {`severity_level`: "Moderate"}},
+  {`a0`: 320, `b0`: 1, `p`: {`severity_level`: "Mild"}},
+  {`a0`: 320, `b0`: 4, `p`: {`severity_level`: "Severe"}}
+] AS row MATCH (a:`Children` {`child_id`: row.a0}) MATCH (b:`Allergens` {`allergen_id`: row.b0}) CREATE (a)-[r:`CHILD_ALLERGIES`]->(b) SET r = row.p;

@@ -1,0 +1,96 @@
+CREATE CONSTRAINT IF NOT EXISTS FOR (n:`coast`) REQUIRE n.`Coast_ID` IS UNIQUE;
+CREATE CONSTRAINT IF NOT EXISTS FOR (n:`lighthouse`) REQUIRE n.`Lighthouse_ID` IS UNIQUE;
+CREATE CONSTRAINT IF NOT EXISTS FOR (n:`keeper`) REQUIRE n.`Keeper_ID` IS UNIQUE;
+UNWIND [
+  {`Coast_ID`: 1, `Coast_Name`: "Gannet Shore", `Province`: "Norvia", `Length_km`: 230, `Recorded_Shipwrecks`: 131},
+  {`Coast_ID`: 2, `Coast_Name`: "Cold Reach", `Province`: "Estmark", `Length_km`: 97, `Recorded_Shipwrecks`: 98},
+  {`Coast_ID`: 3, `Coast_Name`: "Amber Strand", `Province`: "Norvia", `Length_km`: 49, `Recorded_Shipwrecks`: 102},
+  {`Coast_ID`: 4, `Coast_Name`: "Seal Banks", `Province`: "Sudal", `Length_km`: 364, `Recorded_Shipwrecks`: 84},
+  {`Coast_ID`: 5, `Coast_Name`: "Long Ness", `Province`: "Estmark", `Length_km`: 346, `Recorded_Shipwrecks`: 25},
+  {`Coast_ID`: 6, `Coast_Name`: "Pilgrim Sound", `Province`: "Sudal", `Length_km`: 239, `Recorded_Shipwrecks`: 103},
+  {`Coast_ID`: 7, `Coast_Name`: "Black Skerries", `Province`: "Norvia", `Length_km`: 379, `Recorded_Shipwrecks`: 67}
+] AS row CREATE (n:`coast`) SET n = row;
+UNWIND [
+  {`Lighthouse_ID`: 1, `Name`: "Tern Point", `Year_Built`: 1799, `Height_m`: 53, `Range_nmi`: 19, `Material`: "Concrete", `Light_Colour`: "White", `Status`: "Active"},
+  {`Lighthouse_ID`: 2, `Name`: "Old Maren", `Year_Built`: 1833, `Height_m`: 52, `Range_nmi`: 24, `Material`: "Cast iron", `Light_Colour`: "Red", `Status`: "Active"},
+  {`Lighthouse_ID`: 3, `Name`: "Widow Rock", `Year_Built`: 1816, `Height_m`: 61, `Range_nmi`: 20, `Material`: "Concrete", `Light_Colour`: "Green", `Status`: "Decommissioned"},
+  {`Lighthouse_ID`: 4, `Name`: "Cape Isolde", `Year_Built`: 1876, `Height_m`: 17, `Range_nmi`: 12, `Material`: "Granite", `Light_Colour`: "White", `Status`: "Active"},
+  {`Lighthouse_ID`: 5, `Name`: "Grey Sister", `Year_Built`: 1881, `Height_m`: 35, `Range_nmi`: 12, `Material`: "Granite", `Light_Colour`: "White", `Status`: "Museum"},
+  {`Lighthouse_ID`: 6, `Name`: "Fulmar Point", `Year_Built`: 1881, `Height_m`: 14, `Range_nmi`: 28, `Material`: "Brick", `Light_Colour`: "Green", `Status`: "Active"},
+  {`Lighthouse_ID`: 7, `Name`: "Bishop Stack", `Year_Built`: 1844, `Height_m`: 13, `Range_nmi`: 29, `Material`: "Brick", `Light_Colour`: "White", `Status`: "Active"},
+  {`Lighthouse_ID`: 8, `Name`: "Little Orm", `Year_Built`: 1830, `Height_m`: 51, `Range_nmi`: 21, `Material`: "Cast iron", `Light_Colour`: "White", `Status`: "Active"},
+  {`Lighthouse_ID`: 9, `Name`: "Herring Head", `Year_Built`: 1895, `Height_m`: 12, `Range_nmi`: 29, `Material`: "Concrete", `Light_Colour`: "White", `Status`: "Museum"},
+  {`Lighthouse_ID`: 10, `Name`: "North Tooth", `Year_Built`: 1853, `Height_m`: 33, `Range_nmi`: 26, `Material`: "Cast iron", `Light_Colour`: "Red", `Status`: "Active"},
+  {`Lighthouse_ID`: 11, `Name`: "Saint Brann", `Year_Built`: 1859, `Height_m`: 13, `Range_nmi`: 19, `Material`: "Concrete", `Light_Colour`: "Red", `Status`: "Active"},
+  {`Lighthouse_ID`: 12, `Name`: "Kelp Point", `Year_Built`: 1905, `Height_m`: 42, `Range_nmi`: 20, `Material`: "Concrete", `Light_Colour`: "White", `Status`: "Active"},
+  {`Lighthouse_ID`: 13, `Name`: "Iron Holm", `Year_Built`: 1830, `Height_m`: 61, `Range_nmi`: 15, `Material`: "Concrete", `Light_Colour`: "White", `Status`: "Active"},
+  {`Lighthouse_ID`: 14, `Name`: "Mizzen Rock", `Year_Built`: 1912, `Height_m`: 30, `Range_nmi`: 8, `Material`: "Concrete", `Light_Colour`: "White", `Status`: "Museum"},
+  {`Lighthouse_ID`: 15, `Name`: "Dunlin Spit", `Year_Built`: 1814, `Height_m`: 41, `Range_nmi`: 21, `Material`: "Brick", `Light_Colour`: "Red", `Status`: "Active"},
+  {`Lighthouse_ID`: 16, `Name`: "Far Lantern", `Year_Built`: 1883, `Height_m`: 51, `Range_nmi`: 8, `Material`: "Brick", `Light_Colour`: "White", `Status`: "Museum"},
+  {`Lighthouse_ID`: 17, `Name`: "Otter Ledge", `Year_Built`: 1927, `Height_m`: 30, `Range_nmi`: 23, `Material`: "Granite", `Light_Colour`: "Red", `Status`: "Active"},
+  {`Lighthouse_ID`: 18, `Name`: "Storm Gate", `Year_Built`: 1947, `Height_m`: 36, `Range_nmi`: 26, `Material`: "Concrete", `Light_Colour`: "Green", `Status`: "Active"}
+] AS row CREATE (n:`lighthouse`) SET n = row;
+UNWIND [
+  {`Keeper_ID`: 1, `Keeper_Name`: "Abel Storr", `Birthplace`: "Vik", `Start_Year`: 1964, `Years_Served`: 26, `Rank`: "Relief"},
+  {`Keeper_ID`: 2, `Keeper_Name`: "Marta Ekwall", `Birthplace`: "Sellby", `Start_Year`: 1971, `Years_Served`: 16, `Rank`: "Relief"},
+  {`Keeper_ID`: 3, `Keeper_Name`: "Jon Pryde", `Birthplace`: "Vik", `Start_Year`: 1971, `Years_Served`: 8, `Rank`: "Relief"},
+  {`Keeper_ID`: 4, `Keeper_Name`: "Ida Lomax", `Birthplace`: "Harwick", `Start_Year`: 1962, `Years_Served`: 31, `Rank`: "Relief"},
+  {`Keeper_ID`: 5, `Keeper_Name`: "Peder Voll", `Birthplace`: "Harwick", `Start_Year`: 1963, `Years_Served`: 29, `Rank`: "Relief"},
+  {`Keeper_ID`: 6, `Keeper_Name`: "Ruth Anstey", `Birthplace`: "Ullapor", `Start_Year`: 1980, `Years_Served`: 10, `Rank`: "Assistant"},
+  {`Keeper_ID`: 7, `Keeper_Name`: "Colm Garvey", `Birthplace`: "Harwick", `Start_Year`: 1970, `Years_Served`: 19, `Rank`: "Principal"},
+  {`Keeper_ID`: 8, `Keeper_Name`: "Signe Holt", `Birthplace`: "Ullapor", `Start_Year`: 1954, `Years_Served`: 25, `Rank`: "Relief"},
+  {`Keeper_ID`: 9, `Keeper_Name`: "Otto Brack", `Birthplace`: "Vik", `Start_Year`: 1954, `Years_Served`: 11, `Rank`: "Principal"},
+  {`Keeper_ID`: 10, `Keeper_Name`: "Nora Quill", `Birthplace`: "Vik", `Start_Year`: 1966, `Years_Served`: 32, `Rank`: "Assistant"},
+  {`Keeper_ID`: 11, `Keeper_Name`: "Edwin Tarr", `Birthplace`: "Sellby", `Start_Year`: 1951, `Years_Served`: 23, `Rank`: "Relief"},
+  {`Keeper_ID`: 12, `Keeper_Name`: "Liv Sandell", `Birthplace`: "Ullapor", `Start_Year`: 1973, `Years_Served`: 18, `Rank`: "Principal"},
+  {`Keeper_ID`: 13, `Keeper_Name`: "Hamish Orr", `Birthplace`: "Vik", `Start_Year`: 1969, `Years_Served`: 31, `Rank`: "Assistant"},
+  {`Keeper_ID`: 14, `Keeper_Name`: "Clara Venn", `Birthplace`: "Vik", `Start_Year`: 1983, `Years_Served`: 12, `Rank`: "Relief"},
+  {`Keeper_ID`: 15, `Keeper_Name`: "Arne Moberg", `Birthplace`: "Sellby", `Start_Year`: 1984, `Years_Served`: 2, `Rank`: "Principal"},
+  {`Keeper_ID`: 16, `Keeper_Name`: "Flora Dace", `Birthplace`: "Tornes", `Start_Year`: 1964, `Years_Served`: 26, `Rank`: "Assistant"},
+  {`Keeper_ID`: 17, `Keeper_Name`: "Silas Wray", `Birthplace`: "Sellby", `Start_Year`: 1982, `Years_Served`: 27, `Rank`: "Principal"},
+  {`Keeper_ID`: 18, `Keeper_Name`: "Tove Rask", `Birthplace`: "Harwick", `Start_Year`: 1969, `Years_Served`: 12, `Rank`: "Principal"},
+  {`Keeper_ID`: 19, `Keeper_Name`: "Ewan Birch", `Birthplace`: "Ullapor", `Start_Year`: 1973, `Years_Served`: 11, `Rank`: "Principal"},
+  {`Keeper_ID`: 20, `Keeper_Name`: "Agnes Poole", `Birthplace`: "Tornes", `Start_Year`: 1972, `Years_Served`: 7, `Rank`: "Relief"}
+] AS row CREATE (n:`keeper`) SET n = row;
+UNWIND [
+  {`a0`: 1, `b0`: 3},
+  {`a0`: 2, `b0`: 1},
+  {`a0`: 3, `b0`: 3},
+  {`a0`: 4, `b0`: 7},
+  {`a0`: 5, `b0`: 1},
+  {`a0`: 6, `b0`: 4},
+  {`a0`: 7, `b0`: 2},
+  {`a0`: 8, `b0`: 5},
+  {`a0`: 9, `b0`: 5},
+  {`a0`: 10, `b0`: 7},
+  {`a0`: 11, `b0`: 6},
+  {`a0`: 12, `b0`: 3},
+  {`a0`: 13, `b0`: 5},
+  {`a0`: 14, `b0`: 2},
+  {`a0`: 15, `b0`: 1},
+  {`a0`: 16, `b0`: 3},
+  {`a0`: 17, `b0`: 6},
+  {`a0`: 18, `b0`: 7}
+] AS row MATCH (a:`lighthouse` {`Lighthouse_ID`: row.a0}) MATCH (b:`coast` {`Coast_ID`: row.b0}) CREATE (a)-[r:`COAST`]->(b);
+UNWIND [
+  {`a0`: 1, `b0`: 5},
+  {`a0`: 2, `b0`: 10},
+  {`a0`: 3, `b0`: 9},
+  {`a0`: 4, `b0`: 13},
+  {`a0`: 5, `b0`: 2},
+  {`a0`: 6, `b0`: 12},
+  {`a0`: 7, `b0`: 18},
+  {`a0`: 8, `b0`: 18},
+  {`a0`: 9, `b0`: 17},
+  {`a0`: 10, `b0`: 15},
+  {`a0`: 11, `b0`: 6},
+  {`a0`: 12, `b0`: 16},
+  {`a0`: 13, `b0`: 2},
+  {`a0`: 14, `b0`: 18},
+  {`a0`: 15, `b0`: 13},
+  {`a0`: 16, `b0`: 6},
+  {`a0`: 17, `b0`: 8},
+  {`a0`: 18, `b0`: 8},
+  {`a0`: 19, `b0`: 8},
+  {`a0`: 20, `b0`: 10}
+] AS row MATCH (a:`keeper` {`Keeper_ID`: row.a0}) MATCH (b:`lighthouse` {`Lighthouse_ID`: row.b0}) CREATE (a)-[r:`LIGHTHOUSE`]->(b);
