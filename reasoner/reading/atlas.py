@@ -20,6 +20,7 @@ from reasoner.reading.english.tables import (
     AUTHORING,
     CATEGORIES,
     CONNECTING,
+    CONTAINING,
     FALSE,
     FORMER,
     FUNCTION_WORDS,
@@ -284,6 +285,13 @@ class Step:
 
     def __repr__(self) -> str:
         return f"{'' if self.forward else '~'}{self.link.name}"
+
+    @cached_property
+    def leads_out(self) -> bool:
+        """From a thing to the larger one of its kind that it lies in."""
+        words = {lemma for word in self.link.words for lemma in lexicon.lemmas(word)}
+        is_named = not CONTAINING.isdisjoint(words) or any(word.startswith("sub") for word in words)
+        return self.source is self.target and is_named and self.to_one and not self.back.to_one
 
     @cached_property
     def hops(self) -> float:

@@ -6,7 +6,16 @@ from typing import NamedTuple
 from reasoner.reading.atlas import Path
 from reasoner.reading.composing.accounting import skip_features
 from reasoner.reading.composing.placing import Gap, Place, Placer
-from reasoner.reading.composing.sketch import Move, Pending, Sketch, Var, grown
+from reasoner.reading.composing.sketch import (
+    Join,
+    Move,
+    Pending,
+    Sketch,
+    Var,
+    grown,
+    is_denied,
+    negated_branch,
+)
 from reasoner.reading.grammar import attributes, narrowing, nouns, operators, verbs
 from reasoner.reading.grammar.use import INSIDE, Use, is_denied_inside
 from reasoner.reading.ranking import Weights
@@ -129,21 +138,21 @@ class Beam:
                 return []
             if pending.negation and gap.kind == "and" and var > 0 and not sketch.vars[var].said:
                 return []  # "ordered A but not B" is not about one order
+            if "nor" in gap.all and is_denied(sketch.vars, var):
+                return []
+            is_lifted = "neither" in gap.all and pending.negation and var > 0 and not sketch.vars[var].said
+            join: Join = "or" if gap.kind == "or" else "and"
             vars_ = grown(
-                sketch.vars,
-                var,
-                place.path,
-                "or" if gap.kind == "or" else "and",
-                pending.negation,
-                place.is_said,
+                sketch.vars, var, place.path, join, pending.negation and not is_lifted, place.is_said
             )
+            vars_ = negated_branch(vars_, var) if is_lifted else vars_
             placed, var = (
                 sketch._replace(vars=vars_, pending=pending._replace(negation=False)),
                 len(vars_) - 1,
             )
         if pending != NOTHING_PENDING:
-            is_denied = bool(place.path) or tag.kind in ("name", "filter")
-            features += ((INSIDE, is_denied and is_denied_inside(sketch, place.anchor, gap)),)
+            is_negated = bool(place.path) or tag.kind in ("name", "filter")
+            features += ((INSIDE, is_negated and is_denied_inside(sketch, place.anchor, gap)),)
             features += _held(pending, tag, gap)
         where = f"{place.where}{'+' * bool(place.path)}"
         results = []

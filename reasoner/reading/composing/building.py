@@ -109,6 +109,16 @@ def _share(sketch: Sketch) -> Query:
     return replace(whole, select=(tree.Arithmetic("/", scaled, whole.select[0]),))
 
 
+def _passes_as_a_whole(sketch: Sketch) -> Query:
+    """ "did at least 4 people work on it"."""
+    if len(sketch.measured) > 1:
+        raise UnbuildableError
+    scope, test = Scope(sketch, count(1)), sketch.tests[0]
+    measure = scope.expression(test.measure)
+    passes = Compare(measure, test.op, scope.bound(test))  # type: ignore[arg-type]
+    return Query(scope.match(), (measure,), having=(passes,), exists=True)
+
+
 def _difference(sketch: Sketch) -> Query:
     numbers = count(1)
     first, second = (build(side, numbers) for side in sides(sketch) or ())
@@ -123,6 +133,8 @@ def build(sketch: Sketch, numbers: count[int] | None = None) -> Query:
         return _share(sketch)
     if sketch.difference:
         return _difference(sketch)
+    if sketch.exists and any(test.anchor.var == OPEN for test in sketch.tests):
+        return _passes_as_a_whole(sketch)
     if all((column.function or "").endswith("_count") for column in sketch.outputs[1:] or sketch.outputs):
         return _measure_of_counts(sketch)
     columns = shown_columns(sketch)

@@ -77,6 +77,8 @@ def wh_unmet(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> float:
         return MAYBE if attribute else 1
     if first == "when":
         return 0 if attribute and (attribute.is_time or "time" in kinds) else 1
+    if attribute and attribute.is_time:
+        return 1
     if ("place" if first == "where" else "person") in kinds:
         return 0
     if first == "where":

@@ -73,8 +73,8 @@ def condition_of(found: Filter, of: str) -> tree.Condition:
         return Compare(left, "=", _one_or_many(wanted.texts))
     if op == "missing":
         return tree.Missing(left)
-    if op == "month":
-        return Compare(Function("month", left), "=", wanted)
+    if op in ("month", "weekday"):
+        return Compare(Function(op, left), "=", wanted)  # type: ignore[arg-type]
     if op == "multiple":
         return Compare(tree.Arithmetic("%", left, wanted), "=", 0)
     if attribute and isinstance(wanted, Period):

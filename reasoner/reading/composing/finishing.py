@@ -4,12 +4,15 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from reasoner.reading.composing.accounting import account
+from reasoner.reading.composing.agency import shared_objects
 from reasoner.reading.composing.marks import place_marks
 from reasoner.reading.composing.measures import Variants, anchors, open_counts, scopes, zeros
 from reasoner.reading.composing.pending import dropped_columns, settle_pending
+from reasoner.reading.composing.populations import populations
 from reasoner.reading.composing.quantifiers import wholes
 from reasoner.reading.composing.shape import are_plain, busy_vars, shape_features
 from reasoner.reading.composing.sketch import (
+    OPEN,
     Column,
     Condition,
     Sketch,
@@ -38,8 +41,13 @@ def is_yes_or_no(question: Question) -> bool:
 
 def _offered(question: Question, sketch: Sketch) -> Column | None:
     """ "is Atlas active or closed" asks which, and "yes" would not say."""
-    *_, first, last = [None, None, *(move for move in sketch.moves() if move.role != "skip")]
-    if not (first and last and last.var >= 0 and sketch.vars[0].said == "name") or "either" in question.words:
+    moves = [
+        m for m in sketch.moves() if m.role in ("name", "filter") or getattr(m.tag.meaning, "filter", None)
+    ]
+    *_, first, last = [None, None, *moves]
+    if not (first and last and len(moves) > 2) or "either" in question.words:
+        return None
+    if not is_single(Sketch(moves[0].vars), moves[0].var):
         return None
     found = [c.filter for c in sketch.vars[last.var].conditions[-2:] if c.filter and not c.negated]
     if "or" not in question.words[first.tag.end : last.tag.start] or first.var != last.var or len(found) < 2:
@@ -47,6 +55,18 @@ def _offered(question: Question, sketch: Sketch) -> Column | None:
     if found[0].attribute is not found[1].attribute or not {found[0].op, found[1].op} <= {"=", "named"}:
         return None
     return Column(last.var, None if found[0].op == "named" else found[0].attribute)
+
+
+def _as_a_whole(question: Question, sketch: Sketch) -> Sketch:
+    """ "did the repairs cost over 100 in total" asks for one sum, and not for one of each repairer."""
+    if question[1] != "the" or is_single(sketch, 0):
+        return sketch
+    return sketch._replace(
+        tests=tuple(
+            t._replace(anchor=Column(OPEN)) if t.measure.attribute and t.anchor.var == 0 else t
+            for t in sketch.tests
+        )
+    )
 
 
 def _overall(lattice: Lattice, sketch: Sketch) -> Variants:
@@ -68,7 +88,7 @@ def _columns(lattice: Lattice, sketch: Sketch) -> Variants:
         if offered := _offered(lattice.question, sketch):
             yield sketch._replace(outputs=(offered,)), ()
         elif not is_choice and not any(column.attribute or column.function for column in outputs):
-            yield sketch._replace(outputs=(Column(0),), exists=True), ()
+            yield _as_a_whole(lattice.question, sketch._replace(outputs=(Column(0),), exists=True)), ()
         return
     if not outputs:
         return
@@ -218,6 +238,8 @@ STAGES = (
     anchors,
     scopes,
     zeros,
+    populations,
+    shared_objects,
     place_marks,
     wholes,
     _leaves,

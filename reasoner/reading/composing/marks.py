@@ -3,20 +3,22 @@
 from reasoner.reading.composing.accounting import used_terms
 from reasoner.reading.composing.differences import sides
 from reasoner.reading.composing.measures import Variants
+from reasoner.reading.composing.populations import less_the_subject
 from reasoner.reading.composing.shape import are_plain
 from reasoner.reading.composing.sketch import (
     Also,
     Column,
     Sketch,
+    Vars,
     ancestors,
     changed,
     grown,
     with_condition,
 )
 from reasoner.reading.english.likeness import SURE
-from reasoner.reading.english.tables import SCALES
+from reasoner.reading.english.tables import POSSESSIVES, SCALES
 from reasoner.reading.tagging.lattice import Lattice
-from reasoner.reading.tagging.tags import Features, Operator
+from reasoner.reading.tagging.tags import Features, Operator, Rival
 
 ADVERBS = {"day": ["daily"], "year": ["annual"], "annum": ["annual"]}
 ENDINGS = frozenset({"end", "to", "until", "left", "termination", "expiry"})
@@ -53,9 +55,11 @@ def place_marks(lattice: Lattice, sketch: Sketch) -> Variants:
             for i in fit:
                 sketch = sketch._replace(vars=changed(sketch.vars, i, mark=value))
         elif value == "only":
-            if not (exclusive := _exclusive(sketch)):
+            if not (exclusive := _exclusive(lattice, sketch)):
                 return
             sketch = exclusive
+        elif value == "within":
+            sketch = _within(sketch)
         elif value == "own":
             if not (owned := _owned(sketch)):
                 return
@@ -74,11 +78,22 @@ def place_marks(lattice: Lattice, sketch: Sketch) -> Variants:
             is_shared = any(var.also for var in vars_) or any(
                 s.link is t.link and s is not t for _, s in steps for _, t in steps
             )
+            if (
+                value == "same" and "as" in lattice.question.words
+            ):  # there and back, or else it is no sameness
+                is_shared = any(v.also or (v.step and _turns_back(vars_, i)) for i, v in enumerate(vars_))
             is_shared = is_shared or any(c.versus for var in vars_ for c in var.conditions)
+            is_shared = is_shared or any(isinstance(test.value, Rival) for test in sketch.tests)
             is_shared = is_shared or (value == "other" and any(s.link.head is s.link.tail for _, s in steps))
             features += ((f"{value}_ignored", not is_shared),)
             sketch = _without_the_named(sketch)
     yield sketch, features
+
+
+def _turns_back(vars_: Vars, i: int) -> bool:
+    step, parent = vars_[i].step, vars_[i].parent
+    beside = (var.step for n, var in enumerate(vars_) if var.parent == parent and n != i)
+    return step is not None and (vars_[parent].step is step.back or (parent == 0 and step in beside))
 
 
 def _without_the_named(sketch: Sketch) -> Sketch:
@@ -106,22 +121,47 @@ def _owned(sketch: Sketch) -> Sketch | None:
     return sketch._replace(vars=changed(vars_, x, also=(Also(0, link, link.head is vars_[0].sort),)))
 
 
-def _exclusive(sketch: Sketch) -> Sketch | None:
-    """ "who ordered only Chai" has no order of anything else."""
-    vars_, moves = sketch.vars, sketch.moves()
+def _exclusive(lattice: Lattice, sketch: Sketch) -> Sketch | None:
+    """ "who ordered only Chai" has no order of anything else, and "the only supplier" has no fellow."""
+    question, vars_, moves = lattice.question, sketch.vars, sketch.moves()
     at = next(n for n, move in enumerate(moves) if move.tag.meaning == Operator("mark", "only"))
-    later = [move for move in moves[at + 1 :] if move.role != "skip"]
-    named = [move for move in later if move.role in ("name", "filter")]
-    if len(named) != 1 or at == 0 or sketch.measured or any(m.role.startswith("output") for m in later):
+    start = moves[at].tag.start
+    if question[start - 1] == "the":
+        whole = less_the_subject(sketch) if sketch.exists and not sketch.measured else ()
+        return sketch._replace(whole=whole) if whole else None
+    is_of_all = question[start] == "always" or question[moves[at].tag.end] in POSSESSIVES
+    earlier = () if is_of_all else moves[at].vars
+    added = [
+        (i, condition)
+        for i, var in enumerate(vars_[1:], 1)
+        for condition in var.conditions
+        if condition.filter and (i >= len(earlier) or condition not in earlier[i].conditions)
+    ]
+    if len(added) != 1 or not at or sketch.measured or any(m.role.startswith("output") for m in moves[at:]):
         return None
-    line = list(ancestors(vars_, named[0].var))[-2::-1]
+    x, condition = added[0]
+    line = list(ancestors(vars_, x))[-2::-1]
     steps = tuple(step for i in line if (step := vars_[i].step))
-    conditions = [c for i in line for c in vars_[i].conditions]
-    is_plain = len(conditions) == len(line) and are_plain((*conditions, *vars_[0].conditions))
+    others = [c for i, var in enumerate(vars_) if line[0] in ancestors(vars_, i) for c in var.conditions]
+    others.remove(condition)
+    is_plain = are_plain((*others, *vars_[0].conditions)) and not any(c.filter or c.versus for c in others)
     if not is_plain or len(steps) < len(line) or all(step.to_one for step in steps):
         return None
     vars_ = grown(vars_, 0, steps, negated=True, said=vars_[line[0]].step_said)
-    return sketch._replace(vars=with_condition(vars_, len(vars_) - 1, conditions[-1]._replace(negated=True)))
+    opposite = condition._replace(negated=not condition.negated)
+    return sketch._replace(vars=with_condition(vars_, len(vars_) - 1, opposite))
+
+
+def _within(sketch: Sketch) -> Sketch:
+    """ "anywhere in Norland" takes in the regions that lie inside it."""
+    vars_ = sketch.vars
+    for i, var in enumerate(vars_):
+        step = next((step for step in var.sort.steps if step.leads_out), None)
+        is_named = any(c.filter and c.filter.op == "named" for c in var.conditions)
+        if step and is_named and var.step:
+            is_inside = var.step.link is step.link
+            vars_ = changed(vars_, i, mark="chain") if is_inside else changed(vars_, i, within=step)
+    return sketch._replace(vars=vars_)
 
 
 def _directed(lattice: Lattice, sketch: Sketch, name: str, value: object) -> Sketch:

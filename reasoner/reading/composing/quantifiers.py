@@ -13,8 +13,8 @@ from reasoner.reading.composing.sketch import (
     is_one_of_many,
     owner,
 )
-from reasoner.reading.english.lexicon import verbness
-from reasoner.reading.english.tables import BE, DO, HAVE, PREPOSITIONS, RELATIVES
+from reasoner.reading.english.lexicon import is_plural, verbness
+from reasoner.reading.english.tables import BE, DO, HAVE, NEGATIONS, POSSESSIVES, PREPOSITIONS, RELATIVES
 from reasoner.reading.question import Question
 from reasoner.reading.tagging.lattice import Lattice
 from reasoner.reading.tagging.operators import is_floating
@@ -22,11 +22,14 @@ from reasoner.reading.tagging.tags import Rival
 
 AUXILIARIES = BE | DO | HAVE
 UNIVERSALS = ("all", "every", "each")
-OPENING = ("verb", "versus", "mention")  # roles that the next move completes
+MUTUAL = frozenset({"same", "together", "each", "related", "connected", "linked"})
+OPENING = ("verb", "versus", "mention", "operator")  # roles that the next move completes
 
 
 def wholes(lattice: Lattice, sketch: Sketch) -> Variants:
-    if sketch.outputs[0].function in SHARES:
+    if sketch.whole:
+        yield sketch, ()
+    elif sketch.outputs[0].function in SHARES:
         yield from _share(lattice.question, sketch)
     elif sketch.exists and (subject := universal_subject(lattice.question, sketch)):
         yield _of_every_subject(lattice.question, sketch, subject), ()
@@ -56,6 +59,8 @@ def _share(question: Question, sketch: Sketch) -> Variants:
     subject = next(move for move in moves if move.role == "output_count")
     end = subject.tag.end
     main = _main_verb(question, moves, end) or next((end for m in moves if m.tag.start == end), None)
+    if question[subject.tag.start - 1] in POSSESSIVES - {"our", "my"}:
+        return  # "what share of their games has Ann won" is not of all games
     if main and len(sketch.outputs) == 1 and (found := _with_whole(question, sketch, subject, main)).whole:
         yield found, ()
 
@@ -84,74 +89,106 @@ def universal_subject(question: Question, sketch: Sketch) -> Move | None:
     return names[1] if is_pair and "and" in question.words[names[0].tag.end : names[1].tag.start] else None
 
 
+def predicate_start(question: Question, moves: list[Move], end: int) -> int | None:
+    """After a subject that ends here or later: its verb, or else the last thing that is said of it."""
+    later = [move for move in moves if move.tag.start >= end and move.role != "skip"]
+    if (verb := _main_verb(question, moves, end)) is not None or not later:
+        return verb
+    start = later[-1].tag.start
+    for before, move in reversed(list(pairwise(later))):
+        is_joined = not {"and", "or"}.isdisjoint(question.words[before.tag.end : move.tag.start])
+        is_modifier = before.role == "filter" and move.role == "thing" and before.tag.end == move.tag.start
+        if not (is_joined or is_modifier or before.role in OPENING):
+            break
+        start = before.tag.start
+    return start
+
+
 def _of_every_subject(question: Question, sketch: Sketch, subject: Move) -> Sketch:
-    later = [m for m in sketch.moves() if m.tag.start >= subject.tag.end and m.role != "skip"]
-    if not later:
+    end = subject.tag.end
+    start = end if subject.role == "name" else predicate_start(question, sketch.moves(), end)
+    if start is None or not MUTUAL.isdisjoint(question.words):
         return sketch
-    start = (
-        subject.tag.end if subject.role == "name" else _main_verb(question, sketch.moves(), subject.tag.end)
-    )
-    if start is None:  # the last thing that is said of them
-        start = later[-1].tag.start
-        for before, move in reversed(list(pairwise(later))):
-            is_joined = not {"and", "or"}.isdisjoint(question.words[before.tag.end : move.tag.start])
-            if not (is_joined or before.role in (*OPENING, "operator")):
-                break
-            start = before.tag.start
     return _with_whole(question, sketch._replace(outputs=(Column(subject.var),)), subject, start)
 
 
 def universal_objects(question: Question, sketch: Sketch) -> Iterator[tuple[int, Move | None]]:
-    """Each "all" or "every" after a verb, and its noun if that was read as one."""
+    """Each "all" or "every" that is not the subject's, and its noun if that was read as one."""
     moves = sketch.moves()
-    for i in (i for i, word in enumerate(question.words) if word in UNIVERSALS and i > 1):
+    is_which = not {"which", "who"}.isdisjoint(question.words[:2]) and len(sketch.groups) < 2
+    is_which = is_which and not (sketch.ranks or any(column.function for column in sketch.outputs))
+    for i in (i for i, word in enumerate(question.words) if word in ("all", "every") and i > 1):
         noun = _noun_after(question, moves, i)
         before = next((move for move in reversed(moves) if move.tag.end <= i), None)
         if not before or (noun and not noun.var) or question[i - 1] in ("across", "for"):
             continue
+        is_object = before.role == "verb" and before.tag.end >= i - 1
+        is_object = is_object or (
+            is_which
+            and question[i - 1] in PREPOSITIONS - {"among", "than", "of"}
+            and question.is_content(question.past(i + 1, {"the", "of"})[-1])
+        )
         if not noun or noun.role != "thing":
-            is_object = before.role == "verb" and before.tag.end >= i - 1 and question[i] != "each"
-            yield from [(i, None)] * (is_object)
-            continue
-        is_verb = verbness(question[before.tag.start]) > 0.5
-        is_object = (
-            before.role == "verb"
+            yield from [(i, None)] * is_object
+        elif (
+            is_object
             or (before.tag.end == i and verbness(question[i - 1]) > 0.5)
             or question[i - 1] in HAVE
-            or (before.role == "skip" and is_verb and bool(noun.path))
-        )
-        if is_object and question[i] != "each":
+            or (is_which and question[i] == "every")
+            or (before.role == "skip" and verbness(question[before.tag.start]) > 0.5 and noun.path)
+        ):
             yield i, noun
 
 
 def _of_every_object(question: Question, sketch: Sketch) -> Variants:
     """One who works on all active projects works on as many as there are."""
     found = [(i, noun) for i, noun in universal_objects(question, sketch) if noun]
-    if len(found) != 1 or sketch.measured:
+    if len(found) != 1 or sketch.measured or _is_of_their_own(question, found[0][0]):
         yield sketch, ()
         return
-    i, x = found[0][0], found[0][1].var
-    subject = owner(sketch.vars, x)
+    i, noun = found[0]
+    x, subject = noun.var, owner(sketch.vars, noun.var)
     is_able = is_one_of_many(sketch.vars, x) and not sketch.vars[x].sort.link and not sketch.vars[x].also
     is_able = is_able and all(column.var <= subject for column in sketch.outputs)
-    if is_able:
+    is_able = is_able and question[i - 1] != "not" and (sketch.exists or sketch.vars[subject].said != "name")
+    is_clause = question[i - 1] in AUXILIARIES and question.is_content(noun.tag.end)  # "has every member won"
+    if is_able and not is_clause:
         test = Test(Column(subject), Column(x, None, "count"), "=", Rival("all"))
         yield sketch._replace(tests=(test,)), ()
-    if not is_able or (question[i - 1] in PREPOSITIONS and any(c.function for c in sketch.outputs)):
-        yield sketch, ()  # "how many work in all branches" may ask for a total
+    if not is_able or is_clause or _may_be_a_total(question, sketch, i):
+        yield sketch, ()
+
+
+def _is_of_their_own(question: Question, i: int) -> bool:
+    return question[i + 1 + (question[i + 1] == "of")] in POSSESSIVES
 
 
 def unread_universals(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Iterator[int]:
-    """An "all" that the reading takes for "any"."""
-    question = lattice.question
-    is_met = bool(sketch.whole) or any(test.value == Rival("all") for test in sketch.tests)
-    marked = {move.tag.start for move in moves if move.tag.kind == "tally"}
-    said = [i for i, word in enumerate(question.words) if word in UNIVERSALS and i not in marked]
-    said = [i for i in said if i not in lattice.valued and question[i - 1] not in ("at", "than")]
-    if sketch.exists and not is_met:
-        yield from said
-        yield from [subject.tag.start - 1] if (subject := universal_subject(question, sketch)) else ()
-    elif not is_met:
-        if not any(column.function for column in sketch.outputs):
-            yield from (i for i, _ in universal_objects(question, sketch))
-        yield from (i for i in said if is_floating(question, i))
+    """An "all" or a "both" that the reading takes for "any", and a "none" that it takes for "some not"."""
+    question, words = lattice.question, lattice.question.words
+    read = (move.tag for move in moves if move.tag.kind not in ("skip", "operator"))
+    covered = {i for tag in read for i in range(tag.start, tag.end)}
+    said = {i for i, word in enumerate(words) if word in UNIVERSALS and question[i - 1] not in ("at", "than")}
+    said -= covered
+    yield from (i for i in said if question[i - 1] == "not")
+    if "both" in words and "and" not in words and is_plural(question[words.index("both") + 1]):
+        yield words.index("both")
+    if sketch.exists and question[1] in NEGATIONS:
+        yield 1
+    if sketch.whole or any(test.value == Rival("all") for test in sketch.tests):
+        return
+    if sketch.exists:
+        yield from (i for i in said if question[i - 1] != "across")
+        if subject := universal_subject(question, sketch):
+            yield subject.tag.start - 1
+    else:
+        objects = {
+            i for i, _ in universal_objects(question, sketch) if not _may_be_a_total(question, sketch, i)
+        }
+        yield from (i for i in said if i in objects or is_floating(question, i))
+
+
+def _may_be_a_total(question: Question, sketch: Sketch, i: int) -> bool:
+    """ "how many work in all branches", "the cost of shipping all orders"."""
+    measures = [column for column in sketch.outputs if column.function]
+    return bool(measures) and (question[i - 1] in PREPOSITIONS or measures != [Column(0, None, "count")])

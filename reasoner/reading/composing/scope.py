@@ -138,7 +138,8 @@ class Scope:
         measure, _ = self.own_measure(test.anchor.var, test.measure)
         label = self.vars[test.anchor.var].sort.label
         if rival.name:
-            return Query(_node(label, [condition_of(rival.name, tree.THIS)], None), (measure,))
+            scaled = measure if rival.factor == 1 else tree.Arithmetic("*", rival.factor, measure)
+            return Query(_node(label, [condition_of(rival.name, tree.THIS)], None), (scaled,))
         return Query(Node(label), (Aggregate("avg", measure),))
 
     def own_measure(self, anchor: int, measure: Column) -> tuple[Aggregate, int]:
@@ -242,6 +243,9 @@ class Scope:
         child = condition.child
         if condition.filter:
             parts = [condition_of(condition.filter, of)]
+            if self.vars[i].within and condition.filter.op in ("named", "="):
+                outer = _node(self.vars[i].sort.label, [condition_of(condition.filter, tree.THIS)], None)
+                parts = [any_of([*parts, _follow(self.vars[i].within, outer, None, "chain")])]
         elif child in self.tested:
             parts = [self.tested[child]]
         elif condition.versus and child is not None:
@@ -327,6 +331,8 @@ class Scope:
     def among_best(self, rank: Rank, top: int, of: str) -> tree.Condition:
         key = rank.anchor if rank.measure.function else rank.measure
         inner = self.copy(top, without=rank)
+        if rank.among:
+            inner = Scope(Sketch(rank.among, keeps_zeros=self.sketch.keeps_zeros), self.numbers)
         select = inner.expression(key)
         query = inner.ranked(rank, (select,))
         return Compare(value(key.attribute, of) if key.attribute else Variable(of), "=", query)

@@ -48,6 +48,7 @@ class Var(NamedTuple):
         False  # only "who" or "what" speaks of it, so it may be of any sort that its relation has
     )
     mark: str = ""  # on the step: "chain", "ended" or "ever"
+    within: Step | None = None  # it may lie inside what is named, by a chain of these
 
 
 class Column(NamedTuple):
@@ -63,6 +64,7 @@ class Rank(NamedTuple):
     limit: int = 1
     skip: int = 0
     is_local: bool = False  # among all of the anchor's kind, whatever the rest of the question says
+    among: Vars = ()  # or among the matches of these
 
 
 class Test(NamedTuple):
@@ -203,6 +205,11 @@ def is_one_of_many(vars_: Vars, i: int) -> bool:
 
 def link_to(vars_: Vars, i: int) -> Condition:
     return next(condition for condition in vars_[vars_[i].parent].conditions if condition.child == i)
+
+
+def is_denied(vars_: Vars, i: int) -> bool:
+    """It lies in a negated branch."""
+    return any(link_to(vars_, at).negated for at in ancestors(vars_, i) if at)
 
 
 def negated_link(vars_: Vars, i: int) -> Vars:

@@ -3,13 +3,22 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
+from reasoner.reading.composing.agency import (
+    denied_modifiers,
+    dropped_steps,
+    misdated_deeds,
+    turned_transfers,
+    unshared_objects,
+)
 from reasoner.reading.composing.expectations import wh_unmet
 from reasoner.reading.composing.quantifiers import unread_universals
-from reasoner.reading.composing.sketch import Move, Sketch
+from reasoner.reading.composing.sketch import Move, Sketch, is_denied
+from reasoner.reading.english.lexicon import graded, is_plural
 from reasoner.reading.english.likeness import SURE
+from reasoner.reading.english.tables import PREPOSITIONS
 from reasoner.reading.tagging.lattice import Lattice
 from reasoner.reading.tagging.operators import is_breakdown
-from reasoner.reading.tagging.tags import Operator
+from reasoner.reading.tagging.tags import Operator, Rival
 
 Positions = Iterator[int]
 COMPARING = ("than", "before", "after", "since", "until", "as")
@@ -96,6 +105,7 @@ def _totals(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
         question, has_figure = lattice.question, any(column.attribute for column in columns)
         totals = (i for i in sketch.skipped if question[i] == "total")
         yield from (i for i in totals if question[i - 1] == "in" or not has_figure)
+        yield from (i for i in sketch.skipped if question[i] == "combined" and not question.is_content(i + 1))
 
 
 def _unions(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
@@ -109,6 +119,46 @@ def _unions(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
                 yield before.tag.end
 
 
+def _rivals(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
+    """ "as many as Acme", where Acme was read as something else."""
+    operators = [move for move in moves if isinstance(move.tag.meaning, Operator)]
+    met = [move.tag.meaning.value for move in operators if move.tag.meaning.name == "rival"]
+    for move in (move for move in operators if move.tag.meaning.name == "test"):
+        if isinstance(rival := move.tag.meaning.value[1], Rival) and rival not in met:
+            yield move.tag.start
+
+
+def _margins(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
+    """The 200 of "200 points higher than Ann" is no condition of its own."""
+    question = lattice.question
+    for i in (move.tag.start for move in moves if move.tag.kind == "versus"):
+        has_unit = question.is_content(i - 1) and is_plural(question[i - 1])
+        if question[i - 1 - has_unit].isdigit() and (graded(question[i]) or question[i] in ("more", "less")):
+            yield i
+
+
+def _pronouns(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
+    """ "played in the cup but won no game in it"."""
+    question, end = lattice.question, moves[-1].tag.end
+    is_dangling = (
+        question[end] in PREPOSITIONS and question[end + 1] in ("it", "them") and "but" in question.words
+    )
+    if is_dangling and 0 < moves[-1].var < len(sketch.vars) and is_denied(sketch.vars, moves[-1].var):
+        yield end + 1
+
+
+def _second_counts(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
+    """ "how many games, and how many of them were won" needs two sets of conditions."""
+    question = lattice.question
+    asked = [i for i in range(question.size) if question.says(i, "how many")]
+    later = (move for move in moves if len(asked) > 1 and move.tag.start > asked[1])
+    is_narrowed = any(move.role in ("name", "filter", "verb", "verb_back") for move in later)
+    if len(asked) > 1 and (
+        question.says(asked[1] + 2, "of them") or (is_narrowed and len(sketch.outputs) < 2)
+    ):
+        yield asked[1] + 1
+
+
 CHECKS = (
     _question_words,
     _unlabelled_nouns,
@@ -119,7 +169,16 @@ CHECKS = (
     _companions,
     _totals,
     _unions,
+    _rivals,
+    _margins,
+    _pronouns,
+    _second_counts,
     unread_universals,
+    unshared_objects,
+    turned_transfers,
+    misdated_deeds,
+    dropped_steps,
+    denied_modifiers,
 )
 
 

@@ -104,6 +104,13 @@ def base(word: str, part: str) -> str | None:
             for old, new in ENDINGS[part]
             if word.endswith(old) and len(word) > len(old) + 1
         ]
+    if (
+        part == "n"
+        and word.endswith("ics")
+        and (one := entry(word[:-1]))
+        and one.categories[:1] == ["person"]
+    ):
+        return word[:-1]  # "mechanics" are people more often than a science
     return max((f for f in [*forms, word] if uses(f, part)), key=lambda f: uses(f, part), default=None)
 
 

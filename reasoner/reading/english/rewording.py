@@ -35,7 +35,22 @@ _REORDERINGS = [
             rf"\b(?:sorted |ordered )?from {_GRADE} ([a-z]+(?: [a-z]+)?) to {_GRADE}\b",
             r"sorted by \2 from \1 to \3",
         ),
-        (r"\bthan the [a-z]+ they report to\b", "than their manager"),
+        (r"\b(than|before|after) the [a-z]+ they report to\b", r"\1 their manager"),
+        (r"(?i)^is it (?:true|correct|the case) that ", "whether "),
+        (r"\bnot ([a-z]+ed) until\b", r"\1 since"),
+        (r", (?:that|both) days? included", ""),
+        (r",? including (?:all )?(?:its |the )?sub-?[a-z]+", " anywhere"),
+        (r"\b(second|third) to last\b", r"\1 last"),
+        # "what is Paris a part of"
+        (
+            r"^(What|Wh(?:ich|at) [a-z]+) (is|was) (.+) (an? [a-z]+ of)\W*$",
+            lambda found: f"{found[3]} {found[2]} {found[4]} {found[1].lower()}",
+        ),
+        # "Ann's coach's club"
+        (
+            r"\b((?:[A-Z][\w-]* )*[A-Z][\w-]*)((?:'s [a-z]+){2,}(?: [a-z]+)?)(?=\W*$)",
+            lambda found: "".join(f"the {noun} of " for noun in found[2].split("'s ")[:0:-1]) + found[1],
+        ),
         (r"\b(?:in|within) (?:the|a) range (?:of |from |between )?(\S+) (?:to|and) ", r"between \1 and "),
         (r"(?i)^write (?:a|an) (?:sql )?query (?:in sql )?(?:to|that will) ", ""),
         (r"\b(?:make|arrange|put|keep) the (?:result set|results?|output) in\b", "sort in"),

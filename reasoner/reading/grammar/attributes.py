@@ -118,6 +118,9 @@ def _attribute_roles(use: Use, sketch: Sketch, named: Attribute) -> Readings:
         yield from _measured(use, sketch, named)
     elif pending.each:
         is_rate = named.is_quantity and "unsaid_head:attribute" in dict(use.tag.features)  # "per month"
+        last = sketch.trail.previous if sketch.trail else None
+        if named.is_quantity and "per" in use.gap.all and last and last.tag.kind == "attribute":
+            is_rate = is_rate or last.tag.meaning[0].is_quantity  # "the fee per day"
         if not (pending.counts or pending.functions or is_rate):
             groups = (*sketch.groups, *(Column(x, part) for part in use.tag.meaning))
             yield sketch._replace(groups=groups, pending=pending._replace(each=False)), "group", ()
@@ -289,7 +292,7 @@ def _measured(use: Use, sketch: Sketch, named: Attribute) -> Readings:
         options.append((None, "total_as_plain") if function else ("sum", "unsaid_sum"))
     for chosen, feature in options:
         anchor = Column(owner(sketch.vars, x) if chosen else x)
-        if not any(rank.anchor == anchor for rank in sketch.ranks):
+        if not any(rank.anchor == anchor and rank.limit == 1 for rank in sketch.ranks):
             is_early = (
                 not sketch.outputs
                 or (sketch.role.startswith("output") and use.gap.kind == "and")

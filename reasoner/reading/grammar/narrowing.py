@@ -15,7 +15,16 @@ from reasoner.reading.composing.sketch import (
 )
 from reasoner.reading.english.lexicon import is_plural
 from reasoner.reading.english.tables import BE
-from reasoner.reading.grammar.use import INSIDE, Readings, Use, bearing, is_denied_inside, with_rank
+from reasoner.reading.grammar.use import (
+    INSIDE,
+    Readings,
+    Use,
+    bearing,
+    continues_a_denial,
+    denies_the_verb,
+    is_denied_inside,
+    with_rank,
+)
 from reasoner.reading.tagging.tags import Features, Filter
 
 OPENING = frozenset({"than", "as", "before", "after", "since", "until", "above", "below", "every", "each"})
@@ -63,6 +72,10 @@ def narrow(use: Use) -> Readings:
         and c.filter.op != "is_a"
         and (c.filter.attribute is found.attribute or c.filter.op == found.op == "named")
     ]
+    if same and continues_a_denial(use):
+        either = with_condition(sketch.vars, x, Condition("or", False, found))
+        yield sketch._replace(vars=either, pending=pending._replace(negation=False), tip=x), tag.kind, ()
+        return
     if any(c.filter == found and c.negated == negated for c in same):  # "female (sex is F)"
         yield sketch._replace(pending=pending._replace(negation=False), tip=x), tag.kind, (("said_twice", 1),)
         return
@@ -171,6 +184,8 @@ def narrow(use: Use) -> Readings:
             tag.kind,
             (*features, ("negation_of_verb", 1), (INSIDE, -is_denied_inside(use.sketch, x, gap))),
         )
+        if denies_the_verb(use):
+            return
     for join, more in joins:
         yield (
             sketch._replace(vars=with_condition(vars_, x, Condition(join, negated, found))),
@@ -225,7 +240,7 @@ def extreme(use: Use) -> Readings:
     """ "the oldest"."""
     sketch, x = use.sketch, use.var
     attribute, descending, before_noun = use.tag.meaning
-    if any(rank.anchor.var == x for rank in sketch.ranks):
+    if any(rank.anchor.var == x and rank.limit == 1 for rank in sketch.ranks):
         return
     said = bool(sketch.vars[x].said)
     features = ((f"extreme:{'before' if before_noun else 'after'}:{said}:{use.gap.kind == 'be'}", 1.0),)

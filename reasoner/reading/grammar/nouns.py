@@ -18,7 +18,16 @@ from reasoner.reading.composing.sketch import (
 )
 from reasoner.reading.english.lexicon import graded
 from reasoner.reading.english.tables import BE, DO, PREPOSITIONS
-from reasoner.reading.grammar.use import Readings, Use, bearing, say_steps, with_output, with_rank
+from reasoner.reading.grammar.use import (
+    Readings,
+    Use,
+    bearing,
+    continues_a_denial,
+    denies_the_verb,
+    say_steps,
+    with_output,
+    with_rank,
+)
 from reasoner.reading.tagging.tags import Features
 
 
@@ -33,6 +42,17 @@ def noun(use: Use) -> Readings:
         return  # in "what did the author write", the author is not what is asked for
     if var.said and x and pending.negation and "but" in gap.all and not tag.meaning.path:
         return  # "has a funder but no funder from" speaks of other funders
+    is_copula = (
+        gap.words[-1:] in (("a",), ("an",), ("the",)) and gap.kind in ("be", "none") and sketch.role == "name"
+    )
+    if (
+        is_copula
+        and use.path
+        and tag.meaning.path
+        and use.lattice.question[tag.end] == "of"
+        and tag.sort is vars_[sketch.tip].sort
+    ):
+        return  # in "Leeds is a part of", the part is Leeds
     if var.said == "name":
         features = (("name_then_noun" if gap.is_empty and x == sketch.tip else "noun_for_name", 1),)
     elif var.said:
@@ -51,6 +71,12 @@ def noun(use: Use) -> Readings:
     if tag.meaning.category:
         vars_ = grown(vars_, x, tag.meaning.category, use.join, pending.negation, said=True)
         vars_ = with_condition(vars_, len(vars_) - 1, Condition("and", False, tag.meaning.filter))
+        sketch = sketch._replace(pending=pending._replace(negation=False))
+    elif tag.meaning.filter and sketch.role == "verb" and x and denies_the_verb(use):
+        vars_ = negated_branch(with_condition(vars_, x, Condition("and", False, tag.meaning.filter)), x)
+        sketch = sketch._replace(pending=pending._replace(negation=False))
+    elif tag.meaning.filter and continues_a_denial(use):
+        vars_ = with_condition(vars_, x, Condition("or", False, tag.meaning.filter))
         sketch = sketch._replace(pending=pending._replace(negation=False))
     elif tag.meaning.filter:
         vars_ = with_condition(vars_, x, Condition(use.join, pending.negation, tag.meaning.filter))

@@ -13,6 +13,7 @@ from reasoner.reading.composing.sketch import (
     Vars,
     ancestors,
     changed,
+    is_denied,
 )
 from reasoner.reading.english.lexicon import lemmas
 from reasoner.reading.english.tables import MEANS, POSSESSIVES, RELATIVES
@@ -47,6 +48,19 @@ def is_denied_inside(sketch: Sketch, i: int, gap: Gap) -> bool:
     is_strong = sketch.pending.negation and not STRONG.isdisjoint(gap.all) and RELATIVES.isdisjoint(gap.all)
     is_many = any((step := sketch.vars[at].step) and not step.to_one for at in ancestors(sketch.vars, i))
     return is_strong and is_many and gap.kind not in ("with", "have")
+
+
+def denies_the_verb(use: Use) -> bool:
+    """ "drives no vans" is not "drives what is no van"."""
+    is_strong = use.sketch.pending.negation and not {"no", "neither"}.isdisjoint(use.gap.all)
+    return is_strong and not use.path and not use.sketch.vars[use.var].conditions
+
+
+def continues_a_denial(use: Use) -> bool:
+    """In "owns neither a van nor a bus", one negation covers a choice of the two."""
+    conditions = use.sketch.vars[use.var].conditions
+    is_open = bool(conditions) and not conditions[-1].negated and is_denied(use.sketch.vars, use.var)
+    return "nor" in use.gap.all and is_open
 
 
 def bearing(use: Use, attribute: Attribute | None = None) -> Features:

@@ -7,7 +7,8 @@ from reasoner.reading.atlas import Attribute, Sort
 from reasoner.reading.english.lexicon import graded
 from reasoner.reading.english.likeness import SURE
 from reasoner.reading.english.tables import BE, GENERIC, POSSESSIVES, SCALES
-from reasoner.reading.tagging.conditions import TEMPORAL, comparers
+from reasoner.reading.question import Question
+from reasoner.reading.tagging.conditions import TEMPORAL, TIMES, comparers
 from reasoner.reading.tagging.fitting import direction, fit_condition, time_features, turned_op
 from reasoner.reading.tagging.formulas import OWN, days_between
 from reasoner.reading.tagging.literals import DAYS_IN
@@ -59,32 +60,33 @@ def days_apart(phrases: Phrases, tag: Tag) -> Found:
                 )
 
 
+def _openings(question: Question, i: int) -> Iterator[tuple[int, str, int, str]]:
+    """The end, the operator and the factor of "more" or "twice as many", and the word before the rival."""
+    if question[i] in ("more", "fewer", "less"):
+        yield i + 1, ">" if question[i] == "more" else "<", 1, "than"
+    for at, op, _ in [(i, "=", None), *comparers(question, i)]:
+        factor = TIMES.get(question[at], 1)
+        at += factor > 1
+        is_whole = i < at or question[i - 1] not in (*TIMES, "times", "half", "least", "most", "exactly")
+        if question.says(at, "as many") and is_whole:
+            yield at + 2, op, factor, "as"
+        if question.says(at, "the same number of"):
+            yield at + 4, op, factor, "as"
+
+
 def rival_counts(phrases: Phrases, i: int) -> Found:
-    """ "more orders than Acme", "as many as": a tag for each end, as what is counted stands between."""
+    """ "more orders than Acme": a tag for each end, as what is counted stands between."""
     question = phrases.question
-    is_as = question.says(i, "as many")
-    op = {"more": ">", "fewer": "<", "less": "<"}.get(question[i], "=" if is_as else None)
-    start = i - 2 * (is_as and question.says(i - 2, "at least"))
-    if question.says(i, "the same number of"):
-        op, is_as = "=", True
-    end = i + (4 if question[i] == "the" else 1 + is_as)
-    than = next(
-        (n for n in range(end + 1, end + MAX_COUNTED) if question[n] == ("as" if is_as else "than")), None
-    )
-    if not (op and than):
-        return
-    at = than + 1 + (question[than + 1] == "the")
-    rivals = [
-        (v.end, Rival("named", v.sort, v.filter), v.features)
-        for v in phrases.values[at]
-        if v.filter.op == "named"
-    ]
-    if question[at] == "average":
-        rivals.append((at + 1, Rival("average"), ()))
-    for stop, rival, features in rivals:
-        test = Operator("test", (">=" if start < i else op, rival))
-        yield Tag(start, end, "operator", None, test, (("test:False", 1),))
-        yield Tag(than, stop, "tally", None, Operator("rival", rival), features)
+    for end, op, factor, closing in _openings(question, i):
+        for than in [n for n in range(end + 1, end + MAX_COUNTED) if question[n] == closing][:1]:
+            at = than + 1 + (question[than + 1] == "the")
+            names = [v for n in {at, than + 1} for v in phrases.values[n] if v.filter.op == "named"]
+            rivals = [(v.end, Rival("named", v.sort, v.filter, factor), v.features) for v in names]
+            if question[at] == "average" and factor == 1:
+                rivals.append((at + 1, Rival("average"), ()))
+            for stop, rival, features in rivals:
+                yield Tag(i, end, "operator", None, Operator("test", (op, rival)), (("test:False", 1),))
+                yield Tag(than, stop, "tally", None, Operator("rival", rival), features)
 
 
 def comparer_first(phrases: Phrases, i: int) -> Found:

@@ -19,6 +19,8 @@ _COMPARERS = {
 }
 COMPARERS = {phrase: op for op, phrases in _COMPARERS.items() for phrase in phrases.split(", ")}
 TEMPORAL = frozenset({"after", "before", "since", "until", "prior"})
+TIMES = {"once": 1, "twice": 2, "thrice": 3}
+DEADLINES = ("by", "as of", "as at", "by the end of", "until the end of", "up to the end of")
 OPEN_ENDS = {
     **dict.fromkeys(("more", "above", "after", "over", "up"), 1),
     **dict.fromkeys(("less", "fewer", "below", "before", "under"), -1),
@@ -84,12 +86,24 @@ def _literal(question: Question, i: int, today: date) -> tuple[int, Any] | None:
     return literals.period(question, i, today) or literals.number(question, i)
 
 
+def _is_bounded(question: Question, i: int, today: date) -> bool:
+    """What follows "up to", "by" or "as of" is a bound, and so is no value by itself."""
+    is_after = any(question.says(i - len(phrase.split()), phrase) for phrase in DEADLINES)
+    return question.says(i - 2, "up to") or (is_after and literals.period(question, i, today) is not None)
+
+
 def _comparisons(question: Question, i: int, today: date) -> Iterator[Said]:
     for end, op, adjective in comparers(question, i):
         if question.says(end, "or equal to"):
             end, op = end + 3, op + "="
         if found := _literal(question, end, today):
             yield Said(found[0], op, found[1], adjective)
+    for phrase in DEADLINES:
+        at = i + len(phrase.split())
+        if question.says(i, phrase) and (limit := literals.period(question, at, today)):
+            yield Said(limit[0], "<=", limit[1], "late")
+    if _is_bounded(question, i, today):
+        return
     if found := _literal(question, i, today):
         end, value = found
         beyond = question[end + 1] if question[end] in ("or", "and") and question[end + 2] != "than" else ""

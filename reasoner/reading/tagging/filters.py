@@ -1,8 +1,8 @@
 """Conditions and values, joined to the attributes that they may be on."""
 
 from reasoner.reading.atlas import YEARS
-from reasoner.reading.english.lexicon import base, is_plural, verbness
-from reasoner.reading.english.tables import BE, GENERIC, HAVE, LINKING, NUMBERS
+from reasoner.reading.english.lexicon import base, is_plural, singular, verbness
+from reasoner.reading.english.tables import BE, GENERIC, HAVE, LINKING, NUMBERS, WEEKDAYS
 from reasoner.reading.tagging import literals
 from reasoner.reading.tagging.comparisons import (
     MIN_FIT,
@@ -13,7 +13,7 @@ from reasoner.reading.tagging.comparisons import (
     rival_counts,
     versus_tags,
 )
-from reasoner.reading.tagging.conditions import AMOUNT, Said, comparers
+from reasoner.reading.tagging.conditions import AMOUNT, TIMES, Said, comparers
 from reasoner.reading.tagging.fitting import TEXT_OPS, direction, fit_condition, turned_op
 from reasoner.reading.tagging.flags import flag, lacking, opposite_flag
 from reasoner.reading.tagging.limits import past_a_limit
@@ -21,8 +21,6 @@ from reasoner.reading.tagging.names import Value
 from reasoner.reading.tagging.operators import is_limit, superlative
 from reasoner.reading.tagging.phrases import Found, Phrases, filter_tag
 from reasoner.reading.tagging.tags import Extreme, Filter, Noun, Operator, Period, Tag
-
-TIMES = {"once": 1, "twice": 2, "thrice": 3}
 
 
 def filter_tags(phrases: Phrases) -> Found:
@@ -44,6 +42,7 @@ def filter_tags(phrases: Phrases) -> Found:
             lacking,
             past_a_limit,
             _month,
+            _weekday,
             _tally,
         ):
             yield from at(phrases, i)
@@ -102,6 +101,8 @@ def _condition_after(phrases: Phrases, tag: Tag) -> Found:
             is_count = question[i - 1] == "the" and question.is_content(said.end)
             if said.op is None and (is_count or is_limit(question, i, said.end)):
                 continue  # "the price of the 4 dearest"
+            if question[i - 1] == "in" and literals.is_year(said.value) and attribute.is_quantity:
+                continue  # "the rating in 2021"
             if fitted := fit_condition(phrases.terms, attribute, said, is_named=True):
                 features = (*tag.features, *fitted[1], ("attribute_then_condition", 1.0))
                 yield filter_tag(tag.start, said.end, fitted[0]._replace(negated="not" in between), features)
@@ -204,7 +205,7 @@ def _tally(phrases: Phrases, i: int) -> Found:
     """ "at least twice", "'x' in its name"."""
     question = phrases.question
     for end, op, _ in [*comparers(question, i), (i, "=", None)]:
-        if question[end] in TIMES:
+        if question[end] in TIMES and question[end + 1] not in ("as", "the"):
             is_vague = (
                 end == i
                 and question[i] == "once"
@@ -225,6 +226,18 @@ def _tally(phrases: Phrases, i: int) -> Found:
                         tag.meaning[0], "contains", quote.text if quote else question.typed(i, i + 1)
                     )
                     yield filter_tag(i, tag.end, text, (*tag.features, ("text_in_attribute", 1)))
+
+
+def _weekday(phrases: Phrases, i: int) -> Found:
+    """ "on a Friday", "on Mondays", "at weekends". "On Friday" may be the last one or the next."""
+    question = phrases.question
+    word = singular(question[i]).removesuffix("s")
+    days = {"weekend": (6, 7), "weekday": (1, 2, 3, 4, 5)}.get(word)
+    days = (WEEKDAYS.index(word) + 1,) if word in WEEKDAYS else days
+    is_any = question[i] != word or question[i - 1] in ("a", "or")
+    for attribute in phrases.terms.atlas.attributes if days and is_any and not phrases.values[i] else ():
+        if attribute.field.type == "date":
+            yield filter_tag(i, i + 1, Filter(attribute, "weekday", days), (("guess:time", 1),))
 
 
 def _month(phrases: Phrases, i: int) -> Found:

@@ -4,14 +4,25 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from reasoner.reading.atlas import Attribute
+from reasoner.reading.english.tables import POSSESSIVES
 from reasoner.reading.question import Question
+from reasoner.reading.tagging.operators import PERIODS
 from reasoner.reading.tagging.tags import Tag
 
-SIGNS = {"times": "*", "multiplied by": "*", "*": "*", "x": "*", "divided by": "/", "minus": "-", "+": "+"}
+SIGNS = {
+    "times": "*",
+    "multiplied by": "*",
+    "*": "*",
+    "x": "*",
+    "divided by": "/",
+    "minus": "-",
+    "+": "+",
+    "per": "/",
+}
 
 
 SPANS = {"from": ("to", "until"), "between": ("and",)}
-OWN = {"the", "its", "their", "his", "her"}
+OWN = POSSESSIVES | {"the"}
 LONGEST = 36_500  # days
 
 
@@ -62,11 +73,14 @@ def _products(question: Question, attributes: list[Tag]) -> Iterator[Tag]:
     amounts = [tag for tag in attributes if tag.meaning[0].is_quantity]
     for first in amounts:
         for phrase, sign in SIGNS.items():
-            if not question.says(first.end, phrase):
+            is_rate = phrase == "per" and question[first.end + 1] in PERIODS  # it may be stored as one
+            if not question.says(first.end, phrase) or is_rate:
                 continue
             starts = question.past(first.end + len(phrase.split()), OWN)
             for second in (tag for tag in amounts if tag.start in starts):
                 left, right = first.meaning[0], second.meaning[0]
+                if phrase == "per" and (left is right or left.sort is not right.sort or "per" in left.words):
+                    continue
                 for own, other in dict.fromkeys(((left, right), (right, left))):
                     is_apart = own.sort is not other.sort
                     if not is_apart or any(s.to_one and s.target is other.sort for s in own.sort.steps):

@@ -69,7 +69,8 @@ MARKS = {
     **dict.fromkeys(("formerly", "previously", "former", "used to", "no longer", "in the past"), "ended"),
     **dict.fromkeys(("directly", "direct"), "direct"),
     **dict.fromkeys(("currently", "current", "now", "still", "presently", "at the moment"), "current"),
-    **dict.fromkeys(("only", "solely", "exclusively", "nothing but"), "only"),
+    **dict.fromkeys(("only", "solely", "exclusively", "nothing but", "always", "only ever"), "only"),
+    **dict.fromkeys(("anywhere", "somewhere"), "within"),
     **dict.fromkeys((f"{whose} own" for whose in POSSESSIVES), "own"),
     "ever": "ever",
     **dict.fromkeys(("same", "co -", "share a", "shares a", "shared a", "sharing a"), "same"),
@@ -359,7 +360,7 @@ def marking(question: Question, i: int) -> Found:
     if question[i] in ("per", "a", "an", "each") and question[i + 1] in PERIODS:  # "a month"
         yield _tag(i, i + 2, "per", question[i + 1], kind="tally")
     if is_floating(question, i):
-        yield _tag(i, i + 1, "mark", "only", kind="tally")
+        yield _tag(i, i + 1 + (question[i + 1] == "of"), "mark", "only", "all_as_only", kind="tally")
     for phrase, mark in MARKS.items():
         if phrase.startswith(question[i]) and question.says(i, phrase):
             yield _tag(i, i + len(phrase.split()), "mark", mark, kind="tally")
@@ -367,10 +368,16 @@ def marking(question: Question, i: int) -> Found:
 
 def is_floating(question: Question, i: int) -> bool:
     """ "whose projects are all active" have only active ones."""
-    is_after_subject = (
-        question[i - 1] in BE | HAVE and is_plural(question[i - 2]) and question.is_content(i - 2)
-    )
-    return question[i] == "all" and is_after_subject and question[i + 1] not in DETERMINERS | {"of"}
+    if question[i] != "all":
+        return False
+    after = question[i + 1 + (question[i + 1] == "of")]
+    if after in POSSESSIVES - {"our", "my"}:  # "passed all their tests"
+        return question[i - 1] in HAVE or (question.is_content(i - 1) and verbness(question[i - 1]) > 0.5)
+    has_auxiliary = question[i - 1] in BE | HAVE
+    subject = i - 1 - has_auxiliary
+    is_predicate = has_auxiliary or (question[subject - 1] == "whose" and verbness(after) > 0.2)
+    is_plural_noun = question.is_content(subject) and is_plural(question[subject])
+    return is_plural_noun and is_predicate and question[i + 1] not in DETERMINERS | {"of"}
 
 
 def subtracting(question: Question, i: int) -> Found:

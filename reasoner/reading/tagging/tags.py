@@ -48,7 +48,7 @@ class Period(NamedTuple):
 
 
 class Filter(NamedTuple):
-    """`op` is one of a comparison's, or "named", "is_a", "missing", "month" or "multiple"."""
+    """`op` is one of a comparison's, or "named", "is_a", "missing", "month", "weekday" or "multiple"."""
 
     attribute: Attribute | None
     op: str
@@ -77,6 +77,7 @@ class Rival(NamedTuple):
     kind: Literal["named", "average", "all"]
     sort: Sort | None = None
     name: Filter | None = None
+    factor: int = 1  # "twice as many"
 
 
 class Extreme(NamedTuple):

@@ -1,0 +1,123 @@
+"""The verbs that a whole reading has bent: who did what to whom, and which deed came first."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from reasoner.reading.composing.measures import Variants
+from reasoner.reading.composing.sketch import Move, Sketch, changed, link_to
+from reasoner.reading.english import lexicon
+from reasoner.reading.english.likeness import SURE
+from reasoner.reading.english.tables import GIVING, PREPOSITIONS, TAKING
+from reasoner.reading.question import Question
+from reasoner.reading.tagging.lattice import Lattice
+
+Positions = Iterator[int]
+
+
+def _coordinated(question: Question, moves: list[Move]) -> Iterator[tuple[Move, Move]]:
+    """Two verbs with only "and" or "or" between them, of which one at least is read as a verb."""
+    for first, second in pairwise(moves):
+        between = [
+            word for word in question.words[first.tag.end : second.tag.start] if word not in PREPOSITIONS
+        ]
+        words = question[first.tag.start], question[second.tag.start]
+        is_read = "verb" in (first.tag.kind, second.tag.kind)
+        if between in (["and"], ["or"]) and is_read and all(lexicon.verbness(word) > 0.5 for word in words):
+            yield first, second
+
+
+def shared_objects(lattice: Lattice, sketch: Sketch) -> Variants:
+    """In "donated or reserved the sander", the sander is the object of both."""
+    for first, second in _coordinated(lattice.question, sketch.moves()):
+        if first.role == second.role == "verb" and len(first.vars) < len(second.vars) <= len(sketch.vars):
+            bare, given = len(first.vars) - 1, sketch.vars[len(second.vars) - 1]
+            is_plain = all(c.filter for c in given.conditions) and not sketch.vars[bare].conditions
+            if (
+                is_plain
+                and given.sort is sketch.vars[bare].sort
+                and "or" in lattice.question.words[first.tag.end : second.tag.start]
+            ):
+                sketch = sketch._replace(vars=changed(sketch.vars, bare, conditions=given.conditions))
+    yield sketch, ()
+
+
+def unshared_objects(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
+    """One of two such verbs is passed over, or lacks what is said of the other's object."""
+    for first, second in _coordinated(lattice.question, moves):
+        if "skip" in (first.role, second.role):
+            yield (first if first.role == "skip" else second).tag.start
+        elif first.vars == second.vars:
+            yield second.tag.start
+        elif len(first.vars) < len(second.vars) <= len(sketch.vars) and first.tag.kind == "verb":
+            one, other = (sketch.vars[len(move.vars) - 1] for move in (first, second))
+            if first.role == "verb_back" or (other.conditions and one.conditions != other.conditions):
+                yield second.tag.start
+
+
+def turned_transfers(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
+    """ "sent to Ivo" and "bought from Acme" do not name the one who sent or bought."""
+    question = lattice.question
+    for move in (move for move in moves if move.role in ("name", "thing") and move.var >= 0):
+        at = move.tag.start - 1 - (question[move.tag.start - 1] in ("the", "a", "an"))
+        verbs = {"to": GIVING, "from": TAKING}.get(question[at], frozenset())
+        if lexicon.base(question[at - 1], "v") not in verbs or not (step := move.vars[move.var].step):
+            continue
+        link = step.link
+        is_agent = link.is_verb and step.forward != link.head_is_agent and question[at] not in link.words
+        if is_agent and lattice.terms.echo(question[at - 1], link) > 0.9:
+            yield at
+
+
+def misdated_deeds(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
+    """ "who last repaired it" and "the first to borrow it" go by the date of the deed, and no other."""
+    question = lattice.question
+    for move in (m for m in moves if m.role == "extreme" and question[m.tag.start] in ("first", "last")):
+        end, attribute = move.tag.end, move.tag.meaning.attribute
+        infinitives = [
+            i + 1 for i in (end, end + 1) if question[i] == "to" and lexicon.base(question[i + 1], "v")
+        ]
+        beside = [
+            i
+            for i in (move.tag.start - 1, end)
+            if lexicon.verbness(question[i]) > 0.5 and question.is_content(i)
+        ]
+        for i in [*infinitives, *beside][:1]:
+            targets = ((attribute,), attribute.sort.link or attribute.sort)
+            is_named = max(lattice.terms.echo(question[i], target) for target in targets) > 0.7
+            is_other = any(
+                lexicon.base(word, "v")
+                and word not in ("date", "year", "time")
+                and word not in attribute.sort.words
+                for word in attribute.words
+            )
+            is_a_step = any(
+                var.step and lattice.terms.echo(question[i], var.step.link) > SURE for var in sketch.vars
+            )
+            if is_other and is_a_step and not is_named and not attribute.sort.link:
+                yield move.tag.start
+
+
+def dropped_steps(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
+    """ "the coach of Ann's coach" is two steps away."""
+    question = lattice.question
+    for i in (i for i in sketch.skipped if not {"'s", "of"}.isdisjoint((question[i - 1], question[i + 1]))):
+        roles = [
+            move for move in moves if move.tag.kind == "role" and question[move.tag.start] == question[i]
+        ]
+        for move in (
+            move for move in roles if move.tag.meaning.path[0].source is move.tag.meaning.path[-1].target
+        ):
+            between = question.words[min(i, move.tag.start) : max(i, move.tag.start)]
+            if {"and", ",", "?", ".", "each"}.isdisjoint(between):
+                yield i
+
+
+def denied_modifiers(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
+    """In "repaired tools that Ann never repaired", the second verb does not stand for the first."""
+    question = lattice.question
+    for move in (m for m in moves if m.role == "verb" and len(m.vars) <= len(sketch.vars)):
+        top = len(move.vars) - len(move.tag.meaning)
+        if top > 0 and link_to(sketch.vars, top).negated:
+            yield from (
+                i for i in sketch.skipped if i < move.tag.start and question[i] == question[move.tag.start]
+            )
