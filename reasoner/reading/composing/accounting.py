@@ -15,6 +15,7 @@ from reasoner.reading.english.likeness import SURE
 from reasoner.reading.english.tables import (
     ABOUT,
     BE,
+    CONNECTING,
     DETERMINERS,
     DO,
     HAVE,
@@ -240,6 +241,26 @@ def _says_a_step(question: Question, sketch: Sketch, i: int) -> bool:
     return is_active and question[i - 1] not in BE and any(not step.link.is_specific for step in steps)
 
 
+def _picks_the_answer(lattice: Lattice, sketch: Sketch, i: int, used: Collection[Target]) -> bool:
+    """In "who leads Atlas", nothing but the verb says which of Atlas's neighbours is meant."""
+    question = lattice.question
+    is_alone = i == 1 and question[0] == "who" and question[2] not in PREPOSITIONS and sketch.vars[0].is_vague
+    is_connecting = not CONNECTING.isdisjoint(lexicon.lemmas(question[i]))
+    is_said = any(var.step_said or var.said == "noun" for var in sketch.vars[1:2])
+    return is_alone and len(sketch.vars) > 1 and not (is_connecting or is_said or _is_apt(lattice, i, used))
+
+
+def _is_a_state(lattice: Lattice, sketch: Sketch, i: int, following: Move | None) -> bool:
+    """ "has it shipped" is about the date of shipping, where the graph has one."""
+    question, sorts = lattice.question, {var.sort for var in sketch.vars}
+    is_bare = not following or not {"but", "and"}.isdisjoint(question.words[i + 1 : i + 2])
+    named = (m.term.target for m in lattice.mentions if m.start == i and m.doubt < 0.2)
+    dates = (t[0] for t in named if isinstance(t, tuple) and t[0].is_time and t[0].sort in sorts)
+    return (
+        is_bare and question[i].endswith("ed") and any(date.field.count < date.sort.count for date in dates)
+    )
+
+
 def _is_of_a_figure(lattice: Lattice, sketch: Sketch, i: int, following: Move | None) -> bool:
     """The verb is about a quantity that an edge holds: "delivered the most clicks", "the fee each pays"."""
     columns = (*sketch.outputs, *(item.measure for item in sketch.measured))
@@ -305,6 +326,8 @@ def account(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> tuple[Featur
         is_carried = is_carried or _leads_on(question, i, following) or _says_a_step(question, sketch, i)
         skip = judge(lattice, i, echo, is_carried, _is_apt(lattice, i, used) or _is_copula(i, following))
         skip = _skipped_term(lattice, sketch, i, used, skip)
+        if echo < SURE and _is_a_state(lattice, sketch, i, following):
+            skip = skip._replace(is_unread=True)
         features += skip.features + tuple((name, -value) for name, value in move.tag.features)
         is_other_verb = False  # "cause", where the graph has `TREATS`
         if "skip_verb" in dict(skip.features):
@@ -315,6 +338,9 @@ def account(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> tuple[Featur
             )
             is_other_verb = is_other_verb and not _is_of_a_figure(lattice, sketch, i, following)
             is_named = any(step.link.own_words and not _is_said(sketch, step) for step in nearest)
+            is_other_verb = is_other_verb or (
+                echo < WEAK_ECHO and _picks_the_answer(lattice, sketch, i, used)
+            )
             features += (("skip_verb_over_named", is_named and not is_other_verb),)
             features += (("skip_verb_over_other_verb", (1 - echo) * is_other_verb),)
         elif lexicon.base(question[i], "v") in LIGHT_VERBS and following:
@@ -322,6 +348,8 @@ def account(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> tuple[Featur
                 step.link for step in following.path if step.link.own_words and not _is_said(sketch, step)
             ]
             features += (("skip_light_over_named", bool(unsaid) and echo < SURE),)
+            is_other_verb = any(link.is_specific for link in unsaid) and echo < WEAK_ECHO
+            is_other_verb = is_other_verb and _picks_the_answer(lattice, sketch, i, used)
         is_noun = (
             "skip_verb" not in dict(skip.features)
             and lexicon.base(question[i], "n")

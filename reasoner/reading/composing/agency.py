@@ -72,29 +72,35 @@ def misdated_deeds(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Posit
     """ "who last repaired it" and "the first to borrow it" go by the date of the deed, and no other."""
     question = lattice.question
     for move in (m for m in moves if m.role == "extreme" and question[m.tag.start] in ("first", "last")):
-        end, attribute = move.tag.end, move.tag.meaning.attribute
-        infinitives = [
-            i + 1 for i in (end, end + 1) if question[i] == "to" and lexicon.base(question[i + 1], "v")
-        ]
-        beside = [
-            i
-            for i in (move.tag.start - 1, end)
-            if lexicon.verbness(question[i]) > 0.5 and question.is_content(i)
-        ]
-        for i in [*infinitives, *beside][:1]:
-            targets = ((attribute,), attribute.sort.link or attribute.sort)
-            is_named = max(lattice.terms.echo(question[i], target) for target in targets) > 0.7
-            is_other = any(
-                lexicon.base(word, "v")
-                and word not in ("date", "year", "time")
-                and word not in attribute.sort.words
-                for word in attribute.words
-            )
-            is_a_step = any(
-                var.step and lattice.terms.echo(question[i], var.step.link) > SURE for var in sketch.vars
-            )
-            if is_other and is_a_step and not is_named and not attribute.sort.link:
-                yield move.tag.start
+        start, end, attribute = move.tag.start, move.tag.end, move.tag.meaning.attribute
+        near = range(start) if question[end] in ("", ".", "?") else (start - 1, end, end + 1, end + 2)
+        verbs = [question[i] for i in near if question.is_content(i) and lexicon.verbness(question[i]) > 0.5]
+        deeds = {target for var in sketch.vars for target in (var.sort, var.step and var.step.link) if target}
+        own = ((attribute,), attribute.sort.link or attribute.sort)
+        is_of_a_step = any(lattice.terms.echo(verb, deed) > SURE for verb in verbs for deed in deeds)
+        is_named = any(lattice.terms.echo(verb, target) > 0.7 for verb in verbs for target in own)
+        events = set(attribute.words) - {"date", "year", "time", *attribute.sort.words}
+        is_other = any(lexicon.base(word, "v") for word in events)
+        if is_other and is_of_a_step and not is_named and not attribute.sort.link:
+            yield start
+
+
+def undated_states(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
+    """That an order is paid does not say when it was paid, or by whom."""
+    question, asked = lattice.question, {name for move in moves[:2] for name, _ in move.tag.features}
+    for move in (move for move in moves if move.tag.kind == "filter"):
+        attribute, i = move.tag.meaning.attribute, move.tag.start
+        if not (attribute and attribute.flag) or lexicon.base(question[i], "v") in (None, question[i]):
+            continue
+        is_when = not {"asked:when", "asked:date", "asked:year"}.isdisjoint(asked) or question.says(
+            1, "what date"
+        )
+        is_dated = any(
+            c.attribute and lattice.terms.echo(question[i], (c.attribute,)) > SURE for c in sketch.outputs
+        )
+        is_deed = question[0] == "who" and i == 1 and question[2] not in PREPOSITIONS and move.var > 0
+        if is_deed or (is_when and not is_dated and not question.is_content(move.tag.end)):
+            yield i
 
 
 def dropped_steps(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:

@@ -9,6 +9,7 @@ from reasoner.reading.composing.sketch import (
     is_single,
 )
 from reasoner.reading.english import lexicon
+from reasoner.reading.english.tables import BE, PREPOSITIONS
 from reasoner.reading.tagging.lattice import Lattice
 
 MAYBE = 0.7  # the answer is not of the kind asked for, though it could be
@@ -58,6 +59,26 @@ def is_focus_unmet(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> bool:
             is_head = not lattice.question.is_content(move.tag.end) or lexicon.verbness(after) > 0.5
             return is_head and after != "'s" and Column(move.var, wanted) not in sketch.outputs
     return False
+
+
+def is_who_displaced(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> bool:
+    """The answer to "who sent the transfer" is neither that transfer, nor a thing that no verb leads from."""
+    question, column = lattice.question, sketch.outputs[0]
+    if question[0] != "who" or column.attribute or column.function or question[1] in ("among", "of", "else"):
+        return False
+    if question[1] in BE | {"'s"} and question[2] not in PREPOSITIONS:
+        return False
+    var = sketch.vars[column.var]
+    own = [move for move in moves if move.var == column.var]
+    names = [c for c in var.conditions if c.filter and c.filter.op == "named" and not c.negated]
+    is_object = (
+        any(move.tag.kind == "thing" and not move.tag.meaning.filter for move in own) or len(names) == 1
+    )
+    has_deed = question[1].endswith("ed") or any(
+        lexicon.verbness(question[i]) > 0.5 for i in sketch.skipped if i < 3
+    )
+    is_guess = var.sort.humanity < 0.9 and len(sketch.vars) == 1 and has_deed
+    return (is_object and var.sort.humanity < 1) or (len(names) == 1 and len(sketch.outputs) == 1) or is_guess
 
 
 def wh_unmet(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> float:

@@ -4,12 +4,12 @@ from reasoner.reading.composing.accounting import used_terms
 from reasoner.reading.composing.differences import sides
 from reasoner.reading.composing.measures import Variants
 from reasoner.reading.composing.populations import less_the_subject
+from reasoner.reading.composing.sameness import has_a_fellow, is_shared, without_the_named
 from reasoner.reading.composing.shape import are_plain
 from reasoner.reading.composing.sketch import (
     Also,
     Column,
     Sketch,
-    Vars,
     ancestors,
     changed,
     grown,
@@ -74,36 +74,19 @@ def place_marks(lattice: Lattice, sketch: Sketch) -> Variants:
                     any(a.is_time and ENDINGS & {*a.words} for s in sorts for a in s.attributes.values()),
                 ),
             )
+        elif value == "direct" and ("mark", "chain") in sketch.marks:
+            return  # "indirectly but not directly"
         elif value in ("same", "other"):
-            is_shared = any(var.also for var in vars_) or any(
-                s.link is t.link and s is not t for _, s in steps for _, t in steps
+            is_met = (
+                is_shared(lattice.question, sketch)
+                if value == "same"
+                else has_a_fellow(lattice.question, sketch)
             )
-            if (
-                value == "same" and "as" in lattice.question.words
-            ):  # there and back, or else it is no sameness
-                is_shared = any(v.also or (v.step and _turns_back(vars_, i)) for i, v in enumerate(vars_))
-            is_shared = is_shared or any(c.versus for var in vars_ for c in var.conditions)
-            is_shared = is_shared or any(isinstance(test.value, Rival) for test in sketch.tests)
-            is_shared = is_shared or (value == "other" and any(s.link.head is s.link.tail for _, s in steps))
-            features += ((f"{value}_ignored", not is_shared),)
-            sketch = _without_the_named(sketch)
+            is_met = is_met or any(c.versus for var in vars_ for c in var.conditions)
+            is_met = is_met or any(isinstance(test.value, Rival) for test in sketch.tests)
+            features += ((f"{value}_ignored", not is_met),)
+            sketch = without_the_named(sketch)
     yield sketch, features
-
-
-def _turns_back(vars_: Vars, i: int) -> bool:
-    step, parent = vars_[i].step, vars_[i].parent
-    beside = (var.step for n, var in enumerate(vars_) if var.parent == parent and n != i)
-    return step is not None and (vars_[parent].step is step.back or (parent == 0 and step in beside))
-
-
-def _without_the_named(sketch: Sketch) -> Sketch:
-    """Nobody is among their own co-workers."""
-    x, vars_ = sketch.outputs[0].var, sketch.vars
-    for above in list(ancestors(vars_, x))[1:]:
-        names = [c for c in vars_[above].conditions if c.filter and c.filter.op == "named" and not c.negated]
-        if vars_[above].sort is vars_[x].sort and len(names) == 1:
-            return sketch._replace(vars=with_condition(vars_, x, names[0]._replace(join="and", negated=True)))
-    return sketch
 
 
 def _owned(sketch: Sketch) -> Sketch | None:
@@ -129,7 +112,7 @@ def _exclusive(lattice: Lattice, sketch: Sketch) -> Sketch | None:
     if question[start - 1] == "the":
         whole = less_the_subject(sketch) if sketch.exists and not sketch.measured else ()
         return sketch._replace(whole=whole) if whole else None
-    is_of_all = question[start] == "always" or question[moves[at].tag.end] in POSSESSIVES
+    is_of_all = question[start] == "always" or question[moves[at].tag.end] in (*POSSESSIVES, "", ".", "?")
     earlier = () if is_of_all else moves[at].vars
     added = [
         (i, condition)
@@ -137,7 +120,12 @@ def _exclusive(lattice: Lattice, sketch: Sketch) -> Sketch | None:
         for condition in var.conditions
         if condition.filter and (i >= len(earlier) or condition not in earlier[i].conditions)
     ]
-    if len(added) != 1 or not at or sketch.measured or any(m.role.startswith("output") for m in moves[at:]):
+    if (
+        len(added) != 1
+        or not at
+        or sketch.measured
+        or any(m.role.startswith("output") for m in moves[at + 1 :])
+    ):
         return None
     x, condition = added[0]
     line = list(ancestors(vars_, x))[-2::-1]

@@ -52,6 +52,12 @@ def settle_pending(lattice: Lattice, sketch: Sketch) -> Variants:
         yield sketch, features
         return
     tip = sketch.tip  # "services that were never used"
+    if (
+        sketch.trail
+        and "without" in lattice.question.words[sketch.trail.tag.start :]
+        and len(sketch.vars) > 1
+    ):
+        return  # "from one with a lounge to one without"
     if any(c.join == "both" for var in sketch.vars for c in var.conditions):
         return  # in "that Ann visited but Bob did not", it is of one of the two
     if (

@@ -38,9 +38,12 @@ def wholes(lattice: Lattice, sketch: Sketch) -> Variants:
 
 
 def _main_verb(question: Question, moves: list[Move], start: int) -> int | None:
-    verbs = [i for i in range(start, question.size) if question[i] in AUXILIARIES]
-    verbs += [m.tag.start for m in moves if m.tag.start >= start and verbness(question[m.tag.start]) > 0.6]
-    return min((i for i in verbs if question[i - 1] not in RELATIVES | AUXILIARIES), default=None)
+    """A participle may only narrow the subject, so "were" comes before it."""
+    auxiliaries = [i for i in range(start, question.size) if question[i] in AUXILIARIES]
+    verbs = [m.tag.start for m in moves if m.tag.start >= start and verbness(question[m.tag.start]) > 0.6]
+    if not RELATIVES.isdisjoint(question.words[start:]):
+        auxiliaries = verbs = sorted(auxiliaries + verbs)
+    return next((i for i in (*auxiliaries, *verbs) if question[i - 1] not in RELATIVES | AUXILIARIES), None)
 
 
 def _with_whole(question: Question, sketch: Sketch, subject: Move, predicate: int) -> Sketch:
@@ -58,7 +61,12 @@ def _share(question: Question, sketch: Sketch) -> Variants:
     moves = sketch.moves()
     subject = next(move for move in moves if move.role == "output_count")
     end = subject.tag.end
-    main = _main_verb(question, moves, end) or next((end for m in moves if m.tag.start == end), None)
+    is_terse = question[0] not in ("what", "how") and question[end] in RELATIVES  # "share of those that are"
+    main = (
+        end
+        if is_terse
+        else _main_verb(question, moves, end) or next((end for m in moves if m.tag.start == end), None)
+    )
     if question[subject.tag.start - 1] in POSSESSIVES - {"our", "my"}:
         return  # "what share of their games has Ann won" is not of all games
     if main and len(sketch.outputs) == 1 and (found := _with_whole(question, sketch, subject, main)).whole:

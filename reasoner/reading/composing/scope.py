@@ -235,7 +235,9 @@ class Scope:
                 return [
                     negation(condition_of(c.filter, tree.THIS))
                     for c in var.conditions
-                    if c.filter and c.filter.op == "named"
+                    if c.filter
+                    and c.filter.op == "named"
+                    and c._replace(negated=True) not in self.vars[i].conditions
                 ]
         return []
 
@@ -243,9 +245,9 @@ class Scope:
         child = condition.child
         if condition.filter:
             parts = [condition_of(condition.filter, of)]
-            if self.vars[i].within and condition.filter.op in ("named", "="):
+            if (outwards := self.vars[i].within) and condition.filter.op in ("named", "="):
                 outer = _node(self.vars[i].sort.label, [condition_of(condition.filter, tree.THIS)], None)
-                parts = [any_of([*parts, _follow(self.vars[i].within, outer, None, "chain")])]
+                parts = [any_of([*parts, _follow(outwards, outer, None, "chain")])]
         elif child in self.tested:
             parts = [self.tested[child]]
         elif condition.versus and child is not None:

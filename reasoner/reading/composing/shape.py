@@ -16,6 +16,7 @@ from reasoner.reading.composing.sketch import (
     link_to,
     owner,
 )
+from reasoner.reading.english import lexicon
 from reasoner.reading.english.tables import BE, FORMER, MEANS
 from reasoner.reading.tagging.lattice import Lattice
 
@@ -199,6 +200,13 @@ def _particle_features(lattice: Lattice, sketch: Sketch) -> Iterator[tuple[str, 
     """ "where does it ship to"."""
     last = next((word for word in reversed(lattice.question.words) if word.isalpha()), "")
     words = {word for var in sketch.vars if var.step for word in var.step.link.words}
+    verbs = {lexicon.base(lattice.question[i], "v") or lattice.question[i] for i in sketch.skipped}
+    for particle, other in (("from", "to"), ("to", "from")):  # "sent", "received"
+        is_alone = (
+            verbs & {*MEANS[particle]} and not verbs & {*MEANS[other]} and other not in lattice.question.words
+        )
+        if is_alone and words & {particle, other}:
+            yield "preposition_fits" if particle in words else "preposition_clashes", 1
     for particle in ("from", "to") if last in ("from", "to") else ():
         if words & {particle, *MEANS[particle]}:
             yield "preposition_fits" if particle == last else "preposition_clashes", 1

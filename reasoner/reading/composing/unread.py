@@ -8,9 +8,10 @@ from reasoner.reading.composing.agency import (
     dropped_steps,
     misdated_deeds,
     turned_transfers,
+    undated_states,
     unshared_objects,
 )
-from reasoner.reading.composing.expectations import wh_unmet
+from reasoner.reading.composing.expectations import is_who_displaced, wh_unmet
 from reasoner.reading.composing.quantifiers import unread_universals
 from reasoner.reading.composing.sketch import Move, Sketch, is_denied
 from reasoner.reading.english.lexicon import graded, is_plural
@@ -33,6 +34,10 @@ def _question_words(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Posi
     question = lattice.question
     if (question[0] == "why" and moves[0].tag.start) or wh_unmet(lattice, sketch, moves) == 1:
         yield 0
+    if is_who_displaced(lattice, sketch, moves):
+        yield 0
+    ends = (i for i, word in enumerate(question.words) if word == "whom" and question[i + 1] in ("", "?"))
+    yield from set(ends) - _covered(moves)
     last = max((move.tag.end for move in moves if move.role.startswith("output")), default=0)
     yield from (i for i in lattice.further_questions if i >= last)
 
@@ -81,8 +86,12 @@ def _groupings(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions
         is_key = i + 1 not in lattice.valued and lattice.best_likeness(i + 1) > SURE
         if is_key and is_breakdown(lattice.question, i) and i not in _covered(moves):
             yield i
-    if sketch.pending.each and not sketch.groups and all(column.function for column in sketch.outputs):
-        yield from (move.tag.start for move in moves if move.tag.meaning == Operator("each"))
+    if sketch.pending.each and not sketch.groups:
+        left = (move.tag.start for move in moves if move.tag.meaning == Operator("each"))
+        is_measured = all(column.function for column in sketch.outputs)
+        yield from (
+            i for i in left if is_measured or (lattice.question[i] == "per" and len(sketch.outputs) == 1)
+        )
 
 
 def _companions(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
@@ -119,13 +128,26 @@ def _unions(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
                 yield before.tag.end
 
 
+def _idle_conditions(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
+    """ "the budget of Atlas in 2021" is not its budget if someone on it was hired then."""
+    vars_ = sketch.vars
+    is_own = all(column.var == 0 and column.attribute and not column.function for column in sketch.outputs)
+    if is_own and vars_[0].said == "name" and not sketch.exists:
+        for move in (move for move in moves if move.tag.kind == "filter" and 0 < move.var < len(vars_)):
+            attribute = move.tag.meaning.attribute
+            is_guess = "guess:time" in dict(move.features) or (attribute and attribute.flag)
+            if is_guess and not (vars_[move.var].said or vars_[move.var].step_said):
+                yield move.tag.start
+
+
 def _rivals(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
     """ "as many as Acme", where Acme was read as something else."""
-    operators = [move for move in moves if isinstance(move.tag.meaning, Operator)]
-    met = [move.tag.meaning.value for move in operators if move.tag.meaning.name == "rival"]
-    for move in (move for move in operators if move.tag.meaning.name == "test"):
-        if isinstance(rival := move.tag.meaning.value[1], Rival) and rival not in met:
-            yield move.tag.start
+    met = [move.tag.meaning.value for move in moves if move.tag.kind == "tally"]
+    if any(
+        isinstance(test.value, Rival) and test.value.kind != "all" and test.value not in met
+        for test in sketch.tests
+    ):
+        yield next(move.tag.start for move in moves if move.role.startswith("test"))
 
 
 def _margins(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
@@ -169,6 +191,8 @@ CHECKS = (
     _companions,
     _totals,
     _unions,
+    _idle_conditions,
+    undated_states,
     _rivals,
     _margins,
     _pronouns,

@@ -10,7 +10,7 @@ from rapidfuzz.distance import OSA
 
 from reasoner.reading.english import lexicon
 from reasoner.reading.english.lexicon import lemmas, remember, singular
-from reasoner.reading.english.tables import ABBREVIATIONS, CONVERSES, GROUPS, MEANS, OPPOSITES, SCALES
+from reasoner.reading.english.tables import ABBREVIATIONS, CONVERSES, GROUPS, KIN, MEANS, OPPOSITES, SCALES
 
 SURE = 0.84  # at and above this the words are tied by their form or by a list, and not by a guess
 WORDNET = {"d": 0.78, "s": 0.76, "h": 0.56}  # for a word's first sense
@@ -109,6 +109,10 @@ def likeness(asked: str, named: str) -> Likeness:
 
 def _likeness(asked: str, named: str) -> Likeness:
     a, b = _profile(asked), _profile(named)
+    if singular(named) == "rating" and (
+        asked in ("rate", "rates") or "rate" in MEANS.get(singular(asked), ())
+    ):
+        return Likeness(NARROWER, "narrower")  # a rate is a price or a share, and a rating is neither
     if a.lemmas & b.lemmas:
         return Likeness(1.0, "same")
     if a.converses & b.lemmas:
@@ -175,6 +179,8 @@ def _by_spelling(asked: str, named: str) -> Likeness | None:
 
 def _by_meaning(a: _Profile, b: _Profile, near: float) -> Likeness:
     """WordNet lists rare senses, and vectors confuse siblings, so each is a check on the other."""
+    if a.lemmas & KIN and b.lemmas & KIN:
+        return UNLIKE
     if a.broader & b.lemmas:  # a bedroom is not any room
         return Likeness(NARROWER, "narrower")
     ties = [a.related.get(form, 0) for form in b.lemmas] + [

@@ -7,6 +7,7 @@ from reasoner.reading.english.tables import NUMBERS, SCALES
 
 _NUMBER = rf"(?:\d[\d,.]*|{'|'.join(NUMBERS)})"
 _GRADE = "(?:the )?([a-z]+est)"
+_NAME = r"(?:[A-Z][\w-]* )*[A-Z][\w-]*"
 _PERIOD = "minute|hour|day|week|month|year"
 
 
@@ -43,12 +44,12 @@ _REORDERINGS = [
         (r"\b(second|third) to last\b", r"\1 last"),
         # "what is Paris a part of"
         (
-            r"^(What|Wh(?:ich|at) [a-z]+) (is|was) (.+) (an? [a-z]+ of)\W*$",
+            r"^(What|Wh(?:ich|at) [a-z]+) (is|was) (.+) (an? (?:direct )?[a-z]+ of)\W*$",
             lambda found: f"{found[3]} {found[2]} {found[4]} {found[1].lower()}",
         ),
         # "Ann's coach's club"
         (
-            r"\b((?:[A-Z][\w-]* )*[A-Z][\w-]*)((?:'s [a-z]+){2,}(?: [a-z]+)?)(?=\W*$)",
+            rf"\b({_NAME})((?:'s [a-z]+){{2,}}(?: [a-z]+)?)(?=\W*$)",
             lambda found: "".join(f"the {noun} of " for noun in found[2].split("'s ")[:0:-1]) + found[1],
         ),
         (r"\b(?:in|within) (?:the|a) range (?:of |from |between )?(\S+) (?:to|and) ", r"between \1 and "),
@@ -86,6 +87,14 @@ _REORDERINGS = [
         (r"(?i)\b(?:every single|(?:every|each) one of)\b", "every"),
         (r"(?i)^(is|was|does|did|has) (?:every|each(?: of)?) ", r"\1 all "),
         (r"(?i)^(is|was|does|did|has) every(?:one|body) ", r"\1 all people "),
+        # "a higher average mark than Ann"
+        (r"\b(?:a )?([a-z]+er) ((?:average|total) [a-z]+(?: [a-z]+)?) than\b", r"\2 \1 than"),
+        # "are Ann and Bob in the same team"
+        (
+            rf"^(Are|Were|Do|Did|Have) ({_NAME}) and ({_NAME}) ([a-z ]*the same [a-z ]+)\W*$",
+            r"\1 \2 \4 as \3",
+        ),
+        (rf"\b({_NAME})'s (grandchildren|grandparents|ancestors|descendants)\b", r"the \2 of \1"),
         (r"(?i)\be-mail", "email"),
         (r"(?i)\b(?:sorted |ordered )?(?:from )?a(?: to |-)z\b", "alphabetically"),
         (r"(?i)\b(?:sorted |ordered )?(?:from )?z(?: to |-)a\b", "in descending alphabetical order"),

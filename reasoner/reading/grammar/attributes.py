@@ -17,7 +17,7 @@ from reasoner.reading.composing.sketch import (
 )
 from reasoner.reading.english import lexicon
 from reasoner.reading.english.lexicon import verbness
-from reasoner.reading.english.tables import GENERIC, SCALES
+from reasoner.reading.english.tables import BE, DO, GENERIC, HAVE, SCALES
 from reasoner.reading.grammar.use import LISTED, Readings, Use, with_output, with_rank
 from reasoner.reading.tagging.operators import DISTINCT
 from reasoner.reading.tagging.tags import Features, Filter
@@ -199,8 +199,11 @@ def _shown(use: Use, sketch: Sketch, named: Attribute) -> Readings:
     options: list[tuple[tuple[Column, ...], Features]] = []
     if isinstance(pending.counts, str):  # "what share of the revenue"
         if named.is_quantity and not sketch.outputs and pending.functions in ((), ("sum",)):
+            is_each = lexicon.is_plural(use.lattice.question[use.tag.end - 1]) and named.words[-1:] != (
+                use.lattice.question[use.tag.end - 1],
+            )
             yield (
-                sketch._replace(outputs=(Column(x, named, pending.counts),)),
+                sketch._replace(outputs=(Column(x, None if is_each else named, pending.counts),)),
                 "output_count",
                 (("share_of_sum", 1),),
             )
@@ -247,7 +250,8 @@ def _shown(use: Use, sketch: Sketch, named: Attribute) -> Readings:
         result, more = with_output(use, sketch, *columns)
         yield result, "output_attribute", features + more
     if not sketch.mention and (named.is_quantity or not pending.counts):
-        is_listed = bool(pending.counts) or use.gap.asks or "their" in use.gap.all or not sketch.outputs
+        is_listed = bool(pending.counts) or use.gap.asks or "their" in use.gap.all
+        is_listed = is_listed or not (sketch.outputs or question[0] in BE | DO | HAVE)
         is_listed = is_listed or (
             verbness(question[use.tag.end - 1]) > 0.5
             and named.field.count >= named.sort.count

@@ -25,7 +25,7 @@ from reasoner.reading.grammar.use import (
     is_denied_inside,
     with_rank,
 )
-from reasoner.reading.tagging.tags import Features, Filter
+from reasoner.reading.tagging.tags import Features, Filter, Period, Rival
 
 OPENING = frozenset({"than", "as", "before", "after", "since", "until", "above", "below", "every", "each"})
 BOTH = frozenset({"both", "shared"})
@@ -93,6 +93,11 @@ def narrow(use: Use) -> Readings:
     elif guesses and gap.words == ("or",) and sketch.role == "filter":
         features += (("guess_unlike_before", 1),)
     elif "guess:time" in dict(guesses) and gap.kind in ("and", "or") and sketch.trail and not gap.has_verb:
+        timed = (
+            move for move in sketch.moves() if move.tag.kind == "filter" and move.tag.end == sketch.since
+        )
+        if any(isinstance(move.tag.meaning.value, Period) for move in timed):
+            return  # "in 2023 but not in 2024" are periods of one date
         features += (
             ("guess_unlike_before", any("guess:time" in dict(m.tag.features) for m in sketch.moves())),
         )
@@ -176,7 +181,11 @@ def narrow(use: Use) -> Readings:
     if "but" in gap.all and not use.path and is_denied_inside(use.sketch, x, gap):
         return  # nor does "has birds but no female bird" speak of the same bird
     if (
-        negated and x and not var.conditions and var.said != "noun" and use.sketch.role == "verb"
+        negated
+        and x
+        and not var.conditions
+        and var.said != "noun"
+        and (use.sketch.role == "verb" or "nothing" in gap.all)
     ):  # "make no cow cheese"
         denied = negated_branch(with_condition(vars_, x, Condition("and", False, found)), x)
         yield (
@@ -216,9 +225,17 @@ def versus(use: Use) -> Readings:
     ):
         attribute, op, function, _ = use.tag.meaning  # "whose average price is above the average"
         measure = Column(x, attribute, sketch.pending.functions[-1])
-        test = Test(Column(owner(sketch.vars, x)), measure, op, Column(x, attribute, function))
+        bound: Column | Rival = Column(x, attribute, function)
+        if use.lattice.question[use.tag.end - 1] == "than":  # "... is higher than Acme's"
+            rivals = (t.meaning.value for t in use.lattice.tags_at(use.tag.end) if t.kind == "tally")
+            subject = sketch.vars[max(0, owner(sketch.vars, x))].sort
+            if not (rival := next((r for r in rivals if isinstance(r, Rival) and r.sort is subject), None)):
+                return
+            bound = rival
+        test = Test(Column(owner(sketch.vars, x)), measure, op, bound)
         tested = sketch._replace(tests=(*sketch.tests, test), pending=sketch.pending._replace(functions=()))
-        yield tested._replace(tip=x), "test_measure", (("operator_held", -1),)
+        mention = None if sketch.mention and sketch.mention[:2] == measure[:2] else sketch.mention
+        yield tested._replace(tip=x, mention=mention), "test_measure", (("operator_held", -1),)
         return
     vars_ = with_condition(
         sketch.vars, x, Condition(use.join, sketch.pending.negation, None, len(sketch.vars), use.tag.meaning)

@@ -17,7 +17,7 @@ from reasoner.reading.composing.sketch import (
     with_condition,
 )
 from reasoner.reading.english.lexicon import graded
-from reasoner.reading.english.tables import BE, DO, PREPOSITIONS
+from reasoner.reading.english.tables import BE, DO, POSSESSIVES, PREPOSITIONS
 from reasoner.reading.grammar.use import (
     Readings,
     Use,
@@ -42,17 +42,8 @@ def noun(use: Use) -> Readings:
         return  # in "what did the author write", the author is not what is asked for
     if var.said and x and pending.negation and "but" in gap.all and not tag.meaning.path:
         return  # "has a funder but no funder from" speaks of other funders
-    is_copula = (
-        gap.words[-1:] in (("a",), ("an",), ("the",)) and gap.kind in ("be", "none") and sketch.role == "name"
-    )
-    if (
-        is_copula
-        and use.path
-        and tag.meaning.path
-        and use.lattice.question[tag.end] == "of"
-        and tag.sort is vars_[sketch.tip].sort
-    ):
-        return  # in "Leeds is a part of", the part is Leeds
+    if tag.meaning.path and use.path and tag.sort is vars_[sketch.tip].sort and _is_said_of_the_last(use):
+        return
     if var.said == "name":
         features = (("name_then_noun" if gap.is_empty and x == sketch.tip else "noun_for_name", 1),)
     elif var.said:
@@ -138,6 +129,17 @@ def noun(use: Use) -> Readings:
                 continue
             more += (("asked_noun_not_shown", is_asked and role == "thing"),)
             yield result._replace(tip=tip), role, features + extra + more
+
+
+def _is_said_of_the_last(use: Use) -> bool:
+    """In "Leeds is a part of" and "people who are parents", the role is the subject's own."""
+    gap, question = use.gap, use.lattice.question
+    is_inverted = question[0] in BE and use.sketch.role == "name" and gap.words in (("a",), ("an",), ("the",))
+    is_copula = not BE.isdisjoint(gap.words) and not gap.preposition and gap.kind in ("be", "relative")
+    is_whole = question[use.tag.end] == "of" or not question.is_content(use.tag.end)
+    return is_whole and (
+        is_inverted or (is_copula and POSSESSIVES.isdisjoint(gap.words) and use.sketch.role != "verb")
+    )
 
 
 def _counting(pending: Pending) -> Pending:

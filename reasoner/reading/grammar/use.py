@@ -22,6 +22,7 @@ from reasoner.reading.tagging.lattice import Lattice
 from reasoner.reading.tagging.tags import Features, Tag
 
 STRONG = frozenset({"never", "no", "none"})
+TOTAL = frozenset({"no", "neither", "nothing", "nobody"})
 LISTED = f"{GATE}mention in place of a column"
 INSIDE = "negation_inside"
 Readings: TypeAlias = Iterator[tuple[Sketch, str, Features]]
@@ -52,7 +53,7 @@ def is_denied_inside(sketch: Sketch, i: int, gap: Gap) -> bool:
 
 def denies_the_verb(use: Use) -> bool:
     """ "drives no vans" is not "drives what is no van"."""
-    is_strong = use.sketch.pending.negation and not {"no", "neither"}.isdisjoint(use.gap.all)
+    is_strong = use.sketch.pending.negation and not TOTAL.isdisjoint(use.gap.all)
     return is_strong and not use.path and not use.sketch.vars[use.var].conditions
 
 

@@ -146,6 +146,8 @@ def _wh(heard: Hearing, i: int, sort: Sort) -> Found:
     ]
     if word.startswith("who"):
         features.append(("who_unfit", 1 - sort.humanity))
+    elif word == "what":
+        features.append(("what_is_a_person", sort.humanity == 1))
     elif word == "where":
         kinds = lexicon.categories(sort.words[-1]) if sort.words else ["place"]
         features.append(

@@ -77,6 +77,12 @@ def _openings(question: Question, i: int) -> Iterator[tuple[int, str, int, str]]
 def rival_counts(phrases: Phrases, i: int) -> Found:
     """ "more orders than Acme": a tag for each end, as what is counted stands between."""
     question = phrases.question
+    if question[i - 1] == "than" and not AGGREGATES.keys().isdisjoint(question.words[:i]):
+        at = i + (question[i] == "the")
+        for v in (v for n in {i, at} for v in phrases.values[n] if v.filter.op == "named"):
+            yield Tag(
+                i, v.end, "tally", None, Operator("rival", Rival("named", v.sort, v.filter)), v.features
+            )
     for end, op, factor, closing in _openings(question, i):
         for than in [n for n in range(end + 1, end + MAX_COUNTED) if question[n] == closing][:1]:
             at = than + 1 + (question[than + 1] == "the")

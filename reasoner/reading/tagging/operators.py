@@ -324,6 +324,10 @@ def _direction(question: Question, i: int) -> tuple[int, str, int] | None:
 
 
 def ordering(question: Question, i: int) -> Found:
+    if question[i] in ("reverse", "reversed") and ORDERING.isdisjoint(
+        question.words[:i] + question.words[i + 1 :]
+    ):
+        return  # "which transfers were reversed"
     if found := _direction(question, i):
         yield _tag(i, found[0], "direction", found[1:], kind="tally")
     told = [word for word in question.words[i:] + question.words[:i][::-1] if word in DESCENDING | ASCENDING]
@@ -351,9 +355,9 @@ def negating(question: Question, i: int) -> Found:
         yield _tag(i, i + 1, "negation")
     if question[i] in ("lack", "lacks", "lacking", "missing"):
         yield _tag(i, i + 1, "negation")
-    for phrase in ("other than", "apart from", "yet to"):
+    for phrase in ("other than", "apart from", "yet to", "no longer"):
         if question.says(i, phrase):
-            yield _tag(i, i + 2, "negation")
+            yield _tag(i, i + 2, "negation", True, *["no_longer_as_not"] * (phrase == "no longer"))
 
 
 def marking(question: Question, i: int) -> Found:

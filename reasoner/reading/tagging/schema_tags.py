@@ -77,6 +77,8 @@ def schema_tags(heard: Hearing, mention: Mention) -> Found:
             as_noun,
         )
     elif isinstance(target, Link):
+        if _is_a_status(heard, mention, target):
+            return
         yield from _verbs(heard, mention, target)
         if lexicon.base(last, "n") or not lexicon.is_word(last):
             yield from _roles(heard, mention, target)
@@ -84,6 +86,17 @@ def schema_tags(heard: Hearing, mention: Mention) -> Found:
         for first, last_, feature in _attribute_spans(heard, mention, target[0]):
             more = ((feature, 1.0),) if feature else ()
             yield Tag(first, last_, "attribute", target[0].sort, target, features + more)
+
+
+def _is_a_status(heard: Hearing, mention: Mention, link: Link) -> bool:
+    """The "open" of "open tickets" is a value, and not the relation `OPENED`."""
+    question, i = heard.question, mention.start
+    is_value = any(v.start == i and v.is_exact and v.filter.op == "=" for v in heard.values)
+    is_verb = (lexicon.is_plural(question[i - 1]) and i - 1 not in heard.valued) or not (
+        DO | {"to", "can", "will"}
+    ).isdisjoint(question.words[:i])
+    is_bare = lexicon.base(question[i], "v") == question[i] and question[i] not in link.words
+    return is_value and is_bare and (not is_verb or question[i - 1] in DETERMINERS | {"many", "'s", "no"})
 
 
 def _attribute_spans(heard: Hearing, mention: Mention, named: Attribute) -> Iterator[tuple[int, int, str]]:
@@ -169,6 +182,9 @@ def _verbs(heard: Hearing, mention: Mention, link: Link) -> Found:
         and (question[start] not in link.words or len(link.words) == 1)
         and link.head is link.tail
     )
+    particles |= (
+        {question[after + 1]} & {"by"} if question[after] in link.words else set()
+    )  # "depended on by"
     is_passive = ("by" in particles and not question[start].endswith("s")) or is_agentless
     is_turned = (
         "converse" in mention.ties

@@ -132,7 +132,7 @@ class Terms:
                 word = measure.lstrip("-")
                 if attribute.is_time != word.startswith("@"):
                     continue
-                if word == "@" and adjective == "young" and attribute.sort.humanity > 0.9:
+                if word == "@" and adjective in ("young", "old") and attribute.sort.humanity > 0.9:
                     continue  # the youngest is not the last to be hired
                 fit = 0.85 if word == "@" else self._says(word, attribute)
                 fit *= (1 if fit > SURE else 0.6) * (1 - 0.04 * min(rank, 3 if attribute.is_time else 6))

@@ -1,0 +1,56 @@
+"""What "the same" and "other" ask of a reading."""
+
+from reasoner.reading.composing.sketch import Sketch, Vars, is_denied, with_condition
+from reasoner.reading.english.lexicon import singular
+from reasoner.reading.english.tables import IDLE, PEOPLE
+from reasoner.reading.question import Question
+from reasoner.reading.tagging.tags import Operator
+
+
+def _turns_back(vars_: Vars, i: int) -> bool:
+    """Two things meet at this variable's parent, by the same relation."""
+    step, parent = vars_[i].step, vars_[i].parent
+    if step is None or vars_[parent].sort.link:
+        return False
+    beside = (var.step for n, var in enumerate(vars_) if var.parent == parent and n != i)
+    return vars_[parent].step is step.back or (parent == 0 and step in beside)
+
+
+def is_shared(question: Question, sketch: Sketch) -> bool:
+    vars_ = sketch.vars
+    if any(var.also for var in vars_) or any(_turns_back(vars_, i) for i in range(len(vars_))):
+        return True
+    links = [var.step.link for var in vars_ if var.step and not var.step.source.link]
+    return "as" not in question.words and len(set(links)) < len(links)
+
+
+def has_a_fellow(question: Question, sketch: Sketch) -> bool:
+    """ "another team" needs a first team, and "who else" someone to be other than."""
+    moves, vars_ = sketch.moves(), sketch.vars
+    at = next(n for n, move in enumerate(moves) if move.tag.meaning == Operator("mark", "other"))
+    if question[moves[at].tag.start - 1] in ("each", "one"):
+        return False
+    if question[moves[at].tag.start] == "else":
+        x = next((move.var for move in reversed(moves[:at]) if move.var >= 0), 0)
+    else:
+        following = next((move for move in moves[at + 1 :] if move.tag.kind != "operator"), None)
+        if (
+            following
+            and following.role == "skip"
+            and singular(question[following.tag.start]) not in PEOPLE | IDLE
+        ):
+            return False
+        x = following.var if following and 0 <= following.var < len(vars_) else 0
+    is_excepted = any(c.negated and c.filter for c in vars_[x].conditions)
+    return is_excepted or any(i != x and var.sort is vars_[x].sort for i, var in enumerate(vars_))
+
+
+def without_the_named(sketch: Sketch) -> Sketch:
+    """Nobody is among their own co-workers."""
+    x, vars_ = sketch.outputs[0].var, sketch.vars
+    for i, var in enumerate(vars_) if not sketch.exists else ():
+        names = [c for c in var.conditions if c.filter and c.filter.op == "named" and not c.negated]
+        is_joined = i != x and (i == 0 or var.step is not None) and not is_denied(vars_, i)
+        if is_joined and var.sort is vars_[x].sort and len(names) == 1:
+            return sketch._replace(vars=with_condition(vars_, x, names[0]._replace(join="and", negated=True)))
+    return sketch
