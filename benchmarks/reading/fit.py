@@ -2,7 +2,7 @@
 
     python -m benchmarks.reading.fit --data DIR [--measure | --test]
 
-Both are fitted on the train split, from answers alone. The gate's threshold is chosen on Spider's dev split.
+Both are fitted on the train split, from answers alone. The gate's threshold is chosen on the dev split.
 """
 
 import argparse
@@ -28,7 +28,8 @@ PULL = 2.0  # towards the prior
 PULL_OF_WORDINGS = 4.0  # of the many features that name a word or a pair of roles
 MIN_GRAPHS = 2  # a feature that fewer graphs show keeps its prior
 FOLDS = 3  # the gate must see the ranker on graphs that the ranker was not fitted on
-WRONG = 0.05  # of Spider's dev questions, wrong gold included. Graphs that nobody mended on give more
+WRONG = {"spider": 0.055, "business": 0.035, "unanswerable": 0.025}
+"""The most of each suite's dev questions that may be answered wrongly. Spider's includes its wrong gold."""
 EMPTY_ODDS = 0.25
 GATE_PULL = 20.0
 MIN_SEEN = 12
@@ -144,10 +145,12 @@ def confidence(example: Example, weights: Weights, fitted: Gate) -> tuple[float,
 
 
 def with_threshold(fitted: Gate, weights: Weights, dev: list[Example]) -> Gate:
-    wrong = sorted(
-        (c for c, is_right in (confidence(e, weights, fitted) for e in dev) if not is_right), reverse=True
-    )
-    return fitted._replace(threshold=max(0.5, math.ceil(100 * wrong[int(WRONG * len(dev))]) / 100))
+    bounds = [0.5]
+    for family, share in WRONG.items():
+        verdicts = [confidence(example, weights, fitted) for example in dev if example.family == family]
+        wrong = sorted((sure for sure, is_right in verdicts if not is_right), reverse=True)
+        bounds.append(wrong[int(share * len(verdicts))])
+    return fitted._replace(threshold=math.ceil(100 * max(bounds)) / 100)
 
 
 def report(examples: list[Example], weights: Weights, fitted: Gate) -> None:
@@ -189,7 +192,7 @@ def calibration_error(examples: list[Example], weights: Weights, fitted: Gate) -
 
 def refit(examples: list[Example]) -> None:
     train = [example for example in examples if example.question["split"] == "train"]
-    dev = [e for e in examples if e.question["split"] == "dev" and e.family == "spider"]
+    dev = [e for e in examples if e.question["split"] == "dev"]
     weights = fit_ranker(train)
     fitted = with_threshold(fit_gate(train), weights, dev)
     (FOLDER / "weights.json").write_text(json.dumps(weights, indent=0, sort_keys=True) + "\n")

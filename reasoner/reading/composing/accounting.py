@@ -30,7 +30,7 @@ from reasoner.reading.english.tables import (
 from reasoner.reading.question import SENTENCE_ENDS, Question
 from reasoner.reading.tagging.glossary import Target
 from reasoner.reading.tagging.lattice import Lattice
-from reasoner.reading.tagging.operators import OPERATOR_WORDS
+from reasoner.reading.tagging.operators import DISTINCT, OPERATOR_WORDS
 from reasoner.reading.tagging.tags import Features, Operator
 
 CONTENTS = frozenset({"name", "list", "record", "information", "info", "detail", "data", "value", "member"})
@@ -91,6 +91,7 @@ def judge(lattice: Lattice, i: int, echo: float, is_carried: bool, is_apt: bool)
     if is_idle:
         where += (
             ("skip_idle_apt", is_apt),
+            ("skip_distinct", word in DISTINCT),
             ("skip_each", any(tag.meaning == Operator("each") for tag in lattice.tags[i])),
         )
         return Skip(
