@@ -167,8 +167,11 @@ class Schema(Strict):
 
     def kind_of(self, id_: str) -> Kind | None:
         """The kind that an id claims to be of."""
-        prefixes = (id_[: at + 1] for at in reversed(range(len(id_))) if id_[at] in ":#")
-        return next((self._by_prefix[p] for p in prefixes if p in self._by_prefix), self._by_prefix.get(""))
+        end, kinds = len(id_), self._by_prefix
+        while (end := max(id_.rfind(":", 0, end), id_.rfind("#", 0, end))) >= 0:
+            if kind := kinds.get(id_[: end + 1]):
+                return kind
+        return kinds.get("")
 
     def locate(self, id_: str) -> tuple[Kind, str] | None:
         """The kind of an entity that has a key of its own, and that key as text."""

@@ -2,7 +2,9 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from itertools import chain
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from kgstore.graph import VALUE_PREFIX, Entity, Graph, value_entity
@@ -14,11 +16,11 @@ from kgstore.query.tree import Query
 from kgstore.schema import Schema
 from reasoner.reading.describe import column_names, describe
 from reasoner.reading.reading import Reading
-from reasoner.results import Answer, Choice, Result
-from reasoner.search.answers import CANDIDATES, Ranking, asserted_chains, chain_edges, is_answer, named
+from reasoner.results import Answer, Choice, Edge, Result
+from reasoner.search.answers import CANDIDATES, Ranking, asserted_chains, is_answer, named
 from reasoner.search.beam import MAX_ANSWERS
 from reasoner.search.likely import NO, YES, likely
-from reasoner.search.paths import PathQuery, as_paths, follows_stored_edges, value_text
+from reasoner.search.paths import PathQuery, Walk, as_paths, follows_stored_edges, value_text
 from reasoner.search.tree import TreeSearch
 
 if TYPE_CHECKING:
@@ -29,6 +31,8 @@ if TYPE_CHECKING:
 
 Match = Callable[[Sequence[Query]], list[Table]]
 """Runs checked queries on the asserted edges."""
+Prepare = Callable[[Sequence[Query]], AbstractContextManager[object]]
+"""Gets ready to match them, while other work goes on."""
 
 YES_OR_NO = {YES: Entity(YES, "yes"), NO: Entity(NO, "no")}
 
@@ -44,14 +48,22 @@ class _Found(NamedTuple):
     query: Query
     table: Table
     paths: PathQuery | None
-    ranking: Ranking = Ranking()
+    ranking: Ranking
 
 
 class Answerer:
     """With nothing `trained`, every answer is known."""
 
-    def __init__(self, schema: Schema, graph: Graph, match: Match, trained: Trained | None = None) -> None:
+    def __init__(
+        self,
+        schema: Schema,
+        graph: Graph,
+        match: Match,
+        trained: Trained | None = None,
+        prepare: Prepare = nullcontext,
+    ) -> None:
         self.schema, self.graph, self.match, self.trained = schema, graph, match, trained
+        self.prepare = prepare
 
     def results(
         self, questions: Sequence[str], readings: Sequence[Reading], *, searched: bool = True
@@ -59,9 +71,15 @@ class Answerer:
         """Unless `searched`, each query's statement is all that runs, and only a single edge is evidence."""
         numbers: dict[Query, int] = {}
         places = [numbers.setdefault(r.query, len(numbers)) if r.query else None for r in readings]
-        tables = zip(numbers, self.match(list(numbers)), strict=True)
-        matched = [_Found(query, table, as_paths(query, self.schema)) for query, table in tables]
-        graph, distinct = self._search(matched) if searched else (self.graph, matched)
+        queries = list(numbers)
+        paths = [as_paths(query, self.schema) for query in queries]
+        walks = [own.walks[0] if searched and own and self._is_for_the_beam(own) else None for own in paths]
+        with self.prepare(queries):
+            graph, ranked = self._search(list(dict.fromkeys(filter(None, walks))))
+        distinct = []
+        for query, table, own, walk in zip(queries, self.match(queries), paths, walks, strict=True):
+            ranking = ranked.get(walk) if walk else self._walk_tree(query, table) if searched else None
+            distinct.append(_Found(query, table, own, ranking or Ranking()))
         found = [None if at is None else distinct[at] for at in places]
         live = _entities(graph, set(chain.from_iterable(map(_unnamed, readings, found))))
         return [
@@ -69,27 +87,24 @@ class Answerer:
             for question, reading, own in zip(questions, readings, found, strict=True)
         ]
 
-    def _search(self, matched: Sequence[_Found]) -> tuple[Graph, list[_Found]]:
-        """A path takes BiNet's beam, with those of the other queries. Any other query is walked as a tree."""
-        walks = [f.paths.walks[0] if f.paths and self._is_for_the_beam(f.paths) else None for f in matched]
-        graph, distinct = self.graph, list(dict.fromkeys(filter(None, walks)))
-        if self.trained and distinct:
+    def _search(self, walks: Sequence[Walk]) -> tuple[Graph, dict[Walk, Ranking]]:
+        """Paths take BiNet's beam together."""
+        graph = self.graph
+        if self.trained and walks:
             binet, scorer, _, mirror = self.trained
-            graph, rankings = binet.rank(mirror.snapshot(len(distinct)) or graph, scorer, distinct)
+            graph, rankings = binet.rank(mirror.snapshot(len(walks)) or graph, scorer, walks)
         else:
-            distinct = [walk for walk in distinct if len(walk.path) > 1]  # one edge is its own evidence
-            rankings = asserted_chains(graph, distinct)
-        ranked = dict(zip(distinct, rankings, strict=True))
-        return graph, [
-            f._replace(ranking=ranked.get(walk, f.ranking) if walk else self._walk_tree(f.query, f.table))
-            for f, walk in zip(matched, walks, strict=True)
-        ]
+            walks = [walk for walk in walks if len(walk.path) > 1]  # one edge is its own evidence
+            rankings = asserted_chains(graph, walks)
+        return graph, dict(zip(walks, rankings, strict=True))
 
     def _is_for_the_beam(self, paths: PathQuery) -> bool:
         one_walk = len(paths.walks) == 1 and follows_stored_edges(paths, self.schema)
         return one_walk and (self.trained is None or self.trained.binet.knows(paths.walks[0]))
 
     def _walk_tree(self, query: Query, table: Table) -> Ranking:
+        """For any query that the beam does not take."""
+
         def run(part: Query) -> Table:
             return self.match([part])[0]
 
@@ -199,20 +214,22 @@ def _candidates(found: _Found, live: Mapping[str, Entity]) -> list[Answer]:
     """The known answers, which are the table's, and the others that the search reached."""
     query, table, paths, ranking = found
     known, label = _known(query, table), paths.label if paths else None
-    searched = [c for c in ranking.candidates if c.id in known and (c.known or not ranking.truncated)]
-    answers = {c.id: Answer(c.id, known[c.id], c.score, True, c.evidence, c.reason) for c in searched}
+    answers = {
+        id_: Answer(id_, known[id_], score, True, evidence, reason)
+        for id_, _, score, is_known, evidence, reason in ranking.candidates
+        if id_ in known and (is_known or not ranking.truncated)
+    }
     edge = paths.walks[0] if paths and len(paths.walks) == len(paths.walks[0].path) == 1 else None
     for id_ in known:
         if id_ not in answers:
-            answers[id_] = Answer(
-                id_, known[id_], 1.0, True, chain_edges(edge, ((id_, 1.0),)) if edge else ()
-            )
+            own = (Edge(*edge.path[0].triple(edge.start, id_), 1.0),) if edge else ()
+            answers[id_] = Answer(id_, known[id_], 1.0, True, own)
     # Past the last row of a table that was cut, what the search reached may be known too.
-    others = (c for c in ranking.candidates if c.id not in known and not c.known and 0 < c.score < 1)
+    others = [c for c in ranking.candidates if c.id not in known and not c.known and 0 < c.score < 1]
     guessed = [] if table.truncated else named(others, live, label)
     if query.order_by:
         return [*(answers[id_] for id_ in known), *guessed]
-    return sorted([*answers.values(), *guessed], key=lambda answer: -answer.score)
+    return sorted([*answers.values(), *guessed], key=attrgetter("score"), reverse=True)
 
 
 def _known(query: Query, table: Table) -> dict[str, str]:

@@ -1,7 +1,9 @@
 """`ask` and `query` for one home: the database as it is now, the owner's corrections, and any model."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager
 from contextvars import ContextVar
+from functools import partial
 from itertools import islice
 from threading import RLock
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -11,7 +13,7 @@ from kgstore.errors import InputError
 from kgstore.files.questions import Question
 from kgstore.graph import Entity
 from kgstore.neo4j.connection import QueryTimeoutError
-from kgstore.neo4j.runner import run_many
+from kgstore.neo4j.runner import planning, run_many
 from kgstore.query.builder import Rows
 from kgstore.query.check import check
 from kgstore.query.form import check_form
@@ -166,7 +168,11 @@ class Asker:
         return [result for question in questions for result in self._ask([question], known_only)]
 
     def _answerer(self, known: "Known", trained: Trained | None) -> Answerer:
-        return Answerer(known.schema, known.graph, lambda queries: self.match(known, queries), trained)
+        def prepare(queries: Sequence[Query]) -> AbstractContextManager[None]:
+            new = [query for query in queries if query not in had] if (had := _tables.get({})) else queries
+            return planning(self.workspace.database, known.schema, new)
+
+        return Answerer(known.schema, known.graph, partial(self.match, known), trained, prepare)
 
     def _corrections(self, known: "Known", state: "State") -> "Corrections":
         def build() -> "Corrections":

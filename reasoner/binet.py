@@ -1,7 +1,9 @@
 """A trained model on path questions: decode -> search -> refine -> select."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property, partial
+from itertools import islice
+from operator import itemgetter
 from typing import TYPE_CHECKING
 
 from kgstore.bulk import collector_paused
@@ -18,7 +20,6 @@ from reasoner.search.answers import (
     SELECTED,
     SEVERAL_CHAINS,
     Ranking,
-    chain_edges,
     is_answer,
     named,
 )
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
     from reasoner.runtime import Runtime
 
 FOUND = 0.01  # the score from which the beam, which tries only a slot's best few, mostly finds a proposal
+STAGED = 256  # shortlists that refinement and selection take together
 
 
 class BiNet:
@@ -44,6 +46,7 @@ class BiNet:
             snapshot, scorer.types, language, lambda wordings: self.runtime.parse(wordings)
         )
         self.shortlister = Shortlister(snapshot, scorer.types, AnswerMemory(**self.model.arrays("recall")))
+        self._has_stages = bool(self.model.arrays("refiner") or self.model.arrays("selector"))
         self.coverage = cache(self._coverage)
         if device == "cuda":
             _ = self.runtime  # a missing GPU is an error now, not at the first new wording
@@ -81,28 +84,31 @@ class BiNet:
     def rank(self, graph: Graph, scorer: EdgeScorer, walks: Sequence[Walk]) -> tuple[Graph, list[Ranking]]:
         """The graph comes back with what was prefetched for a single walk."""
         graph, searched = self.shortlists(graph, scorer, walks)
-        refined = self._refine_and_select([shortlist for shortlist, _ in searched])
-        return graph, [
-            Ranking(_answers(walk, shortlist, scores), truncated)
-            for walk, (shortlist, truncated), scores in zip(walks, searched, refined, strict=True)
-        ]
+        rankings = []
+        while some := list(islice(searched, STAGED if self._has_stages else 1)):
+            refined = self._refine_and_select([shortlist for shortlist, _ in some])
+            rankings += [
+                Ranking(_answers(shortlist, scores), truncated)
+                for (shortlist, truncated), scores in zip(some, refined, strict=True)
+            ]
+        return graph, rankings
 
     def shortlists(
         self, graph: Graph, scorer: EdgeScorer, walks: Sequence[Walk]
-    ) -> tuple[Graph, list[tuple[Shortlist, bool]]]:
+    ) -> tuple[Graph, Iterator[tuple[Shortlist, bool]]]:
         """Each walk's candidates, and whether its search was truncated."""
-        guesses = [self._guesses(scorer, walk) for walk in walks]
+        guesses: Iterable[Guesses] = map(partial(self._guesses, scorer), walks)
         if len(walks) == 1:
-            guessed = (*guesses[0].remembered, *guesses[0].popular)
+            (only,) = guesses = list(guesses)
             graph, found = search_prefetched(
-                graph, self.model.snapshot, self.predictor(scorer), walks, guessed
+                graph, self.model.snapshot, self.predictor(scorer), walks, (*only.remembered, *only.popular)
             )
         else:
             found = search(graph, self.predictor(scorer), walks)
-        return graph, [
+        return graph, (
             (self.shortlister(walk, own, guessed), own.truncated)
             for walk, own, guessed in zip(walks, found, guesses, strict=True)
-        ]
+        )
 
     @collector_paused()
     def cases(self, questions: Sequence[Question]) -> list[tuple[Shortlist, frozenset[int]]]:
@@ -128,10 +134,12 @@ class BiNet:
 
     def _guesses(self, scorer: EdgeScorer, walk: Walk) -> Guesses:
         """Remembered and popular answers, less those that a rejected edge would lead to."""
+        guesses = self.shortlister.guesses(walk)
+        if not (scorer.knowledge.closed or scorer.knowledge.rejected):
+            return guesses
         relations = {step.relation for step in walk.path}
         if not scorer.knowledge.closed.isdisjoint(relations):
             return Guesses()
-        guesses = self.shortlister.guesses(walk)
         if not (rejected := [edge for edge in scorer.knowledge.rejected if edge.relation in relations]):
             return guesses
 
@@ -143,11 +151,11 @@ class BiNet:
                     ends.setdefault(source, []).append((target, HIGHEST_SCORE, 1.0))
             return ends
 
-        return guesses.without(search(self.model.snapshot, by_rejected_edges, [walk])[0].hits)
+        return guesses.without(next(search(self.model.snapshot, by_rejected_edges, [walk])).hits)
 
     def _refine_and_select(self, shortlists: Sequence[Shortlist]) -> list[list[float]]:
         """The score of each candidate, and then of each of the rest."""
-        if not (self.model.arrays("refiner") or self.model.arrays("selector")):
+        if not self._has_stages:
             return [[c.score for c in (*shortlist.candidates, *shortlist.rest)] for shortlist in shortlists]
         filled = [shortlist for shortlist in shortlists if shortlist.candidates]
         probabilities, refined = iter(self.runtime.stages.probabilities(filled, self.shortlister)), []
@@ -173,28 +181,25 @@ class BiNet:
         return min(1.0, found * (1 - answers["missing_share"]))
 
 
-def _answers(walk: Walk, shortlist: Shortlist, scores: Sequence[float]) -> list[Answer]:
+def _answers(shortlist: Shortlist, scores: Sequence[float]) -> list[Answer]:
     """Best first, and as yet without names."""
-    candidates = zip((*shortlist.candidates, *shortlist.rest), scores, strict=True)
-    ranked = sorted(candidates, key=lambda item: -item[1])
+    candidates = zip(scores, shortlist.candidates + shortlist.rest, strict=True)
     return [
-        Answer(c.id, "", score, c.known, chain_edges(walk, c.hit.chain), _reason(c, score))
-        for place, (c, score) in enumerate(ranked)
+        Answer(c.id, "", score, c.known, c.hit.chain, "" if c.known else _reason(c, score))
+        for place, (score, c) in enumerate(sorted(candidates, key=itemgetter(0), reverse=True))
         if c.known or place < 2 * CANDIDATES or score >= SELECTED
     ]
 
 
 def _reason(candidate: Candidate, score: float) -> str:
     """What a score rests on where its likeliest chain does not explain it."""
-    hit, reasons = candidate.hit, []
-    if candidate.known:
-        return ""
-    if candidate.remembered > hit.probability:
-        reasons.append("The answers of a labelled question include it.")
-    elif not hit.branches:
-        reasons.append("It is a common answer to such questions.")
-    elif hit.probability > hit.best + NOTABLE:
-        reasons.append(SEVERAL_CHAINS)
-    if abs(score - candidate.score) > NOTABLE:
-        reasons.append(f"Labelled questions like this one move its score from {candidate.score:.2f}.")
-    return " ".join(reasons)
+    searched, _, (probability, best, _, branches), remembered, _ = candidate
+    if remembered > probability:
+        reason = "The answers of a labelled question include it."
+    elif not branches:
+        reason = "It is a common answer to such questions."
+    else:
+        reason = SEVERAL_CHAINS if probability > best + NOTABLE else ""
+    if abs(score - searched) > NOTABLE:
+        return f"{reason} Labelled questions like this one move its score from {searched:.2f}.".lstrip()
+    return reason

@@ -33,6 +33,8 @@ def literal(value: Any) -> str:
     match value:
         case str():
             return "'" + _printable(value.replace("\\", "\\\\").replace("'", "\\'")) + "'"
+        case list() | tuple():
+            return f"[{', '.join(map(literal, value))}]"
         case None:
             return "null"
         case bool():
@@ -43,8 +45,6 @@ def literal(value: Any) -> str:
             return repr(value).replace("e+", "e")
         case Duration():
             return f"duration('{value.iso_format()}')"
-        case list() | tuple():
-            return f"[{', '.join(map(literal, value))}]"
         case dict():
             return "{" + ", ".join(f"{quote(key)}: {literal(item)}" for key, item in value.items()) + "}"
         case DateTime() | datetime() if value.tzinfo:

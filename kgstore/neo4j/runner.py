@@ -2,15 +2,17 @@
 
 import math
 import time
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
 
 from neo4j import Record
 
 from kgstore.graph import Entity
-from kgstore.neo4j.compiler.statement import Statement, compile_query
+from kgstore.neo4j.compiler.statement import Statement, compile_query, template_of
 from kgstore.neo4j.connection import Database
 from kgstore.query.form import SECONDS
 from kgstore.query.table import MAX_ROWS, Cell, Table
@@ -18,6 +20,8 @@ from kgstore.query.tree import Query
 from kgstore.schema import Schema
 
 BATCH = 500  # queries in one statement; they share its time limit
+PLANNED_AHEAD = 100  # queries, from which the work beside their planning takes long enough to hide some of it
+PLANNERS = 2  # threads, so that Neo4j has a statement while the other thread waits for its turn in Python
 SHORTEST_SECONDS = 0.01  # Neo4j takes a limit of 0 for none
 
 deadline: ContextVar[float] = ContextVar("deadline", default=math.inf)
@@ -47,6 +51,26 @@ def run_many(
     return [tables[at] for at in range(len(statements))]
 
 
+@contextmanager
+def planning(database: Database, schema: Schema, queries: Sequence[Query]) -> Iterator[None]:
+    """While the block runs, Neo4j plans the batches that `run_many` will send, by running each one empty.
+
+    Planning a new shape takes as long as running it for a thousand questions.
+    """
+    if len(queries) < PLANNED_AHEAD:
+        yield
+        return
+    templates = Counter(template_of(schema, query, MAX_ROWS) for query in queries)
+    texts = dict.fromkeys(template.batch_text for template, count in templates.items() if count > 1)
+    pool = ThreadPoolExecutor(PLANNERS)
+    try:
+        planned = pool.map(lambda text: _read(database, text, {"batch": [[]]}), texts)
+        yield
+        list(planned)
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
 def _run_one(database: Database, statement: Statement, limit: int) -> Table:
     parameters = {f"p{number}": value for number, value in enumerate(statement.parameters)}
     return _table(statement, _read(database, statement.template.text, parameters), limit)
@@ -56,7 +80,7 @@ def _run_batch(database: Database, statements: list[Statement], limit: int) -> l
     if len(statements) == 1:
         return [_run_one(database, statements[0], limit)]
     batch = [statement.parameters for statement in statements]
-    records = _read(database, statements[0].template.batch_text, {"batch": batch})
+    records = _read(database, statements[0].template.batch_text, {"batch": [batch]})
     return [
         _table(statement, record[0], limit) for statement, record in zip(statements, records, strict=True)
     ]

@@ -30,10 +30,14 @@ def from_json(data: str | dict[str, Any]) -> Query:
 
 def _plain(part: Any) -> Any:
     if type(part) is tuple:
-        return list(map(_plain, part))
+        return [each if type(each) is str else _plain(each) for each in part]
     if not (defaults := _defaults(part.__class__)):
         return part
-    return {name: _plain(value) for name, default in defaults if (value := getattr(part, name)) != default}
+    plain = {}
+    for name, default in defaults:
+        if (value := getattr(part, name)) is not default and value != default:
+            plain[name] = value if type(value) is str else _plain(value)
+    return plain
 
 
 @cache

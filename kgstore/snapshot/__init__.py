@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice, permutations
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,8 +37,12 @@ class Adjacency(NamedTuple):
         columns = (steps[order], targets[order], order % max(len(triples), 1))
         return cls(indptr, *(column.astype(np.int32) for column in columns))
 
+    def viewed(self) -> "Adjacency":
+        """Over memory views, whose single items Python reads several times as fast."""
+        return Adjacency(*(cast(Array, column.data) for column in self))
+
     def span(self, source: int, step: int) -> slice:
-        steps, end = self.steps.data, self.indptr[source + 1]
+        steps, end = memoryview(cast(memoryview, self.steps)), self.indptr[source + 1]
         start = bisect_left(steps, step, self.indptr[source], end)
         return slice(start, bisect_right(steps, step, start, end))
 
@@ -185,12 +189,12 @@ class Snapshot:
         return [self.nodes[i] for name in set(names) for i in self.by_name.get(name, ())]
 
     def neighbours(self, ids: Collection[str], step: Step, limit: int) -> dict[str, list[str]]:
-        graph, number = self.adjacency, self.step_index.get(step, -1)
-        return {
-            id_: [self.ids[i] for i in graph.targets[graph.span(self.index[id_], number)][:limit].tolist()]
-            for id_ in ids
-            if id_ in self.index
-        }
+        graph, number, found = self.adjacency.viewed(), self.step_index.get(step, -1), {}
+        index, id_at = self.index, self.ids.__getitem__
+        for id_ in ids:
+            if id_ in index:
+                found[id_] = list(map(id_at, graph.targets[graph.span(index[id_], number)][:limit]))
+        return found
 
     def prefetch(self, slots: dict[Step, set[str]], ids: set[str], limit: int) -> "Snapshot":
         return self

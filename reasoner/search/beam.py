@@ -1,10 +1,10 @@
 """The beam search along a path (BiNet 3.3), over asserted and predicted edges."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from kgstore.graph import Graph, Step
+from reasoner.results import Edge
 from reasoner.search.paths import Walk
 
 BEAM = 24  # unlikely predicted branches kept after a hop
@@ -18,105 +18,121 @@ LIMIT = MAX_ANSWERS + 1  # neighbours read for one entity: one more, to show tha
 Asserted = Mapping[str, Sequence[str]]  # the neighbours of each source
 Predictions = Mapping[str, Sequence[tuple[str, float, float]]]  # each source's `Guess`es
 Predict = Callable[[Graph, Asserted, Step], Predictions]
-Chain = tuple[tuple[str, float], ...]  # each entity after the start, and the score of the edge into it
+Chain = tuple[Edge, ...]  # from the start
 
 
 class Hit(NamedTuple):
-    support: float  # the chance that some chain to it is true, were its branches independent
+    probability: float  # that some chain to it is true, were its branches independent
     best: float  # that its likeliest chain is (eq. 6); 1 when asserted edges reach it
     chain: Chain
     branches: int
-    ceiling: float
-
-    @property
-    def probability(self) -> float:
-        return min(self.support, self.ceiling)
 
 
-@dataclass
-class Found:
-    hits: dict[str, Hit] = field(default_factory=dict)
+class Found(NamedTuple):
+    hits: dict[str, Hit]
+    truncated: bool
+
+
+# These are plain tuples, as a search makes many and a named one takes several times as long to make.
+_Root = tuple[str, str]  # the source and target of a chain's first predicted edge
+_Branch = tuple[float, float, float, Chain, float]
+"""The chains to one entity that share a root, and so stand or fall together.
+
+It holds the root's score, the chance that some chain goes on from it, that of the likeliest chain, that
+chain, and a ceiling: guesses that nothing backs share one doubt, so together they are no likelier than this.
+"""
+_Crossing = tuple[str, float, float, Edge]  # a target, the score and ceiling of the edge to it, and that edge
+
+
+class _Frontier(NamedTuple):
+    known: dict[str, Chain]
+    guessed: dict[tuple[str, _Root], _Branch]
     truncated: bool = False
 
 
-class _Branch(NamedTuple):
-    """The chains to one entity that share their first predicted edge, and so stand or fall together."""
+class _Crossings:
+    """The edges along one step. Each is made once, and shared by the chains of all walks that cross it."""
 
-    first: float  # that edge's score
-    rest: float  # the chance that some chain goes on from it
-    best: float
-    chain: Chain
-    ceiling: float  # guesses that nothing backs share one doubt, so together they are no likelier than this
+    def __init__(self, step: Step, asserted: Asserted, predicted: Predictions) -> None:
+        self._step, self._asserted = step, asserted
+        self._made: dict[tuple[str, int], list[_Crossing]] = {}
+        self.predicted = {source: self._along(source, guesses) for source, guesses in predicted.items()}
+
+    def asserted(self, source: str, most: int = LIMIT) -> list[_Crossing]:
+        if (made := self._made.get((source, most))) is None:
+            targets = self._asserted.get(source, ())[:most]
+            made = self._made[source, most] = self._along(source, [(end, 1.0, 1.0) for end in targets])
+        return made
+
+    def _along(self, source: str, ends: Sequence[tuple[str, float, float]]) -> list[_Crossing]:
+        relation, reverse = self._step
+        if reverse:
+            return [(end, score, limit, Edge(end, relation, source, score)) for end, score, limit in ends]
+        return [(end, score, limit, Edge(source, relation, end, score)) for end, score, limit in ends]
 
 
-_Root = tuple[str, str] | None  # the first predicted edge
-_Frontier = dict[tuple[str, _Root], _Branch]
+def search(graph: Graph, predict: Predict | None, walks: Sequence[Walk], beam: int = BEAM) -> Iterator[Found]:
+    """All walks advance together, so each hop costs one query per relation however many they are.
 
-
-def search(graph: Graph, predict: Predict | None, walks: Sequence[Walk], beam: int = BEAM) -> list[Found]:
-    """All walks advance together, so each hop costs one query per relation however many they are."""
-    frontiers: list[_Frontier] = [{(walk.start, None): _Branch(1.0, 1.0, 1.0, (), 1.0)} for walk in walks]
-    results = [Found() for _ in walks]
+    A walk takes its last hop when its turn comes, so that the branches of many are never held at once.
+    """
+    frontiers = [_Frontier({walk.start: ()}, {}) for walk in walks]
+    last: dict[int, _Crossings] = {}
     for hop in range(max((len(walk.path) for walk in walks), default=0)):
         moving: dict[Step, list[int]] = {}
         for i, walk in enumerate(walks):
-            if hop < len(walk.path) and frontiers[i]:
+            if hop < len(walk.path) and (frontiers[i].known or frontiers[i].guessed):
                 moving.setdefault(walk.path[hop], []).append(i)
         for step, group in moving.items():
-            read = graph.neighbours({entity for i in group for entity, _ in frontiers[i]}, step, LIMIT)
-            asserted = {
-                source: sorted(targets) for source, targets in read.items()
-            }  # so that ties fall alike
-            predicted = predict(graph, asserted, step) if predict else {}
+            sources = {entity for i in group for entity in frontiers[i].known}
+            sources |= {entity for i in group for entity, _ in frontiers[i].guessed}
+            read = graph.neighbours(sources, step, LIMIT)
+            asserted = {source: sorted(ends) for source, ends in read.items()}  # so that ties fall alike
+            crossings = _Crossings(step, asserted, predict(graph, asserted, step) if predict else {})
             for i in group:
-                walk = walks[i]
-                frontier, cut = _advance(
-                    frontiers[i], asserted, predicted, None if walk.revisit else walk.start
-                )
-                frontiers[i] = frontier if hop + 1 == len(walk.path) else _pruned(frontier, beam)
-                results[i].truncated |= cut
-    for result, frontier in zip(results, frontiers, strict=True):
-        result.hits = _hits(frontier)
-    return results
+                if hop + 1 == len(walks[i].path):
+                    last[i] = crossings
+                else:
+                    frontiers[i] = _pruned(_advance(frontiers[i], crossings, walks[i]), beam)
+    for i, (walk, frontier) in enumerate(zip(walks, frontiers, strict=True)):
+        reached = _advance(frontier, last[i], walk) if i in last else frontier
+        yield Found(_hits(reached), reached.truncated)
 
 
-def _advance(
-    frontier: _Frontier, asserted: Asserted, predicted: Predictions, avoid: str | None
-) -> tuple[_Frontier, bool]:
-    known: _Frontier = {}
-    for (source, root), branch in frontier.items():
-        for target in asserted.get(source, ()) if root is None else ():
-            if (target, None) not in known and target != avoid:
+def _advance(frontier: _Frontier, crossings: _Crossings, walk: Walk) -> _Frontier:
+    avoid = None if walk.revisit else walk.start
+    known: dict[str, Chain] = {}
+    for source, chain in frontier.known.items():
+        for target, _, _, edge in crossings.asserted(source):
+            if target not in known and target != avoid:
                 if len(known) == MAX_ANSWERS:
-                    return known, True
-                known[target, None] = _Branch(1.0, 1.0, 1.0, (*branch.chain, (target, 1.0)), 1.0)
-    guessed: _Frontier = {}
-    for (source, root), (first, rest, best, chain, ceiling) in frontier.items():
-        edges = predicted.get(source, ())
-        if root is not None and (real := asserted.get(source)):
-            real = real if first * rest >= NEVER_CUT else real[:BEHIND_A_GUESS]
-            edges = [*((target, 1.0, 1.0) for target in real), *edges]
-        for target, score, limit in edges:
-            if target == avoid or (target, None) in known or first * rest * score < FLOOR:
-                continue
-            if root is None:
-                guessed[target, (source, target)] = _Branch(
-                    score, 1.0, score, (*chain, (target, score)), limit
-                )
-                continue
-            new = _Branch(first, rest * score, best * score, (*chain, (target, score)), min(ceiling, limit))
-            other = guessed.get((target, root))
-            guessed[target, root] = new if other is None else _merged(other, new)
+                    return _Frontier(known, {}, truncated=True)
+                known[target] = (*chain, edge)
+    guessed: dict[tuple[str, _Root], _Branch] = {}
+    for source, chain in frontier.known.items():
+        for target, score, limit, edge in crossings.predicted.get(source, ()):
+            if score >= FLOOR and target not in known and target != avoid:
+                guessed[target, (source, target)] = score, 1.0, score, (*chain, edge), limit
         if len(guessed) > MAX_BRANCHES:
-            return known | guessed, True
-    return known | guessed, False
+            return _Frontier(known, guessed, truncated=True)
+    for (source, root), (first, rest, best, chain, ceiling) in frontier.guessed.items():
+        chance = first * rest
+        real = crossings.asserted(source, LIMIT if chance >= NEVER_CUT else BEHIND_A_GUESS)
+        for target, score, limit, edge in (*real, *crossings.predicted.get(source, ())):
+            if chance * score >= FLOOR and target not in known and target != avoid:
+                new = first, rest * score, best * score, (*chain, edge), limit if limit < ceiling else ceiling
+                if (other := guessed.setdefault((target, root), new)) is not new:
+                    guessed[target, root] = _merged(other, new)
+        if len(guessed) > MAX_BRANCHES:
+            return _Frontier(known, guessed, truncated=True)
+    return _Frontier(known, guessed, frontier.truncated)
 
 
 def _merged(one: _Branch, other: _Branch) -> _Branch:
-    best = other if other.best > one.best else one
-    return _Branch(
-        one.first, _either(one.rest, other.rest), best.best, best.chain, max(one.ceiling, other.ceiling)
-    )
+    """`one` keeps its root, and on a tie its chain."""
+    (first, rest, best, chain, ceiling), (_, other_rest, other_best, other_chain, other_ceiling) = one, other
+    best, chain = (other_best, other_chain) if other_best > best else (best, chain)
+    return first, _either(rest, other_rest), best, chain, max(ceiling, other_ceiling)
 
 
 def _either(one: float, other: float) -> float:
@@ -126,21 +142,23 @@ def _either(one: float, other: float) -> float:
 
 def _pruned(frontier: _Frontier, beam: int) -> _Frontier:
     """The beam cuts only unlikely predicted branches, which is why Lemma 3 holds for any width."""
-    unlikely = [(chance, key) for key, b in frontier.items() if (chance := b.first * b.rest) < NEVER_CUT]
-    if len(unlikely) > beam:
-        unlikely.sort(key=lambda item: -item[0])
-        for _, key in unlikely[beam:]:
-            del frontier[key]
+    if len(frontier.guessed) > beam:
+        chances = {key: first * rest for key, (first, rest, _, _, _) in frontier.guessed.items()}
+        unlikely = [key for key, chance in chances.items() if chance < NEVER_CUT]
+        for key in sorted(unlikely, key=chances.__getitem__, reverse=True)[beam:]:
+            del frontier.guessed[key]
     return frontier
 
 
 def _hits(frontier: _Frontier) -> dict[str, Hit]:
-    hits: dict[str, Hit] = {}
-    for (entity, _), (first, rest, best, chain, ceiling) in frontier.items():
-        hit = Hit(first * rest, best, chain, 1, ceiling)
-        if other := hits.get(entity):
-            best, chain = (best, chain) if best > other.best else (other.best, other.chain)
-            either = _either(hit.support, other.support)
-            hit = Hit(either, best, chain, other.branches + 1, max(ceiling, other.ceiling))
-        hits[entity] = hit
+    """An entity's branches are merged as if each went on from the start."""
+    reached: dict[str, _Branch] = {}
+    branches: dict[str, int] = {}
+    for (entity, _), (first, rest, best, chain, ceiling) in frontier.guessed.items():
+        new = 1.0, first * rest, best, chain, ceiling
+        if (other := reached.setdefault(entity, new)) is not new:
+            reached[entity], branches[entity] = _merged(other, new), branches.get(entity, 1) + 1
+    hits = {entity: Hit(1.0, 1.0, chain, 1) for entity, chain in frontier.known.items()}
+    for entity, (_, support, best, chain, ceiling) in reached.items():
+        hits[entity] = Hit(support if support < ceiling else ceiling, best, chain, branches.get(entity, 1))
     return hits

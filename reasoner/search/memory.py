@@ -38,7 +38,7 @@ class AnswerMemory:
 
     @cached_property
     def _graph(self) -> Adjacency:
-        return Adjacency.of(self.triples, int(self.triples.max(initial=0)) + 1)
+        return Adjacency.of(self.triples, int(self.triples.max(initial=0)) + 1).viewed()
 
     @cached_property
     def _steps(self) -> dict[tuple[int, ...], list[int]]:
@@ -51,10 +51,9 @@ class AnswerMemory:
 
     def answers(self, topic: int, path: tuple[int, ...]) -> dict[int, float]:
         found: dict[int, float] = {}
-        for step in self._steps.get(path, ()) if 0 <= topic < len(self._graph.indptr) - 1 else ():
-            at = self._graph.span(topic, step)
-            for answer, score in zip(
-                self._graph.targets[at].tolist(), self.scores[self._graph.edges[at]].tolist(), strict=True
-            ):
-                found[answer] = max(score, found.get(answer, 0.0))
+        graph = self._graph
+        for step in self._steps.get(path, ()) if 0 <= topic < len(graph.indptr) - 1 else ():
+            at = graph.span(topic, step)
+            for answer, edge in zip(graph.targets[at], graph.edges[at], strict=True):
+                found[answer] = max(self.scores.item(edge), found.get(answer, 0.0))
         return found

@@ -1,12 +1,15 @@
 """The queries that BiNet knows, which are paths from entities, and their form as a typed query."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 from kgstore.graph import VALUE_PREFIX, Path, Step
+from kgstore.query.shape import Shape
 from kgstore.query.tree import THIS, Compare, Condition, Follow, Node, Property, Query, Variable
 from kgstore.schema import Schema, property_relation
 from reasoner.search.shapes import conjuncts, rooted_at
+
+_ITSELF = Variable()
 
 
 class Walk(NamedTuple):
@@ -17,8 +20,7 @@ class Walk(NamedTuple):
     revisit: bool = False  # the path may pass through its start again
 
 
-@dataclass(frozen=True)
-class PathQuery:
+class PathQuery(NamedTuple):
     """The answers are the entities that every walk reaches. The first walk starts at the topic."""
 
     walks: tuple[Walk, ...]
@@ -38,6 +40,11 @@ def value_text(value: object) -> str:
 def as_query(paths: PathQuery, schema: Schema) -> Query | None:
     """None if a walk makes no sense in this schema, as when it follows an edge from a value."""
     first, *others = ends = [_reached(walk, schema) for walk in paths.walks]
+    if isinstance(first, Node) and not others:
+        query, (start, path, revisit) = Query(Node(paths.label, where=first.where)), paths.walks[0]
+        if path and not start.startswith(VALUE_PREFIX):
+            Shape.declare(query, schema, (paths.label, path, revisit), (start,))
+        return query
     if all(isinstance(end, Node) for end in ends):
         where = tuple(condition for end in ends if isinstance(end, Node) for condition in end.where)
         return Query(Node(paths.label, where=where))
@@ -53,10 +60,11 @@ def _reached(walk: Walk, schema: Schema) -> Node | Query | str | None:
     """Nodes, or the values of a property. A walk that starts at a value starts with its text."""
     is_value, text = walk.start.startswith(VALUE_PREFIX), walk.start.removeprefix(VALUE_PREFIX)
     at: Node | Query | str = text if is_value else Node(entities=(walk.start,))
+    avoids = len(walk.path) > 1 and not walk.revisit and not is_value
+    elsewhere: tuple[Condition, ...] = (Compare(_ITSELF, "!=", text),) if avoids else ()
     for hop, step in enumerate(walk.path):
         key = None if step.relation in schema.relations else schema.properties.get(step.relation)
-        avoids = hop > 0 and not walk.revisit and not is_value
-        away: tuple[Condition, ...] = (Compare(Variable(), "!=", text),) * avoids
+        away = elsewhere if hop > 0 else ()
         if isinstance(at, Node) and key is None:
             at = Node(where=(Follow(step.relation, at, "out" if step.reverse else "in"), *away))
         elif isinstance(at, Node) and key and not step.reverse:
@@ -70,6 +78,16 @@ def _reached(walk: Walk, schema: Schema) -> Node | Query | str | None:
 
 def as_paths(query: Query, schema: Schema) -> PathQuery | None:
     """None unless the query asks for the ends of paths and nothing else."""
+    shape = Shape.of(query, schema)
+    lists, paths = shape.once("paths", lambda: (tuple(shape.lists), _paths(query, schema)))
+    if paths is None:
+        return None
+    ids = dict(zip(lists, shape.lists, strict=True))  # from those of the first query of this shape
+    walks = [Walk(ids.get((start,), (start,))[0], path, revisit) for start, path, revisit in paths.walks]
+    return PathQuery(tuple(walks), paths.label)
+
+
+def _paths(query: Query, schema: Schema) -> PathQuery | None:
     if len(query.select) != 1 or query != Query(query.match, query.select, distinct=query.distinct):
         return None
     match query.select[0]:
@@ -111,7 +129,7 @@ def _walk(condition: Condition, schema: Schema) -> Walk | None:
             back = Step(property_relation(key, schema.types), reverse=True)
             if isinstance(source, str | int | float):
                 return Walk(VALUE_PREFIX + value_text(source), (back,), revisit=True)
-            if isinstance(source, Query) and (paths := as_paths(source, schema)) and paths.plain:
+            if isinstance(source, Query) and (paths := _paths(source, schema)) and paths.plain:
                 return paths.walks[0]._replace(path=(*paths.walks[0].path, back))
     return None
 

@@ -16,12 +16,12 @@ MAX_PREFETCHED = 300  # entities and slots; beyond that, round trips are not wha
 
 def search_prefetched(
     graph: Graph, snapshot: Graph, predict: Predict, walks: Sequence[Walk], guessed: Iterable[str]
-) -> tuple[Graph, list[Found]]:
+) -> tuple[Graph, Iterable[Found]]:
     """What the live graph gives, and that graph with the names of the hits and of `guessed` at hand."""
     if isinstance(graph, Snapshot):
         return graph, search(graph, predict, walks)
     rehearsed = _Recording(snapshot)
-    found = search(rehearsed, predict, walks)
+    found = list(search(rehearsed, predict, walks))
     ids = rehearsed.ids.union((walk.start for walk in walks), guessed, *(own.hits for own in found))
     if len(ids) + sum(map(len, rehearsed.slots.values())) <= MAX_PREFETCHED:
         graph = graph.prefetch(rehearsed.slots, ids, LIMIT)

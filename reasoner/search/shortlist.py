@@ -1,7 +1,6 @@
 """One walk's candidates, from the search, remembered answers and popularity, with their features."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -20,7 +19,9 @@ POPULARITY = 0.05  # the weight of being one: enough to order candidates, and ne
 WORTH_LISTING = 0.3  # the score from which a candidate is kept though the later stages have no room for it
 LOGIT_SCALE = 4  # features are logarithms divided by this
 FEATURES = 16
-_NO_HIT = Hit(0.0, 0.0, (), 0, 0.0)
+_NO_HIT = Hit(0.0, 0.0, (), 0)
+_Row = tuple[float, float, int, str, Hit, int]
+"""Sorts best first: the score, the memory and the degree, all negated, and then the id, hit and number."""
 
 
 class Candidate(NamedTuple):
@@ -28,10 +29,7 @@ class Candidate(NamedTuple):
     id: str
     hit: Hit
     remembered: float
-
-    @property
-    def known(self) -> bool:
-        return self.hit.best == 1
+    known: bool
 
 
 class Guesses(NamedTuple):
@@ -44,8 +42,7 @@ class Guesses(NamedTuple):
         return Guesses(*({id_: p for id_, p in shares.items() if id_ not in ids} for shares in self))
 
 
-@dataclass(frozen=True)
-class Shortlist:
+class Shortlist(NamedTuple):
     topic: int  # -1 for an entity that is newer than the model, here and in `numbers`
     path: tuple[int, ...]
     candidates: list[Candidate]  # best first
@@ -60,36 +57,39 @@ class Shortlister:
 
     def __call__(self, walk: Walk, found: Found, guesses: Guesses) -> Shortlist:
         (topic, path), (remembered, popular) = self._numbered(walk), guesses
-        everything = []
-        for id_ in {**found.hits, **remembered, **popular}:
-            hit, memory = found.hits.get(id_, _NO_HIT), remembered.get(id_, 0.0)
+        hits, index, degree = found.hits, self.snapshot.index, self.snapshot.degree.data
+        known: list[_Row] = []
+        others: list[_Row] = []
+        for id_ in {**hits, **remembered, **popular}:
+            hit, memory = hits.get(id_, _NO_HIT), remembered.get(id_, 0.0)
+            number = index.get(id_, -1)
+            fame = degree[number] if number >= 0 else 0
             if hit.best == 1:
-                everything.append(Candidate(1.0, id_, hit, memory))
+                known.append((-1.0, -memory, -fame, id_, hit, number))
                 continue
             # The labelled answer that is remembered has voted for the chain's edges too, and counts once.
-            score = max(hit.probability, memory)
-            if len(path) > 1 or not hit.branches:  # one edge has the scorer's score, as everywhere else
-                score += (1 - score) * POPULARITY * popular.get(id_, 0.0)
-            everything.append(Candidate(min(score, HIGHEST_SCORE), id_, hit, memory))
-        index, degree = self.snapshot.index, self.snapshot.degree.data
-        everything.sort(
-            key=lambda c: (-c.score, -c.remembered, -degree[index[c.id]] if c.id in index else 0, c.id)
-        )
-        known = sum(c.known for c in everything)
-        listed = everything[: min(known, KNOWN)] + everything[known : known + UNKNOWN]
-        rest = everything[KNOWN:known] + [
-            c for c in everything[known + UNKNOWN :] if c.score >= WORTH_LISTING
-        ]
-        return Shortlist(topic, path, listed, rest, np.array([index.get(c.id, -1) for c in listed], np.int64))
+            score = hit.probability if hit.probability > memory else memory
+            # One edge has the scorer's score, as everywhere else.
+            if id_ in popular and (len(path) > 1 or not hit.branches):
+                score += (1 - score) * POPULARITY * popular[id_]
+            others.append((-min(score, HIGHEST_SCORE), -memory, -fame, id_, hit, number))
+        known.sort()
+        others.sort()
+        listed = known[:KNOWN] + others[:UNKNOWN]
+        rest = known[KNOWN:] + [row for row in others[UNKNOWN:] if -row[0] >= WORTH_LISTING]
+        numbers = np.array([row[-1] for row in listed], np.int64)
+        return Shortlist(topic, path, _candidates(listed), _candidates(rest), numbers)
 
     def guesses(self, walk: Walk) -> Guesses:
-        topic, path = self._numbered(walk)
-        remembered = {self.snapshot.ids[i]: p for i, p in self.answer_memory.answers(topic, path).items()}
-        return Guesses(remembered, self._most_common(path[-1])).without([walk.start] * (not walk.revisit))
+        (topic, path), ids = self._numbered(walk), self.snapshot.ids
+        remembered = {ids[i]: p for i, p in self.answer_memory.answers(topic, path).items()}
+        guesses = Guesses(remembered, popular := self._most_common(path[-1]))
+        leads_back = walk.start in remembered or walk.start in popular
+        return guesses.without([walk.start]) if leads_back and not walk.revisit else guesses
 
     def _numbered(self, walk: Walk) -> tuple[int, tuple[int, ...]]:
         snapshot = self.snapshot
-        return snapshot.index.get(walk.start, -1), tuple(snapshot.step_index[step] for step in walk.path)
+        return snapshot.index.get(walk.start, -1), tuple(map(snapshot.step_index.__getitem__, walk.path))
 
     def _most_common(self, step: int) -> dict[str, float]:
         if step not in self._popular:
@@ -111,7 +111,7 @@ class Shortlister:
                     c.hit.best,
                     c.hit.branches,
                     c.remembered,
-                    sum(p < 1 for _, p in c.hit.chain),
+                    sum(edge.score < 1 for edge in c.hit.chain),
                     place,
                 )
                 for s in shortlists
@@ -153,3 +153,7 @@ class Shortlister:
             score / (top + 1e-4) * (best < 1),
         ]
         return np.array(columns, np.float32).T
+
+
+def _candidates(rows: list[_Row]) -> list[Candidate]:
+    return [Candidate(-score, id_, hit, -memory, hit.best == 1) for score, memory, _, id_, hit, _ in rows]

@@ -11,8 +11,6 @@ from reasoner.search.refine import Refiner
 from reasoner.search.select import Selector, Subgraph
 from reasoner.search.shortlist import Shortlist, Shortlister
 
-BATCH = 256  # shortlists
-
 
 @dataclass(frozen=True)
 class Stages:
@@ -24,11 +22,10 @@ class Stages:
     @torch.inference_mode()
     def probabilities(self, shortlists: Sequence[Shortlist], shortlister: Shortlister) -> list[float]:
         """For the candidates of each shortlist in turn, none of which is empty."""
-        found: list[float] = []
-        for start in range(0, len(shortlists), BATCH):
-            batch = Batch.of(shortlists[start : start + BATCH], shortlister, self.embeddings, self.device)
-            logits = self.refiner(batch, batch.logits) if self.refiner else batch.logits
-            if self.selector:
-                logits = self.selector(batch, logits, Subgraph(shortlister.snapshot, batch))
-            found += logits.double().sigmoid().tolist()
-        return found
+        if not shortlists:
+            return []
+        batch = Batch.of(shortlists, shortlister, self.embeddings, self.device)
+        logits = self.refiner(batch, batch.logits) if self.refiner else batch.logits
+        if self.selector:
+            logits = self.selector(batch, logits, Subgraph(shortlister.snapshot, batch))
+        return logits.double().sigmoid().tolist()

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kgstore.snapshot import Adjacency, Array, Snapshot
+from kgstore.snapshot import Adjacency, Array, Snapshot, is_reversed
 from reasoner.graph.walks import cast_index, kernel
 from reasoner.search.shortlist import Shortlist
 
@@ -33,8 +33,8 @@ def subgraphs(snapshot: Snapshot, shortlists: Sequence[Shortlist]) -> Subgraphs:
         edges = {}
         for candidate in shortlist.candidates:
             source = shortlist.topic
-            for step, (id_, score) in zip(shortlist.path, candidate.hit.chain, strict=False):
-                target = index.get(id_, -1)
+            for step, (head, _, tail, score) in zip(shortlist.path, candidate.hit.chain, strict=False):
+                target = index.get(head if is_reversed(step) else tail, -1)
                 edges[source, step, target], source = score, target
         seeds += [(owner, entity) for entity in {target for _, _, target in edges}]
         guessed += [(owner, *edge, score) for edge, score in edges.items() if score < 1]

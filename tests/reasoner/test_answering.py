@@ -172,7 +172,7 @@ def test_an_answer_is_reached_through_a_middle_hop_that_only_faiss_proposes(unru
     walk = Walk("person5", (Step("serves"), Step("resides_in")))
     _, ((shortlist, _),) = BiNet(unruled).shortlists(unruled.model.snapshot, unruled, [walk])
     best = shortlist.candidates[0]
-    (middle, guessed), (end, asserted) = best.hit.chain
+    (_, _, middle, guessed), (_, _, end, asserted) = best.hit.chain
     assert (middle, end, asserted) == ("lord5", "castle5", 1)
     assert 0.01 < guessed <= 0.2
 

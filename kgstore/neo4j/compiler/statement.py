@@ -49,10 +49,13 @@ class Template:
 
     @cached_property
     def batch_text(self) -> str:
-        """For each list of parameters in `$batch`, a record that holds all its rows."""
+        """For each list of parameters in `$batch[0]`, a record that holds all its rows.
+
+        They are inside another list, since Neo4j plans a query again for each size of a list parameter.
+        """
         one = self.filled(lambda number: f"{ITEM}[{number}]", batch=True) + self.limit
         rows = f"COLLECT {{ CALL ({ITEM}) {{ {one} }} RETURN [{', '.join(self.columns)}] }}"
-        return f"UNWIND $batch AS {ITEM} RETURN {rows} AS rows"
+        return f"UNWIND $batch[0] AS {ITEM} RETURN {rows} AS rows"
 
 
 class Statement(NamedTuple):
@@ -77,10 +80,18 @@ class _Slot(NamedTuple):
 
 def compile_query(schema: Schema, query: Query, limit: int) -> Statement:
     """The statement returns up to one row more than `limit`."""
-    shape = Shape.of(query, schema)
-    template, parameters = shape.once(("compile", limit), lambda: _compile(schema, query, limit, shape.lists))
+    shape, template, parameters = _compiled(schema, query, limit)
     keys = [keys_by_kind(schema, ids) for ids in shape.lists]
     return Statement(template, [keys[p.ids][p.kind][1] if type(p) is _Slot else p for p in parameters])
+
+
+def template_of(schema: Schema, query: Query, limit: int) -> Template:
+    return _compiled(schema, query, limit)[1]
+
+
+def _compiled(schema: Schema, query: Query, limit: int) -> tuple[Shape, Template, list[Any]]:
+    shape = Shape.of(query, schema)
+    return shape, *shape.once(("compile", limit), lambda: _compile(schema, query, limit, shape.lists))
 
 
 def _compile(

@@ -30,7 +30,7 @@ def run(asserted, predicted, walk, ceiling=1.0, **options):
             for s in ids
         }
 
-    return search(Snapshot.of([Entity(n, n) for n in NAMES], asserted), predict, [walk], **options)[0]
+    return next(search(Snapshot.of([Entity(n, n) for n in NAMES], asserted), predict, [walk], **options))
 
 
 def brute_force(scores, walk):
@@ -64,9 +64,13 @@ def test_a_wide_beam_agrees_with_brute_force(asserted, predicted, walk):
     for entity, hit in hits.items():
         assert hit.best == pytest.approx(max(expected[entity]))
         assert hit.best - 1e-9 <= hit.probability <= 1 - math.prod(1 - p for p in expected[entity]) + 1e-9
-        stops = [walk.start, *(stop for stop, _ in hit.chain)]
+        stops = [
+            walk.start,
+            *(e.head if s.reverse else e.tail for s, e in zip(walk.path, hit.chain, strict=True)),
+        ]
         crossed = [step.triple(a, b) for step, a, b in zip(walk.path, stops, stops[1:], strict=False)]
         assert stops[-1] == entity
+        assert list(hit.chain) == [(*edge, scores[edge]) for edge in crossed]
         assert math.prod(scores[edge] for edge in crossed) == pytest.approx(hit.best)
 
 
