@@ -1,5 +1,6 @@
 """Completion runs, and the changes that let each be finished or undone."""
 
+import json
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -10,6 +11,7 @@ import sqlalchemy as sa
 from kgstore.errors import InputError
 from kgstore.graph import Triple
 from kgstore.provenance import InferredEdge
+from kgstore.registry.engine import insert_rows
 from kgstore.registry.tables import metadata
 
 State = Literal["dry", "applying", "done", "undoing", "partly undone", "undone"]
@@ -77,15 +79,14 @@ class Runs:
         """Record a run with all its changes, or nothing."""
         names = ("made_by", "retraction", *InferredEdge._fields)
         rows = [
-            dict(zip(names, (run.id, retraction, *edge.row()), strict=True))
+            (run.id, retraction, *edge[:-1], json.dumps(edge.row()[-1]) if edge.support else None)
             for retraction, edges in ((False, writes), (True, retractions))
             for edge in edges
         ]
         dry = sa.select(runs.c.id).where(runs.c.state == "dry").order_by(runs.c.position.desc())
         with self._engine.begin() as connection:
             connection.execute(runs.insert(), vars(run))
-            if rows:
-                connection.execute(changes.insert(), rows)
+            insert_rows(connection, changes, names, rows)
             old = connection.scalars(dry.offset(KEPT_DRY_RUNS)).all()
             connection.execute(changes.delete().where(changes.c.made_by.in_(old)))
             connection.execute(runs.delete().where(runs.c.id.in_(old)))
