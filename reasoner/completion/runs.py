@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
+from kgstore.bulk import collector_paused
 from kgstore.errors import InputError
 from kgstore.registry.runs import RunRecord
 from reasoner.completion import files
@@ -86,7 +87,7 @@ def complete(
         keep_mapping(workspace)
         now = datetime.now(UTC)
         id_, time = f"{now:%Y%m%d-%H%M%S}-{secrets.token_hex(2)}", f"{now:%FT%TZ}"
-        changes = replace(changes, writes=[e._replace(run=id_, created_at=time) for e in changes.writes])
+        changes = replace(changes, writes=[edge.taken_up(id_, time) for edge in changes.writes])
         counts = len(changes.writes), len(changes.retractions)
         return RunRecord(id_, "dry", identity, *size, *counts, asdict(account)), changes
 
@@ -98,7 +99,7 @@ def complete(
         return Run.of(record)
 
     workspace.model()  # having none is the likeliest mistake, and needs no waiting
-    with writing(workspace, force=force) as writer:
+    with writing(workspace, force=force) as writer, collector_paused():
         resumed = None
         for cut_off in unfinished(workspace):
             if cut_off.state == "undoing":
