@@ -165,6 +165,11 @@ class Schema(Strict):
             owners.update(labels, *(self.labels[label].also for label in labels))
         return [kind for kind in self.all_kinds if kind.label in owners]
 
+    def is_within(self, label: str, other: str) -> bool:
+        """Whether every node of one label has the other."""
+        nodes = self.labels.get(label)
+        return label == other or (nodes is not None and nodes.also.get(other) == nodes.count)
+
     def kind_of(self, id_: str) -> Kind | None:
         """The kind that an id claims to be of."""
         end, kinds = len(id_), self._by_prefix

@@ -204,9 +204,11 @@ class LiveGraph:
         return f"COLLECT {{ {source} WHERE id IS NOT NULL RETURN DISTINCT id LIMIT $limit }}"
 
     def _kinds_reached(self, step: Step) -> Sequence[Kind]:
-        """Where there are few kinds, nothing is gained by choosing among them."""
+        """Each kind that a statement names adds to its planning. A few are cheap enough to be kept for
+        a schema that the catalog does not keep current."""
         ends = self.schema.relation(step.relation).ends
-        if len(self.schema.all_kinds) <= FEW_KINDS or not ends or self.schema.stale:
+        is_few = len(self.schema.all_kinds) <= FEW_KINDS and not self._same_ids
+        if is_few or not ends or self.schema.stale:
             return self.schema.all_kinds
         return self.schema.kinds_under({pair.head if step.reverse else pair.tail for pair in ends})
 

@@ -37,7 +37,7 @@ def likely(query: Query, table: Table, search: TreeSearch) -> Ranking:
     # Without a predicted edge to gain by, no node but a known answer can match.
     gains = search.predict and (query.limit or not all(isinstance(each, Not) for each in walked))
     known = [row[0].id for row in table.rows if isinstance(row[0], Entity)]
-    found = search.members(root, None if gains or isinstance(first, Property) else set(known))
+    found = search.members(root) if gains or isinstance(first, Property) else search.known(root, known)
     if query.limit is not None and (search.predict or isinstance(first, Property)):
         found = _first(query, root, found, search)
     if isinstance(first, Property):

@@ -151,12 +151,7 @@ def _implies(step: Step, label: str, schema: Schema) -> bool:
     else:
         key = schema.properties.get(step.relation)
         reached = {name for name, nodes in schema.labels.items() if key in nodes.fields}
-    return all(name == label or _within(name, label, schema) for name in reached)
-
-
-def _within(name: str, other: str, schema: Schema) -> bool:
-    nodes = schema.labels.get(name)
-    return nodes is not None and nodes.also.get(other) == nodes.count
+    return all(schema.is_within(name, label) for name in reached)
 
 
 def follows_stored_edges(paths: PathQuery, schema: Schema) -> bool:

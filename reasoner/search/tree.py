@@ -1,7 +1,7 @@
 """Walking a query's tree with probabilities. A follow is one beam step, and a filter is left to Cypher."""
 
 import math
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import replace
 from statistics import fmean
 
@@ -49,15 +49,29 @@ class TreeSearch:
         filters = tuple(condition for condition in where if not is_walked(condition))
         if found is None and walked and self._size(walked[0]) < self._node_size(replace(node, where=filters)):
             found = self._reached(walked.pop(0), node)
-        if found is None or filters or self._narrows(node.label):
+        if found is None or filters or self._narrows(node.label, found):
             passing = self._passing(node, found, filters)
             found = {id_: found[id_] if found else SURELY for id_ in passing}
+        return self._walking(node, found, walked)
+
+    def known(self, node: Node, answers: Iterable[str]) -> Members:
+        """`members` among those that the asserted edges match, which have so passed every filter."""
+        walked = sorted(filter(is_walked, conjuncts(node.where)), key=self._size)
+        return self._walking(node, dict.fromkeys(answers, SURELY), walked)
+
+    def _walking(self, node: Node, found: Members, walked: Iterable[Condition]) -> Members:
         for condition in walked:
             found = _both(found, self._holding(condition, node, found))
         return found
 
-    def _narrows(self, label: str | None) -> bool:
-        return label is not None and len(self.schema.labels) > 1
+    def _narrows(self, label: str | None, ids: Iterable[str]) -> bool:
+        """An id mostly tells its label. A predicted node is still looked up, since it may be gone."""
+        if label is None or len(self.schema.labels) <= 1:
+            return False
+        kinds = map(self.schema.kind_of, ids)
+        return self.predict is not None or not all(
+            kind and self.schema.is_within(kind.label, label) for kind in kinds
+        )
 
     def _passing(
         self, node: Node, among: Collection[str] | None, filters: tuple[Condition, ...]

@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from kgstore.neo4j import runner
 from kgstore.neo4j.connection import Database
 from reasoner import InputError, mirror
 
@@ -223,3 +224,13 @@ def test_the_model_s_snapshot_serves_only_the_database_that_it_was_read_from(tra
     assert mirror.Mirror(moment, model).snapshot(0) is model.snapshot
     model.source["mapping"]["excluded"] = ["Secret"]
     assert mirror.Mirror(moment, model).snapshot(0) is None
+
+
+def test_the_evidence_of_known_answers_tests_no_filter_or_label_again(films, monkeypatch):
+    sent, read = [], runner._read
+    monkeypatch.setattr(runner, "_read", lambda *given: sent.append(given[1]) or read(*given))
+    late = {"left": {"property": "released"}, "op": ">", "right": 1995}
+    result = films.query({"match": {**BY_ANN, "where": [*BY_ANN["where"], late]}})
+    assert [[answer.name] for answer in result.answers] == result.rows
+    assert [answer.evidence[0].head for answer in result.answers] == ["Person:Ann Ames"] * 2
+    assert len(sent) == 1
