@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import pytest
 
@@ -224,6 +225,22 @@ def test_the_model_s_snapshot_serves_only_the_database_that_it_was_read_from(tra
     assert mirror.Mirror(moment, model).snapshot(0) is model.snapshot
     model.source["mapping"]["excluded"] = ["Secret"]
     assert mirror.Mirror(moment, model).snapshot(0) is None
+
+
+def test_a_batch_that_is_planned_ahead_gives_what_each_question_does(trained, world, monkeypatch):
+    monkeypatch.setattr(runner, "PLANNED_AHEAD", 2)
+    questions = [line.split("\t")[0] for line in world.question_file.read_text().splitlines()[::23]]
+    sent, read = [], runner._read
+    monkeypatch.setattr(runner, "_read", lambda *given: sent.append(given[1:]) or read(*given))
+    results = trained.ask_many(questions)
+    planned = {text for text, given in sent if given == {"batch": [[]]}}
+    assert len(planned) > 1
+    assert planned == {text for text, given in sent if given.get("batch", [[]])[0]}
+    for result, question in zip(results, questions, strict=True):
+        alone = trained.ask(question)
+        assert replace(result, answers=(), candidates=()) == replace(alone, answers=(), candidates=())
+        for one, other in zip(result.answers, alone.answers, strict=True):
+            assert one._replace(score=pytest.approx(one.score, abs=1e-4)) == other
 
 
 def test_the_evidence_of_known_answers_tests_no_filter_or_label_again(films, monkeypatch):

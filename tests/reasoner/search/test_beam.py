@@ -23,14 +23,22 @@ walks = st.builds(
 seeded = settings(max_examples=150, derandomize=True, deadline=None)
 
 
-def run(asserted, predicted, walk, ceiling=1.0, **options):
+def graph_of(asserted):
+    return Snapshot.of([Entity(n, n) for n in NAMES], asserted)
+
+
+def predictor(predicted, ceiling=1.0):
     def predict(graph, ids, step):
         return {
             s: [(t, predicted[step.triple(s, t)], ceiling) for t in NAMES if step.triple(s, t) in predicted]
             for s in ids
         }
 
-    return next(search(Snapshot.of([Entity(n, n) for n in NAMES], asserted), predict, [walk], **options))
+    return predict
+
+
+def run(asserted, predicted, walk, ceiling=1.0, **options):
+    return next(search(graph_of(asserted), predictor(predicted, ceiling), [walk], **options))
 
 
 def brute_force(scores, walk):
@@ -94,3 +102,10 @@ def test_an_answer_set_past_the_limit_says_that_it_is_truncated(monkeypatch):
     found = run(asserted, {}, walk)
     assert found.truncated
     assert len(found.hits) == 3
+
+
+@seeded
+@given(graphs, guesses, st.lists(walks, max_size=5), st.integers(0, 2))
+def test_walks_that_advance_together_find_what_each_does_alone(asserted, predicted, several, width):
+    together = list(search(graph_of(asserted), predictor(predicted), several, beam=width))
+    assert together == [run(asserted, predicted, walk, beam=width) for walk in several]

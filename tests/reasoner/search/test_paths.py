@@ -1,8 +1,10 @@
 import random
+from dataclasses import replace
 
 import pytest
 
 from kgstore.graph import Step
+from kgstore.query.shape import Shape
 from kgstore.query.tree import Compare, Follow, Node, Property, Query, Variable
 from kgstore.schema import Ends, Field, Kind, Label, Relation, Schema
 from reasoner.search.paths import PathQuery, Walk, as_paths, as_query
@@ -60,3 +62,13 @@ def test_only_constants_are_substituted():
         )
 
     assert substituted(query("Film", 1), {"Film": "Big", 1: 2}) == query("Big", 2)
+
+
+def test_queries_of_one_shape_keep_their_own_entities():
+    path = (Step("BY"), Step("BY", reverse=True))
+    for revisit, label in ((False, None), (True, None), (False, "Person")):
+        for start in ("Film:Big", "Film:Up"):
+            paths = PathQuery((Walk(start, path, revisit),), label)
+            query = as_query(paths, SCHEMA)
+            assert as_paths(query, SCHEMA) == as_paths(replace(query), SCHEMA) == paths
+            assert Shape.of(query, SCHEMA).lists == Shape.of(replace(query), SCHEMA).lists
