@@ -94,7 +94,7 @@ def ids_hold(database: Database, schema: Schema, census: Census) -> bool:
     for labels, _ in groups:
         if any(name not in schema.labels or {*labels} - {name, *schema.labels[name].also} for name in labels):
             return False
-    match, plans = match_entities(schema, schema.all_kinds)
+    match, plans = match_entities(schema, schema.all_kinds, ids_only=True)
     sure = [at for at, kind in enumerate(schema.all_kinds) if (kind.label, kind.keys) in census.constraints]
     query = f"""
         {match} RETURN count(CASE WHEN kind IN $sure THEN 1 END)

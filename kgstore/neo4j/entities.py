@@ -27,20 +27,34 @@ def entity_fields(schema: Schema, kind: Kind) -> str:
 
 
 def match_entities(
-    schema: Schema, kinds: Sequence[Kind], *, in_block: bool = False
+    schema: Schema,
+    kinds: Sequence[Kind],
+    *,
+    in_block: bool = False,
+    sieve: Callable[[Kind], str] | None = None,
+    ids_only: bool = False,
 ) -> tuple[str, dict[str, Any]]:
     """Cypher and its parameters, which bind `n` to each node of these kinds, `entity` to its fields, and
     `kind` to its kind's position. Among many kinds, the ordinary ones are described by a parameter.
 
-    `in_block` takes only the nodes of the `block` that is bound before it.
+    `in_block` takes only the nodes of the `block` that is bound before it. `sieve` gives a cheap condition
+    on `n`, and nodes that fail it may be left out before their fields are made. With `ids_only`, `entity` may
+    hold the id alone.
     """
+
+    def fields(kind: Kind) -> str:
+        return f"[{own_id(kind, 'n')}]" if ids_only else entity_fields(schema, kind)
+
     ordinary, special = _divided(schema, kinds)
     scans = [f"{_IN_BLOCK if in_block else 'MATCH (n)'} {_ordinary_fields(schema)}"] * bool(ordinary)
     for start in range(0, len(special), FEW_KINDS):
         some = special[start : start + FEW_KINDS]
         wanted = "|".join(dict.fromkeys(quote(kind.label) for _, kind in some))
-        cases = (f"WHEN {is_of(schema, k, 'n')} THEN [{at}, {entity_fields(schema, k)}]" for at, k in some)
+        cases = (f"WHEN {is_of(schema, k, 'n')} THEN [{at}, {fields(k)}]" for at, k in some)
         match = _IN_BLOCK if in_block else f"MATCH (n:{wanted})"
+        if sieve:
+            passing = " OR ".join(f"(n:{quote(kind.label)} AND ({sieve(kind)}))" for _, kind in some)
+            match += f" WITH n WHERE {passing}"
         scans.append(f"{match} RETURN n, CASE {' '.join(cases)} END AS found")
     query = f"""
         CALL ({"block" * in_block}) {{ {" UNION ALL ".join(scans)} }}

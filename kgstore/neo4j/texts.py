@@ -10,9 +10,10 @@ from neo4j import Record
 
 from kgstore.bulk import collector_paused
 from kgstore.neo4j.connection import Database
+from kgstore.neo4j.cypher import quote
 from kgstore.neo4j.entities import entity_of, match_entities, scan_entities
-from kgstore.neo4j.matching import accepted, unclaimed, untagged
-from kgstore.schema import INFERRED, MAX_TEXT, Kind, Schema
+from kgstore.neo4j.matching import accepted, own_name, starts, unclaimed, untagged
+from kgstore.schema import INFERRED, MAX_ID, MAX_TEXT, Kind, Schema
 from kgstore.text_scope import Part, divided, is_indexed, may_hold
 from kgstore.value_index import Place, Row, ValueIndex
 from kgstore.values import Match
@@ -93,8 +94,34 @@ class Texts:
                 self.database, self.schema, kinds, query, parameters, lambda nodes: add(rows(nodes))
             )
         else:
-            match, plans = match_entities(self.schema, kinds)
-            add(rows(record[0] for record in self.database.scan(match + query, parameters | plans, list)))
+            match, plans = match_entities(self.schema, kinds, sieve=lambda k: self._sieve(k, keys[k.prefix]))
+            parameters |= plans | {"beginnings": self._beginnings(wanted)}
+            add(rows(record[0] for record in self.database.scan(match + query, parameters, list)))
+
+    def _sieve(self, kind: Kind, keys: list[str]) -> str:
+        """True of any node that has a wanted text, and false of most others by one look at each property."""
+
+        def text_of(key: str) -> str:
+            """Null for a list, as for no value."""
+            return f"toStringOrNull(n.{quote(key)})"
+
+        if kind.naming == "rdf":  # its texts are changed before they are compared
+            return "true"
+        if kind.name:  # a name begins with its first part, unless that is missing or is no real text
+            first = text_of(kind.name[0])
+            named = f"coalesce(toLower({first}) IN $beginnings OR size({first}) > {MAX_ID}, true)"
+        else:
+            named = f"toLower(toStringOrNull({own_name(self.schema, kind, 'n')})) IN $wanted"
+        others = (
+            f"coalesce(toLower({text_of(key)}) IN $wanted, n.{quote(key)} IS NOT NULL)"
+            for key in (*kind.aliases, *keys)
+        )
+        return " OR ".join([named, *others])
+
+    def _beginnings(self, wanted: Collection[str]) -> list[str]:
+        """What the first part of a wanted name may hold."""
+        unreal = ("", *(null.lower() for null in self.schema.nulls))
+        return sorted({*unreal, *(start for text in wanted for start in starts(text, " "))})
 
     def _places(
         self, kind: Kind, keys: list[str], labels: tuple[str, ...], types: tuple[str, ...]
