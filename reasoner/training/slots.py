@@ -139,23 +139,35 @@ def score_ahead(
 ) -> Ahead:
     """The path network sees only the likeliest slots.
 
-    Votes need a prior wherever they fall, so the trees alone score the other slots of the relations that
-    labelled answers have `crossed`.
+    Votes need a prior wherever they fall, so the trees alone score every slot of the relations that labelled
+    answers have `crossed`. That also tells how likely those are, so only the others are screened.
     """
     if model.reranker is None or len(slots) <= MAX_RERANKED:
         return Ahead(score_slots(evidence, model, slots, shape, progress), slots, 0.0)
-    screened = SlotScreening(evidence, model, shape.device.type).over(
-        slots, PART, shape, progress.part(0, 0.3)
+    is_crossed = crossed[slots[:, 1] >> 1]
+    screening = SlotScreening(evidence, model, shape.device.type)
+    screened = screening.over(slots[~is_crossed], PART, shape, progress.part(0, 0.3))
+    by_trees = _scored(
+        evidence, replace(model, reranker=None), slots[is_crossed], shape, progress.part(0.3, 0.5)
     )
-    order = np.argsort(-screened["odds"], kind="stable")
-    likeliest = screened["slots"][order[:MAX_RERANKED]]
-    others = slots[crossed[slots[:, 1] >> 1] & ~rows_among(slots, likeliest)]
+    best = _joined([screened, _best_of_each_slot(by_trees, shape)])
+    order = np.argsort(-best["odds"], kind="stable")
+    likeliest = best["slots"][order[:MAX_RERANKED]]
+    stands = ~rows_among(by_trees["edges"][:, :2], likeliest)
     found = [
-        _scored(evidence, model, likeliest, shape, progress.part(0.3, 0.8)),
-        _scored(evidence, replace(model, reranker=None), others, shape, progress.part(0.8, 1)),
+        _scored(evidence, model, likeliest, shape, progress.part(0.5, 1)),
+        {name: column[stands] for name, column in by_trees.items()},
     ]
-    unscored_odds = float(screened["odds"][order[MAX_RERANKED:]].max(initial=0))
+    others = slots[is_crossed & ~rows_among(slots, likeliest)]
+    unscored_odds = float(best["odds"][order[MAX_RERANKED:]].max(initial=0))
     return Ahead(_priors(_joined(found), shape), np.concatenate([likeliest, others]), unscored_odds)
+
+
+def _best_of_each_slot(found: Arrays, shape: Shape) -> Arrays:
+    """What screening gives, for slots that are scored already."""
+    edges, scores = found["edges"], found["scores"]
+    first = ranks_within(edges[:, 0] * shape.steps + edges[:, 1], scores) == 0
+    return {"slots": edges[first, :2], "odds": scores[first] / (1 - scores[first])}
 
 
 def score_slots(evidence: Evidence, model: Ranker, slots: Array, shape: Shape, progress: Progress) -> Priors:

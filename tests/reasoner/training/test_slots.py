@@ -11,6 +11,7 @@ from reasoner.edges import network
 from reasoner.edges.ranker import Reranker
 from reasoner.jobs.sharing import WORK, Shared
 from reasoner.model import Model
+from reasoner.parts import in_turn
 from reasoner.progress import SILENT
 from reasoner.training.embeddings import Shape
 from reasoner.training.network import initial_weights
@@ -39,7 +40,9 @@ def test_past_the_networks_slots_only_those_that_answers_cross_are_scored(rerank
     )
     crossed = {*map(tuple, slots[slots[:, 1] < 2].tolist())}
     assert len(none.slots) == 10 < len(crossed)
-    assert sorted(map(tuple, first.slots.tolist())) == sorted(crossed | {*map(tuple, none.slots.tolist())})
+    assert sorted(map(tuple, first.slots.tolist())) == sorted(
+        crossed | {*map(tuple, first.slots[:10].tolist())}
+    )
     assert len(first.priors.triples) > len(none.priors.triples)
 
 
@@ -53,3 +56,22 @@ def test_work_with_a_path_network_gives_the_same_after_a_trip_through_a_file(rer
     expected = work(part)
     assert all(len(array) for array in expected.values())
     np.testing.assert_equal(kind.unpack(shared.read(WORK), "cpu")(part), expected)
+
+
+def test_the_trees_alone_see_each_slot_once(reranked, monkeypatch):
+    monkeypatch.setattr("reasoner.training.slots.MAX_RERANKED", 10)
+    (evidence, ranker), seen = reranked, {False: [], True: []}
+    slots, steps = plausible_slots(evidence.types)[::5], evidence.types.steps
+
+    def noting(work, parts, progress):
+        is_reranked = isinstance(work, SlotScoring) and work.ranker.reranker is not None
+        seen[is_reranked] += [tuple(slot) for part in parts for slot in part["slots"].tolist()]
+        return in_turn(work, parts, progress)
+
+    shape = Shape(len(evidence.graph.indptr) - 1, steps, torch.device("cpu"), 0, noting)
+    ahead = score_ahead(evidence, ranker, slots, np.arange(steps // 2) < 2, shape, SILENT)
+    assert sorted(seen[False]) == sorted(map(tuple, slots.tolist()))
+    assert sorted(seen[True]) == sorted(map(tuple, ahead.slots[:10].tolist()))
+    every = score_ahead(evidence, ranker, slots, np.ones(steps // 2, bool), shape, SILENT)
+    assert len(every.slots) == len(slots)
+    assert every.unscored_odds > 0
