@@ -47,7 +47,9 @@ class Trace(NamedTuple):
     within: Array  # (layers + 1,) the nodes within so many steps of the source
     damping: Array  # (nodes,)
     inputs: Array  # (nodes, WIDTH)
-    relations: Array  # (layers, crossed steps, WIDTH)
+    used: Array  # the steps that the neighbourhood has, which may be few of the graph's
+    kinds: Array  # (edges,) each one's step, as a place in `used`
+    relations: Array  # (layers, used steps, WIDTH)
     states: Array  # (layers + 1, nodes, WIDTH)
     messages: Array  # (layers, nodes, WIDTH)
     normed: Array  # (layers, nodes, WIDTH)
@@ -63,7 +65,8 @@ def forward(weights: Weights, terrain: Terrain, probe: Probe, near: Neighbourhoo
     within = np.searchsorted(near.distances, np.arange(layers + 1), side="right")
     damping = (1 + np.diff(near.indptr)).astype(np.float32) ** -weights.damping[0]
     inputs = node_inputs(weights, step, near)
-    relations = np.empty_like(weights.crossed)
+    used, kinds = _steps_used(near.steps, weights.crossed.shape[1])
+    relations = np.empty((layers, len(used), width), np.float32)
     states = np.zeros((layers + 1, nodes, width), np.float32)
     messages, normed = (
         np.zeros((layers, nodes, width), np.float32),
@@ -74,11 +77,11 @@ def forward(weights: Weights, terrain: Terrain, probe: Probe, near: Neighbourhoo
     for layer in range(layers):
         senders, receivers = within[layer], within[layer + 1]
         state, message, relation = states[layer], messages[layer], relations[layer]
-        _relations(weights, layer, step, relation)
+        _relations(weights, layer, step, used, relation)
         message[0] = weights.query[step]  # the boundary condition
         for sender in range(senders):  # DistMult messages, summed
             for at in range(near.indptr[sender], near.indptr[sender + 1]):
-                receiver, crossed = near.targets[at], near.steps[at]
+                receiver, crossed = near.targets[at], kinds[at]
                 for j in range(width):
                     message[receiver, j] += state[sender, j] * relation[crossed, j]
         for node in range(receivers):
@@ -102,7 +105,18 @@ def forward(weights: Weights, terrain: Terrain, probe: Probe, near: Neighbourhoo
                 following[node, j] = state[node, j] + max(norm[node, j] * scale[j] + shift[j], np.float32(0))
     hidden, log_shares = _read_out(weights, terrain, probe, near, inputs, states[layers])
     return Trace(
-        within, damping, inputs, relations, states, messages, normed, inverse_spread, hidden, log_shares
+        within,
+        damping,
+        inputs,
+        used,
+        kinds,
+        relations,
+        states,
+        messages,
+        normed,
+        inverse_spread,
+        hidden,
+        log_shares,
     )
 
 
@@ -118,14 +132,25 @@ def node_inputs(weights: Weights, step: int, near: Neighbourhood) -> Array:
 
 
 @kernel
-def _relations(weights: Weights, layer: int, step: int, relation: Array) -> None:
+def _steps_used(steps: Array, count: int) -> tuple[Array, Array]:
+    places = np.zeros(count, np.int32)
+    for step in steps:
+        places[step] = 1
+    used = np.flatnonzero(places)
+    for place, step in enumerate(used):
+        places[step] = place
+    return used, places[steps]
+
+
+@kernel
+def _relations(weights: Weights, layer: int, step: int, used: Array, relation: Array) -> None:
     """What crossing each step does to a message, given the step that is asked."""
     crossed, gate, asked = weights.crossed[layer], weights.gate[layer], weights.asked[layer, step]
-    for k in range(len(relation)):
+    for place, k in enumerate(used):
         for j in range(len(asked)):
-            relation[k, j] = crossed[k, j] + gate[k, j] * asked[j]
+            relation[place, j] = crossed[k, j] + gate[k, j] * asked[j]
     if weights.paired.shape[1]:
-        relation += weights.paired[layer, step]
+        relation += weights.paired[layer, step][used]
 
 
 @kernel

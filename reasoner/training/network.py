@@ -215,19 +215,19 @@ def _through_messages(
         for j in range(width):
             to_state[sender, j] += to_own[sender, j]
         for at in range(near.indptr[sender], near.indptr[sender + 1]):
-            receiver, crossed = near.targets[at], near.steps[at]
+            receiver, crossed = near.targets[at], trace.kinds[at]
             for j in range(width):
                 to_state[sender, j] += to_message[receiver, j] * relation[crossed, j]
                 to_relation[crossed, j] += to_message[receiver, j] * state[sender, j]
     gate, asked = weights.gate[layer], weights.asked[layer, step]
     to_crossed, to_gate, to_asked = gradient.crossed[layer], gradient.gate[layer], gradient.asked[layer, step]
-    for k in range(len(relation)):
+    for place, k in enumerate(trace.used):
         for j in range(width):
-            to_crossed[k, j] += to_relation[k, j]
-            to_gate[k, j] += to_relation[k, j] * asked[j]
-            to_asked[j] += to_relation[k, j] * gate[k, j]
-    if weights.paired.shape[1]:
-        gradient.paired[layer, step] += to_relation
+            to_crossed[k, j] += to_relation[place, j]
+            to_gate[k, j] += to_relation[place, j] * asked[j]
+            to_asked[j] += to_relation[place, j] * gate[k, j]
+        if weights.paired.shape[1]:
+            gradient.paired[layer, step, k] += to_relation[place]
 
 
 @kernel
