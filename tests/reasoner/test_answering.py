@@ -16,7 +16,7 @@ from reasoner.edges.scorer import EdgeScorer
 from reasoner.evaluation import answer_metrics
 from reasoner.model import Model
 from reasoner.search.paths import Walk
-from reasoner.training import pipeline, rules
+from reasoner.training import network, pipeline, reranking, rules, slots, worlds
 
 
 @pytest.fixture(scope="module")
@@ -180,3 +180,17 @@ def test_an_answer_is_reached_through_a_middle_hop_that_only_faiss_proposes(unru
 def test_without_questions_nothing_is_sure(unruled):
     assert not sure_edges(unruled.model)
     assert "labelled questions" in unruled.model.summary["caution"]
+
+
+def test_a_labelled_training_can_keep_the_path_network(world, tmp_path, monkeypatch):
+    for module, name, value in ((worlds, "MAX_WORLDS", 1), (network, "WORK", 2e6), (reranking, "GAIN", 0)):
+        monkeypatch.setattr(module, name, value)
+    monkeypatch.setattr(slots, "MAX_RERANKED", 100)  # as on a large graph, where the trees score the rest
+    graph, questions = Snapshot.of([], world.asserted), read_questions(world.question_file)[::3]
+    pipeline.train(graph, questions, device="cpu").save(tmp_path / "model", {})
+    model = Model.open(tmp_path / "model")
+    assert model.summary["answers"]["used"]
+    assert model.summary["paths"]["kept"]
+    assert model.ranking("cpu")[1].network is not None
+    results = BiNet(EdgeScorer(model)).ask_many(graph, questions[::5])
+    assert answer_metrics(results, questions[::5]).hits_at_1 > 0.9
