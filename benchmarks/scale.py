@@ -162,25 +162,26 @@ def step(name: str) -> Iterator[list[str]]:
             sample()
 
     Thread(target=watch, daemon=True).start()
-    start = time.perf_counter()
+    start, used = time.perf_counter(), time.process_time()
     try:
         yield notes
     finally:
         done.set()
-    spent = time.perf_counter() - start
+    spent = f"{time.perf_counter() - start:.1f} | {time.process_time() - used:.1f}"
     sample()
-    print(f"| {name} | {spent:.1f} | {peaks[0]:.2f} | {peaks[1]:.2f} | {'; '.join(notes)} |", flush=True)
+    print(f"| {name} | {spent} | {peaks[0]:.2f} | {peaks[1]:.2f} | {'; '.join(notes)} |", flush=True)
 
 
-def measure(subject: Subject, share: float, folder: Path) -> None:
+def measure(subject: Subject, share: float, folder: Path, most_questions: int | None) -> None:
     if isinstance(subject, Served):
         subject.reasoner.workspace.server.start()
-    print("| step | seconds | peak GB, Python | peak GB, Neo4j | result |\n|---|---|---|---|---|")
+    print("| step | seconds | processor seconds, Python | peak GB, Python | peak GB, Neo4j | result |")
+    print("|---" * 6 + "|")
     with step("generate") as notes:
         world = World(share)
         files, questions = world.write(folder), world.questions()
         held = min(len(questions) // 10, 1000)
-        tests, training = questions[:held], questions[held:]
+        tests, training = questions[:held], questions[held:][:most_questions]
         notes.append(f"{len(world.types):,} entities, {len(np.unique(world.triples[:, 1])):,} relations")
         notes.append(f"{len(world.triples):,} edges, {len(world.hidden):,} hidden")
     with step("load"):
@@ -188,9 +189,15 @@ def measure(subject: Subject, share: float, folder: Path) -> None:
     with step("train") as notes:
         subject.train(training)
         notes.append(f"{len(training):,} questions; {subject.model.summary['index']}")
+        paths = subject.model.summary["paths"]
+        notes.append(
+            "no path network"
+            if not paths
+            else f"path network {'kept' if paths['kept'] else 'fitted and dropped'}"
+        )
     print(json.dumps(subject.model.summary), file=sys.stderr, flush=True)
     with step("first question"):
-        subject.ask(training[:1])
+        subject.ask(questions[-1:])
     with step("ask") as notes:
         metrics = answer_metrics(subject.ask(tests), tests)
         notes.append(f"{held:,} questions; Hits@1 {metrics.hits_at_1:.1%}, exact set {metrics.exact_set:.1%}")
@@ -235,6 +242,9 @@ def recall_table(model: Model) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("share", type=float, help="of the full size: 0.01, 0.1 or 1")
+    parser.add_argument(
+        "--questions", type=int, help="train on so few; with plenty, no path network is fitted"
+    )
     parser.add_argument("--from-files", action="store_true", help="use no server")
     parser.add_argument("--encoder", default=Learning().encoder, help="with --from-files: its name or folder")
     arguments = parser.parse_args()
@@ -246,7 +256,7 @@ def main() -> None:
         tempfile.TemporaryDirectory() as folder,
         nullcontext(alone) if arguments.from_files else served(None) as subject,
     ):
-        measure(subject, arguments.share, Path(folder))
+        measure(subject, arguments.share, Path(folder), arguments.questions)
         recall_table(subject.model)
 
 
