@@ -23,6 +23,7 @@ from reasoner.reading.decode.lexicon import Lexicon
 from reasoner.reading.decode.parser import Parser
 from reasoner.reading.decode.reword import Rewording
 from reasoner.reading.decode.routes import Route
+from reasoner.training.choosing import fit_chooser
 from reasoner.training.evidence_filter import judge_wordings
 from reasoner.training.labels import Label, label_wordings
 from reasoner.training.parsing import Lesson, Syllabus, allowed_tokens, clear, fit_parser, settle_labels
@@ -94,6 +95,7 @@ def learn_wordings(
 
     settled = settle_labels(parser, labelled)
     trust = judge_wordings(snapshot.adjacency, wordings, settled, questions, hops)
+    parser.chooser = fit_chooser(snapshot, types, encoder, wordings, labelled, trust.empty_rate)
     routes = [(w.text, label.route) for w, (label, _) in zip(wordings, settled, strict=True)]
     taught = np.array([any(questions[asked.origin].taught for asked in w.asked) for w in wordings], bool)
     language = Language(

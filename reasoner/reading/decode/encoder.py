@@ -21,6 +21,11 @@ class Encoded(NamedTuple):
     states: Tensor  # (tokens, 2 * width): each token in context, then on its own
     topic: int  # the topic's token, or -1
 
+    @property
+    def vector(self) -> Tensor:
+        """(width,): the mean of the tokens in context, of unit length."""
+        return torch.nn.functional.normalize(self.states.chunk(2, dim=1)[0].float().mean(dim=0), dim=0)
+
 
 class Encoder:
     def __init__(self, name: str, device: torch.device, revision: str | None = None) -> None:
@@ -49,8 +54,7 @@ class Encoder:
 
     def vectors(self, texts: Sequence[str]) -> Tensor:
         """(texts, width): a unit vector for each text."""
-        means = [encoded.states[:, : self.width].float().mean(dim=0) for encoded in self.encode(texts)]
-        return torch.nn.functional.normalize(torch.stack(means), dim=1)
+        return torch.stack([encoded.vector for encoded in self.encode(texts)])
 
     def lexicon(self) -> tuple[list[str], Tensor]:
         """The whole lower-case words that the encoder has a token for, and their unit vectors."""

@@ -39,13 +39,22 @@ class Option(NamedTuple):
     confidence: float
 
 
+def emptiness(empty_rate: float) -> float:
+    """The odds of a route that leads nowhere. Squared, as a wrong route does so more often still."""
+    return max(empty_rate**2, LEAST_EMPTINESS)
+
+
+def suitability(fits: Array, is_empty: Array, odds_if_empty: float) -> Array:
+    """A route suits an entity of the right type, and better still if it leads anywhere."""
+    return (np.sqrt(fits) + UNSUITED) * np.where(is_empty, odds_if_empty, 1)
+
+
 class Weigher:
     """Safe to share between threads."""
 
     def __init__(self, snapshot: Snapshot, types: EntityTypes, language: Language) -> None:
         self.snapshot, self.types, self.language = snapshot, types, language
-        # Squared, as a wrong route leads nowhere more often still.
-        self._emptiness = max(language.empty_rate**2, LEAST_EMPTINESS)
+        self._emptiness = emptiness(language.empty_rate)
         backwards = (snapshot.step_index[Step(name, reverse=True)] for name in sorted(snapshot.properties))
         self._identifying = [step for step in backwards if types.one_value[step] >= ONE_VALUE]
         self._lock = threading.Lock()
@@ -77,14 +86,13 @@ class Weigher:
         return sorted(options, key=lambda o: -o.support * self.fame(o.entity) ** NAMESAKE_FAME)
 
     def _suitability(self, entity: Entity, routes: Sequence[Route], ends: Sequence[frozenset[int]]) -> Array:
-        """A route suits an entity of the right type, and better still if it leads anywhere."""
         firsts = np.array([route.steps[0] for route in routes])
         fits = self.types.fit(np.full(len(routes), self.snapshot.index[entity.id]), firsts)
         # That nobody answers to the words is no reason to turn them round.
         empty = [
             not own or (not ends[0] and _is_turned(r, routes[0])) for r, own in zip(routes, ends, strict=True)
         ]
-        return (np.sqrt(fits) + UNSUITED) * np.where(empty, self._emptiness, 1)
+        return suitability(fits, np.array(empty), self._emptiness)
 
     def _with_holders(self, entities: Sequence[Entity]) -> list[Entity]:
         """A value that identifies its node, as an airport's code does, may stand for that node."""

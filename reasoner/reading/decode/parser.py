@@ -14,6 +14,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from kgstore.snapshot import Array
 from reasoner.device import send
+from reasoner.reading.decode.chooser import Chooser
 from reasoner.reading.decode.encoder import Encoded
 from reasoner.reading.decode.routes import NOT_UNDERSTOOD, Route, Routes
 
@@ -23,6 +24,7 @@ BEAM = 12
 FIRST_STEPS = 48  # the beam's width at the start, since the topic may have none of the likeliest few
 NEGLIGIBLE = 1e-5
 IMPOSSIBLE = -30.0
+TEMPERATURE = 1.5  # the parser is too sure of wordings that it has not met, on every dev set
 Memory = tuple[Tensor, Tensor, Tensor, Tensor]
 
 
@@ -53,6 +55,7 @@ class Parser(nn.Module):
         self.direct = nn.Linear(width, self.tokens, bias=False)  # generalises best from few questions
         self.likeness = nn.Parameter(torch.tensor(1.0))
         self.dropout = nn.Dropout(0.2)
+        self.chooser: Chooser | None = None  # fitted afterwards, where the questions call for one
         nn.init.zeros_(self.direct.weight)
         nn.init.normal_(self.own.weight, std=0.1)
         nn.init.normal_(self.distance.weight, std=0.3)
@@ -61,7 +64,11 @@ class Parser(nn.Module):
     def shaped_for(cls, weights: Mapping[str, Array], max_hops: int) -> "Parser":
         """One that stored weights can be loaded into."""
         names, follows = (torch.from_numpy(weights[key]) for key in ("names", "follows"))
-        return cls(names, follows, max_hops, hidden=weights["own.weight"].shape[1])
+        parser = cls(names, follows, max_hops, hidden=weights["own.weight"].shape[1])
+        if "chooser.paths" in weights:
+            parts = (torch.from_numpy(weights[f"chooser.{key}"]) for key in ("paths", "weight", "bias"))
+            parser.chooser = Chooser(*parts)
+        return parser
 
     def read(self, wordings: Sequence[Encoded]) -> Memory:
         """Token states (wordings, tokens, hidden), their mask, the decoder's start, and name likeness."""
@@ -135,7 +142,8 @@ class Parser(nn.Module):
                     )
             beam = [p for own in grown.values() for p in nlargest(width, own, key=lambda p: p.chance)]
             width = BEAM
-        return [nlargest(FIRST_STEPS, routes, key=lambda item: item[1]) for routes in done]
+        parsed = [_softened(nlargest(FIRST_STEPS, routes, key=lambda item: item[1])) for routes in done]
+        return self.chooser.blend(wordings, parsed) if self.chooser else parsed
 
     def _continuations(
         self, memory: Memory, beam: Sequence[_Prefix], width: int
@@ -150,3 +158,9 @@ class Parser(nn.Module):
             yield from (
                 (prefix, t, chance) for chance, t in zip(row, chosen, strict=True) if chance >= NEGLIGIBLE
             )
+
+
+def _softened(routes: Routes) -> Routes:
+    powers = [p ** (1 / TEMPERATURE) for _, p in routes]
+    total = sum(powers)
+    return [(route, power / total) for (route, _), power in zip(routes, powers, strict=True)]

@@ -22,7 +22,6 @@ from reasoner.search.paths import PathQuery, Walk
 
 UNDERSTOOD = 0.12  # below this probability for its best reading, a question is declined
 GUESSED = 0.4  # the same, where the topic is a guess at words with no sign of being a name
-TEMPERATURE = 1.5  # the parser is too sure of wordings that it has not met, on every dev set
 SAMPLE = 20  # of a step's targets, which show whether they are numbers or dates
 ALIKE_ENDS = 0.3  # the overlap from which a relation's heads and tails are the same kind of thing
 NAMED = 0.5  # the support that a further entity needs, where nothing marks its words as a name
@@ -90,7 +89,7 @@ class Decoder:
             w: [(known[w], 1.0)] if w in known else cached[w] for w in wanted if w in known or w in cached
         }
         if new := [wording for wording in wanted if wording not in found]:
-            parsed = dict(zip(new, map(_softened, self._parse(new)), strict=True))
+            parsed = dict(zip(new, self._parse(new), strict=True))
             self._parsed = parsed if len(cached) > CACHED_WORDINGS else cached
             self._parsed.update(parsed)
             found.update(parsed)
@@ -177,12 +176,6 @@ class Decoder:
         )
         sample = [self.snapshot.nodes[i].name for i in self.types.members(reverse_of(last))[:SAMPLE]]
         return said.may_ask_for(sample) and not any(map(said.names, dropped))
-
-
-def _softened(routes: Routes) -> Routes:
-    powers = [p ** (1 / TEMPERATURE) for _, p in routes]
-    total = sum(powers)
-    return [(route, power / total) for (route, _), power in zip(routes, powers, strict=True)]
 
 
 def _adds_a_name(layout: Layout, other: Layout) -> bool:
