@@ -33,16 +33,19 @@ class Encoder:
             name, device, revision
         )
         self._tokenizer.enable_truncation(MAX_TOKENS)
-        self._tokenizer.enable_padding()
+        self._tokenizer.no_padding()
         self.device, self.width = device, self._alone.shape[1]
 
     @torch.no_grad()
     def encode(self, wordings: Sequence[str], progress: Progress = SILENT) -> list[Encoded]:
         texts, marks = zip(*map(_readable, wordings), strict=True) if wordings else ((), ())
-        order, found = sorted(range(len(texts)), key=lambda i: (texts[i].count(" "), len(texts[i]))), {}
+        tokens = self._tokenizer.encode_batch(list(texts))
+        order, found = sorted(range(len(texts)), key=lambda i: len(tokens[i])), {}
         for start in range(0, len(order), BATCH):
             chunk = order[start : start + BATCH]
-            batch = self._tokenizer.encode_batch([texts[i] for i in chunk])
+            batch = [tokens[i] for i in chunk]
+            for text in batch:
+                text.pad(len(batch[-1]))
             ids, mask = send([(text.ids, text.attention_mask) for text in batch], self.device).unbind(1)
             parts = (self._in_context(ids, mask), self._alone[ids])
             states = torch.cat([torch.nn.functional.layer_norm(x, x.shape[-1:]) for x in parts], -1).half()

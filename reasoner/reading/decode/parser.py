@@ -82,10 +82,8 @@ class Parser(nn.Module):
         if self.training:  # whole words go missing, so that no single one is relied on
             states = states * (torch.rand(*mask.shape, 1, device=raw.device) > 0.04)
         states = self.dropout(states) + self.distance(distance)
-        mirror = torch.where(mask, sizes - 1 - places, places)[..., None].expand_as(states)
-        back = self.backwards(states.gather(1, mirror))[0].gather(
-            1, mirror[..., : self.backwards.hidden_size]
-        )
+        mirror = torch.where(mask, sizes - 1 - places, places)
+        back = _reordered(self.backwards(_reordered(states, mirror))[0], mirror)
         states = torch.cat([self.forwards(states)[0], back], dim=-1) + 0.3 * states
         pooled = (states * mask[..., None]).sum(dim=1) / sizes
         start = self.start(self.dropout(torch.cat([pooled, whole], dim=-1))).tanh()  # eq. 3
@@ -158,6 +156,12 @@ class Parser(nn.Module):
             yield from (
                 (prefix, t, chance) for chance, t in zip(row, chosen, strict=True) if chance >= NEGLIGIBLE
             )
+
+
+def _reordered(states: Tensor, places: Tensor) -> Tensor:
+    """`gather` along the tokens, by whole rows, which is quicker."""
+    rows = places + places.shape[1] * torch.arange(len(places), device=places.device)[:, None]
+    return states.flatten(0, 1).index_select(0, rows.flatten()).unflatten(0, places.shape)
 
 
 def _softened(routes: Routes) -> Routes:

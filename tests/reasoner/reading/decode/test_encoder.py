@@ -29,3 +29,11 @@ def test_an_encoder_of_another_design_works_too(design, tmp_path):
     AutoTokenizer.from_pretrained(Learning().encoder, local_files_only=True).save_pretrained(tmp_path)
     encoder = Encoder(str(tmp_path), torch.device("cpu"))
     assert encoder.encode(["who wrote [topic]"])[0].states.shape[1] == 2 * encoder.width == 32
+
+
+def test_a_wording_is_encoded_alike_whatever_shares_its_batch():
+    encoder = Encoder(Learning().encoder, torch.device("cpu"))
+    wordings = ["where was the unpronounceable author of [topic] born", "who wrote [topic]"]
+    (alone,), (_, beside) = encoder.encode(wordings[1:]), encoder.encode(wordings)
+    assert alone.topic == beside.topic == 3
+    assert torch.allclose(alone.states, beside.states, atol=0.02)
