@@ -13,6 +13,7 @@ from kgstore.files.graphs import read_graph
 from kgstore.files.questions import Question, read_questions
 from kgstore.graph import Triple
 from reasoner.evaluation import answer_metrics
+from reasoner.results import AnswerMetrics
 
 Measures = Iterator[tuple[str, str]]
 Row = Callable[[Subject, Data], Measures]
@@ -21,13 +22,19 @@ Row = Callable[[Subject, Data], Measures]
 def answers(
     subject: Subject, sets: Sequence[Sequence[Question]], name: str = "", *, known_only: bool = False
 ) -> Measures:
-    scored = [answer_metrics(subject.ask(qs, known_only), qs) for qs in sets]
-    titles = {"hits_at_1": "Hits@1", "exact_set": "exact set", "f1": "F1", "declined": "declined"}
-    for field, title in titles.items():
-        yield (
-            f"{name}{', ' * bool(name)}{title}",
-            " / ".join(f"{100 * getattr(m, field):.1f}" for m in scored),
-        )
+    scored = [_shares(answer_metrics(subject.ask(qs, known_only), qs)) for qs in sets]
+    for title in scored[0]:
+        yield f"{name}{', ' * bool(name)}{title}", " / ".join(f"{100 * own[title]:.1f}" for own in scored)
+
+
+def _shares(metrics: AnswerMetrics) -> dict[str, float]:
+    return {
+        "Hits@1": metrics.hits_at_1,
+        "exact set": metrics.exact_set,
+        "F1": metrics.f1,
+        "declined": metrics.declined,
+        "wrong first answer": max(0, 1 - metrics.hits_at_1 - metrics.declined),
+    }
 
 
 def _share(edges: set[Triple], truth: set[Triple]) -> str:
