@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from kgstore.files.questions import Question
 from kgstore.graph import Entity, Graph
+from reasoner.reading.decode.apposition import Appositions
 from reasoner.reading.decode.link import EXACT, Linker, Mention
 from reasoner.reading.decode.wording import Span, bracketed, mask
 
@@ -22,16 +23,16 @@ class Layout(NamedTuple):
 
     @classmethod
     def of(cls, text: str, mentions: Sequence[Mention]) -> "Layout":
-        spans = [mention.span for mention in mentions if mention.span != NOWHERE]
+        spans = [mention.extent for mention in mentions]
         wordings = (
-            mask(text, None if m.span == NOWHERE else m.span, [span for span in spans if span != m.span])
-            for m in mentions
+            mask(text, None if own == NOWHERE else own, [s for s in spans if s not in (own, NOWHERE)])
+            for own in spans
         )
         return cls(tuple(mentions), tuple(wordings))
 
     @property
     def spans(self) -> list[Span]:
-        return [mention.span for mention in self.mentions]
+        return [mention.extent for mention in self.mentions]
 
 
 class Linked(NamedTuple):
@@ -43,7 +44,11 @@ class Linked(NamedTuple):
 
 
 def link_questions(
-    linker: Linker, graph: Graph, questions: Sequence[Question], settled: Collection[str]
+    linker: Linker,
+    appositions: Appositions,
+    graph: Graph,
+    questions: Sequence[Question],
+    settled: Collection[str],
 ) -> list[Linked]:
     """`settled` holds the wordings whose path is known."""
     unmarked = {q.text for q in questions if q.topic is None and not bracketed(q.text)}
@@ -53,17 +58,26 @@ def link_questions(
             starts = [[mention] for mention in topics[question.text]]
         else:
             starts = [given] if (given := _given(linker, graph, question)) else []
-        layouts = _layouts(linker, question.text, starts, settled)
+        short = [_glossed(linker, appositions, question.text, start) for start in starts]
+        layouts = _layouts(question.text, short, settled)
         is_settled = all(wording in settled for layout in layouts for wording in layout.wordings)
         linked.append(Linked(question.text, layouts, is_settled))
     return linked
 
 
-def _layouts(
-    linker: Linker, text: str, starts: list[list[Mention]], settled: Collection[str]
-) -> list[Layout]:
-    """Each start as it is, and with the further entities that the question names."""
-    short = [(Layout.of(text, start), linker.further(text, [m.span for m in start])) for start in starts]
+def _glossed(
+    linker: Linker, appositions: Appositions, text: str, start: list[Mention]
+) -> tuple[Layout, list[Mention]]:
+    """The start with any gloss of its topic, and the other entities that the question names."""
+    further = linker.further(text, [mention.span for mention in start])
+    for other in further:
+        if topic := appositions.joined(text, start[0], other):
+            return Layout.of(text, [topic, *start[1:]]), [m for m in further if m != other]
+    return Layout.of(text, start), further
+
+
+def _layouts(text: str, short: list[tuple[Layout, list[Mention]]], settled: Collection[str]) -> list[Layout]:
+    """Each start as it is, and with its further entities."""
     # A wording from training may itself hold a name, which its one path then says nothing of.
     seen = [
         layout

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 from rapidfuzz import fuzz, process
-from rapidfuzz.distance import OSA
+from rapidfuzz.distance import OSA, Prefix
 
 from kgstore.bulk import collector_paused
 from kgstore.graph import Entity
@@ -25,6 +25,7 @@ NEW_NAME_WORDS, MAX_NEW_NAMES = 6, 200  # for the runs of words that are looked 
 SHORT, LONG = 6, 14  # letters up to which a typo is a weak sign of a name, and from which there may be two
 FAMOUS = 100  # edges past which an entity may go by its initials
 LIKE = 0.7  # how like a given topic's name some words must be, if they are not part of it
+STEM, DERIVED = 4, 0.3  # the letters that "Chinese" shares with a name, and how like it that makes it
 EXACT, TYPO, PARTIAL, SHORT_TYPO = 1.0, 0.85, 0.7, 0.6
 CATEGORY = 20  # edges from which an entity may be named in lower case, as in "comedy films"
 _NEGATED = re.compile(r"n['’]t\b", re.IGNORECASE)  # the "don" of "don't" is no name
@@ -39,6 +40,13 @@ class Mention(NamedTuple):
     quality: float  # EXACT, TYPO or PARTIAL
     weight: float  # how much of what is unusual in the question it accounts for
     marked: bool = False  # by brackets or capitals
+    gloss: Span | None = None  # the name beside it that says which one is meant
+
+    @property
+    def extent(self) -> Span:
+        """With its gloss."""
+        first, *_, last = sorted([*self.span, *(self.gloss or ())])
+        return Span(first, last)
 
     @property
     def misspelt(self) -> bool:
@@ -203,6 +211,8 @@ class Linker:
                 part = (key in whole and len(key) > 2) or (initials.startswith(key) and len(key) > 1)
                 likeness = 0.0 if ends and key != whole else fuzz.ratio(key, whole) / 100
                 score = likeness if likeness >= LIKE else len(key) / len(whole) / 2 * (part and not ends)
+                if j - i == 1 and not ends and Prefix.similarity(key, whole) >= STEM:
+                    score = max(score, DERIVED)
                 if score > best:
                     best, span = score, Span(found[i].span.start, found[j - 1].span.end)
         return span

@@ -9,6 +9,7 @@ from kgstore.files.questions import Question
 from kgstore.graph import Graph
 from kgstore.snapshot import Snapshot, relation_of, reverse_of
 from reasoner.graph.entity_types import EntityTypes
+from reasoner.reading.decode.apposition import Appositions
 from reasoner.reading.decode.language import Language, is_typed
 from reasoner.reading.decode.layouts import Layout, Linked, link_questions
 from reasoner.reading.decode.link import CACHED_WORDINGS, EXACT, Linker, Mention, keeps_name
@@ -58,6 +59,7 @@ class Decoder:
         self.snapshot, self.types, self.language, self._parse = snapshot, types, language, parse
         self.linker = Linker(snapshot, language.vocabulary, language.nicknames)
         self._senses, self._weigher = Senses(language), Weigher(snapshot, types, language)
+        self._appositions = Appositions(snapshot, types)
         self._labelled = {
             *language.labelled_steps,
             *(s for route in language.known.values() for s in route.steps),
@@ -72,7 +74,7 @@ class Decoder:
         return self.decode(self.link(graph, questions))
 
     def link(self, graph: Graph, questions: Sequence[Question]) -> list[Linked]:
-        return link_questions(self.linker, graph, questions, self.language.known)
+        return link_questions(self.linker, self._appositions, graph, questions, self.language.known)
 
     def decode(self, questions: Sequence[Linked]) -> list[Decoded]:
         routes = self._routes(w for each in questions for layout in each.layouts for w in layout.wordings)

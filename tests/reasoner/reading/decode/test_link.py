@@ -55,6 +55,12 @@ def test_an_unknown_name_is_not_taken_for_a_known_part_of_it(linker):
     assert linker.mentions("where was peter kennedy born") == []
 
 
+def test_a_given_topic_is_found_in_a_word_that_derives_from_its_name(linker):
+    text = "what do the chinese speak"
+    assert text[slice(*linker.locate(text, Entity("cn", "China")))] == "chinese"
+    assert linker.locate(text, Entity("cl", "Chile")) is None
+
+
 def test_the_start_of_a_negation_is_no_name(linker):
     assert [m.entities[0].id for m in linker.mentions("which films don’t star Gert Fröbe")] == ["Gert Fröbe"]
     assert linker.mentions("who directed don")[0].entities[0].id == "Don"
