@@ -22,10 +22,10 @@ from reasoner.training.wordings import Asked, Wording
 
 ENOUGH = 200  # wordings with one question each
 MAX_CASES, PER_WORDING = 3000, 4
-ANSWERING = 0.3  # the F1 from which a route may be what was meant
-RECURRING = 2  # questions that a longer route must answer better than any one step does
+ANSWERING = 0.15  # the F1 from which a route may be what was meant
+RECURRING = 3  # questions that a longer route must answer better than any one step does
 SHARPNESS = 2  # the power of its F1 that a route's share of a question is
-WEIGHT_DECAY, BIAS_DECAY = 0.02, 0.5
+WEIGHT_DECAY, BIAS_DECAY = 0.03, 0.3
 NAME_SCALE = 5.0  # brings a cosine to the size of the other terms, for the optimiser
 ITERATIONS = 60
 Path = tuple[int, ...]

@@ -15,7 +15,7 @@ from reasoner.graph.walks import unpadded
 from reasoner.reading.decode.encoder import Encoded
 from reasoner.reading.decode.routes import Route, Routes
 
-CHOOSER_POWER, PARSER_POWER = 0.7, 0.3  # of their probabilities, in the product
+CHOOSER_POWER, PARSER_POWER = 0.85, 0.2  # of their probabilities, in the product
 UNPARSED = 1e-4  # the parser's probability for a route that its beam has dropped
 KEPT = 48  # routes
 
