@@ -27,7 +27,7 @@ from reasoner.training.choosing import fit_chooser
 from reasoner.training.evidence_filter import judge_wordings
 from reasoner.training.labels import Label, label_wordings
 from reasoner.training.parsing import Lesson, Syllabus, allowed_tokens, clear, fit_parser, settle_labels
-from reasoner.training.vocabulary import common_words, plain_words, relation_words, words_of
+from reasoner.training.vocabulary import common_words, harmless_words, plain_words, relation_words, words_of
 from reasoner.training.wordings import COMMON, Wording, group_wordings, nicknames
 
 MAX_WORDINGS = 20_000  # distinct labelled wordings that the parser learns from
@@ -98,18 +98,25 @@ def learn_wordings(
     parser.chooser = fit_chooser(snapshot, types, encoder, wordings, labelled, trust.empty_rate)
     routes = [(w.text, label.route) for w, (label, _) in zip(wordings, settled, strict=True)]
     taught = np.array([any(questions[asked.origin].taught for asked in w.asked) for w in wordings], bool)
+    confirmed = trust.checked
+    if parser.chooser:  # a free wording may mean another route for each kind of topic
+        starts = (
+            _always_starts(snapshot.adjacency, w, r) for w, (_, r) in zip(wordings, routes, strict=True)
+        )
+        confirmed = confirmed & np.fromiter(starts, bool)
     language = Language(
         encoder=learning.encoder,
         max_hops=hops,
         vocabulary=sorted(vocabulary | common_words(wordings)),
         nicknames=nicknames(snapshot, questions),
         plain=sorted(plain_words(wordings, trust.exact)),
-        known=dict(compress(routes, trust.checked | taught)),
+        known=dict(compress(routes, confirmed | taught)),
         revisits=trust.revisits,
         empty_rate=trust.empty_rate,
         labelled_steps=sorted({step for _, route in routes for step in route.steps}),
         revision=encoder.revision,
         relation_words=relation_words(generated, routes),
+        harmless=harmless_words(snapshot, routes, trust.exact),
     )
     sources = zip(trust.examples.origins.tolist(), trust.sources.tolist(), strict=True)
     lessons = {origin: labelled[i] for origin, i in sources}
@@ -138,6 +145,10 @@ def _starts(graph: Adjacency, wording: Wording) -> list[int]:
     return sorted(
         {s for t in topics for s in np.unique(graph.steps[graph.indptr[t] : graph.indptr[t + 1]]).tolist()}
     )
+
+
+def _always_starts(graph: Adjacency, wording: Wording, route: Route) -> bool:
+    return all(len(graph.targets[graph.span(asked.topic, route.steps[0])]) for asked in wording.asked)
 
 
 def _invent(

@@ -50,6 +50,8 @@ class Language:
     labelled_steps: list[int] = field(default_factory=list)  # those that labelled questions have asked for
     revision: str | None = None  # of the encoder, which the parser's weights are fitted to
     relation_words: dict[str, int] = field(default_factory=dict)  # those that speak of just one relation
+    # Other words, with the relations beside which they narrow nothing.
+    harmless: dict[str, list[int]] = field(default_factory=dict)
 
     def to_json(self) -> dict[str, Any]:
         return {**vars(self), "revisits": [self.revisits.default, sorted(self.revisits.exceptions)]}

@@ -15,9 +15,9 @@ from reasoner.graph.entity_types import EntityTypes
 from reasoner.reading.decode.encoder import Encoder
 from reasoner.reading.decode.operators import is_operator
 from reasoner.reading.decode.thesaurus import IDEAS, KINDS, idea_of, kind_words
-from reasoner.reading.decode.wording import FUNCTION_WORDS
+from reasoner.reading.decode.wording import FUNCTION_WORDS, is_person
 from reasoner.reading.english.lexicon import base, categories, verbness
-from reasoner.reading.english.tables import AGENTS, PREPOSITIONS
+from reasoner.reading.english.tables import PREPOSITIONS
 
 NEAR = 0.42  # cosine between word vectors from which two words count as alike
 NEIGHBOURS, FORMS, SYNONYMS = 24, 6, 2  # a word's nearest words, and how many are kept of each sort
@@ -66,10 +66,6 @@ def _is_verb(word: str, *, is_alone: bool) -> bool:
     return not word.endswith("s") or (is_alone and verbness(word) > MAYBE_VERB)
 
 
-def _is_person(noun: str) -> bool:
-    return categories(noun)[:1] == ["person"] or base(noun, "n") in AGENTS
-
-
 def _agent_of(verb: str) -> str:
     return (base(verb, "v") or verb).removesuffix("e") + "er"
 
@@ -77,7 +73,7 @@ def _agent_of(verb: str) -> str:
 def _may_be_people(terms: Terms) -> bool:
     """A relation's agents may be, unless it goes by a noun for something else, such as "genre"."""
     noun = terms.nouns[0].split()[-1]
-    return _is_person(noun) or not categories(noun)
+    return is_person(noun) or not categories(noun)
 
 
 class Lexicon:
@@ -146,7 +142,7 @@ class Lexicon:
         )
         if not is_active:
             nouns, ends = nouns + ends, []
-        elif _is_person(first):  # the "reports" of X report to X
+        elif is_person(first):  # the "reports" of X report to X
             nouns.append(first)
         elif len(name) == 1 and base(first, "n"):  # and X imports its "imports"
             ends.append(first)

@@ -16,8 +16,10 @@ PAIRS: Patterns = _DATA["pairs"]
 IDLE_TALK: list[str] = _DATA["declined"]["idle"]
 
 FOREMOST = frozenset(_DATA["words"]["foremost"].split())
+DENYING = frozenset(_DATA["words"]["denying"].split())
 IDLE_WORDS = frozenset(_DATA["words"]["idle"].split())
 IDLE_PHRASES = re.compile(rf"\b(?:{'|'.join(_DATA['words']['idle_phrases'])})\b")
+PLAIN_VERBS = frozenset(_DATA["words"]["plain_verbs"].split())
 WAYS_BACK = frozenset(_DATA["words"]["ways_back"].split())
 SLIPS: list[str] = _DATA["words"]["slips"].split()
 TELLING = frozenset(_DATA["words"]["telling"].split())

@@ -2,20 +2,34 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import NamedTuple
 
-from reasoner.reading.decode.patterns import IDLE_PHRASES, WAYS_BACK
+from reasoner.reading.decode.patterns import IDLE_PHRASES, PLAIN_VERBS, WAYS_BACK
 from reasoner.reading.decode.senses import Sense, Senses
-from reasoner.reading.decode.wording import Span, Word, is_english, part_of_speech, words
+from reasoner.reading.decode.wording import Span, Word, is_english, is_person, part_of_speech, words
 from reasoner.reading.english import lexicon, tables
 
 UNSAID = 0.02  # the odds of a path that does not follow a relation that the question names
 UNASKED = 0.2  # and of one with a step that no word asks for
+UNRETURNED = 0.1  # and of one that ends by going there and back, with no sign of that
 _OPENERS = tables.DETERMINERS.union(tables.REQUESTS, ("which", "what", "s"))
 _QUALIFYING = tables.PREPOSITIONS - {"of", "to", "as"}
 _HOW_TO = re.compile(r"how (to|(do|does|can|could|should|would) (i|we|you|one))\b")
+_JOINING = PLAIN_VERBS | tables.LIGHT_VERBS
+_AUXILIARIES = tables.HAVE | {"also"}
+_SHARING = frozenset({"same", "share", "shares", "sharing"})
 _CONJUNCTIONS = frozenset({"and", "or", "but"})
+
+
+class Unknown(NamedTuple):
+    """A word that training has not met, or only once or twice."""
+
+    beside: frozenset[int]  # the relations with which it narrows nothing
+    narrows: bool  # with any other
+    is_plain_verb: bool  # it says no more than that two things go together
 
 
 @dataclass
@@ -28,28 +42,47 @@ class Said:
     hinted: Counter[int] = field(default_factory=Counter)  # and by synonyms
     foremost: set[int | None] = field(default_factory=set)  # those of which the "main" value is wanted
     numbers: set[int] = field(default_factory=set)  # of answers, as in "which three countries"
-    is_narrowed: bool = False  # by a word that no path accounts for
-    unknown: int = 0  # the other words that training never met
+    is_narrowed: bool = False  # by a name, an operator or a second relation, which no path accounts for
+    twice: set[int] = field(default_factory=set)  # the relations that it takes there and back
+    roles: set[int] = field(default_factory=set)  # and those that it may: "books of the author of X"
+    verbal: set[int] = field(default_factory=set)  # the relations that a verb speaks of
+    unknown: list[Unknown] = field(default_factory=list)
 
     def odds(self, relations: Sequence[int]) -> float:
         """What a path's probability is multiplied by, given the relations that it follows."""
         followed, said = Counter(relations), self.named + self.hinted
         wordless = followed - said
-        repeats = sum(wordless[relation] for relation in said)
-        ways_back = sum(word in WAYS_BACK for word in self.words)
-        unasked = wordless.total() - min(repeats, ways_back) - self.unknown
+        ways_back = min((wordless & said).total(), sum(word in WAYS_BACK for word in self.words))
+        unasked = wordless.total() - ways_back - len(self.unknown)
         odds = UNASKED ** max(unasked, 0) if said else 1.0
-        return odds * UNSAID ** len(self.named.keys() - followed.keys())
+        if len(relations) > 1 and relations[-1] == relations[-2] and not self._may_return(relations[-1]):
+            odds *= UNRETURNED
+        return odds * UNSAID ** self._unfollowed(relations)
+
+    def _may_return(self, relation: int) -> bool:
+        is_said = relation in self.twice | self.roles or not WAYS_BACK.isdisjoint(self.words)
+        return is_said or not self.is_english
+
+    def _unfollowed(self, relations: Sequence[int]) -> int:
+        there_and_back = {one for one, other in pairwise(relations) if one == other}
+        return sum(
+            named not in (there_and_back if named in self.twice else relations) for named in self.named
+        )
 
     def is_read_by(self, relations: Sequence[int], *, is_labelled: bool) -> bool:
         """Where labelled questions asked for a path, a step with no word of its own may have a new one."""
         followed = Counter(relations)
-        if self.is_narrowed or not self.named.keys() <= followed.keys():
+        if self.is_narrowed or self._unfollowed(relations):
             return False
-        unknown = self.unknown + sum(n for relation, n in self.hinted.items() if relation not in followed)
+        unknown = [word for word in self.unknown if word.beside.isdisjoint(followed)]
+        if any(word.narrows for word in unknown):
+            return False
+        unread = len(unknown) + sum(n for relation, n in self.hinted.items() if relation not in followed)
         if not is_labelled:
-            return not unknown
-        return not self.is_english or unknown <= (followed - self.named - self.hinted).total()
+            return not unread
+        verbless = followed.keys() & (self.named + self.hinted).keys() - self.verbal
+        unread -= min(sum(word.is_plain_verb for word in unknown), len(verbless))
+        return not self.is_english or unread <= (followed - self.named - self.hinted).total()
 
     def names(self, label: str) -> bool:
         said, name = ({*map(lexicon.singular, own)} for own in (self.words, lexicon.split_name(label)))
@@ -76,28 +109,40 @@ def hear(text: str, entities: Sequence[Span], senses: Senses) -> Said:
     own = [word for word, sense in zip(folded, heard, strict=True) if sense.kind != "entity"]
     said = Said(own, is_english(own))
     said.is_narrowed = said.is_english and len(entities) == 1 and _joins_relations(folded, heard)
+    for relation, is_twice in _roles(folded, heard):
+        (said.twice if is_twice else said.roles).add(relation)
     for i, (sense, after) in enumerate(zip(heard, [*heard[1:], Sense("small")], strict=False)):
         match sense:
-            case Sense("known" | "synonym" as kind, int(relation)):
-                if said.is_english and not (after.kind == "entity" and _introduces(folded, i)):
-                    (said.named if kind == "known" else said.hinted)[relation] += 1
+            case Sense("request" | "light") if _is_idle(folded, heard, i):
+                continue
+            case Sense("akin" | "request" | "light" | "lacking" | "unknown" as kind):
+                # In English, a word that no dictionary has is a name in lower case.
+                is_name = _is_name(text, found[i]) or (said.is_english and not lexicon.is_word(folded[i]))
+                said.is_narrowed |= is_name
+                narrows = kind == "lacking" or (said.is_english and _qualifies(folded, i, after))
+                if narrows or kind != "akin":
+                    said.unknown.append(Unknown(sense.beside, narrows, _is_plain_verb(folded[i])))
+                    continue
             case Sense("foremost"):
                 said.foremost.add(after.relation)
             case Sense("number"):
                 said.numbers.add(tables.NUMBERS[folded[i]])
-            case Sense("request" | "light") if _is_idle(folded, heard, i):
-                pass
             case Sense("narrowing"):
                 said.is_narrowed = True
-            case Sense("request" | "light" | "unknown"):
-                said.unknown += 1
-                said.is_narrowed |= said.is_english and _qualifies(folded, i, after)
-                said.is_narrowed |= _is_name(text, found[i])
+        is_title = after.kind == "entity" and _introduces(folded, i)
+        if sense.relation is not None and said.is_english and not is_title:
+            (said.named if sense.kind == "known" else said.hinted)[sense.relation] += 1
+            if part_of_speech(folded[i]) == "v":
+                said.verbal.add(sense.relation)
     return said
 
 
 def _is_name(text: str, word: Word) -> bool:
     return word.capital and not text[: word.span.start].rstrip().endswith((".", "?", "!", ":"))
+
+
+def _is_plain_verb(word: str) -> bool:
+    return part_of_speech(word) == "v" and not _JOINING.isdisjoint(lexicon.lemmas(word))
 
 
 def _is_idle(found: Sequence[str], heard: Sequence[Sense], i: int) -> bool:
@@ -116,6 +161,26 @@ def _joins_relations(found: Sequence[str], heard: Sequence[Sense]) -> bool:
     return False
 
 
+def _roles(found: Sequence[str], heard: Sequence[Sense]) -> Iterator[tuple[int, bool]]:
+    """The relation of each "author of" or "'s author", and whether the words take it a second time.
+
+    They do in "written by the author of", "what has the author of X written" and "share an author".
+    """
+    for i, (word, (_, relation, _)) in enumerate(zip(found, heard, strict=True)):
+        if relation is None or not is_person(word):
+            continue
+        if part_of_speech(word) != "n" and found[i - 1 : i] != ["the"]:
+            continue
+        earlier = [j for j in range(i) if found[j] not in ("the", "a", "an")]
+        before, is_of = found[earlier[-1]] if earlier else "", found[i + 1 : i + 2] in (["of"], ["in"])
+        if before in _SHARING:
+            yield relation, True
+        elif is_of or before == "s":
+            later = (j for j in range(i + 1 + is_of, len(found)) if heard[j].kind != "entity")
+            verbs = [j for j in later if found[j] not in _AUXILIARIES][:1] + earlier[-2:-1] * (before == "by")
+            yield relation, relation in (heard[j].relation for j in verbs if part_of_speech(found[j]) == "v")
+
+
 def _introduces(found: Sequence[str], i: int) -> bool:
     """In "the author Ann", the noun before a name says what she is, and asks for no step."""
     return found[i - 1 : i] == ["the"] and part_of_speech(found[i]) == "n"
@@ -126,7 +191,7 @@ def _qualifies(found: Sequence[str], i: int, after: Sense) -> bool:
     part, before = part_of_speech(found[i]), found[i - 1] if i else "the"
     if part in "ar" or before in _CONJUNCTIONS:
         return True
-    if after.kind in ("known", "synonym") and part_of_speech(found[i + 1]) == "n":
+    if after.kind in ("known", "synonym", "akin") and part_of_speech(found[i + 1]) == "n":
         return part == "n" or before in _OPENERS  # but not "who illustrated books"
     start = i - 2 if before in tables.DETERMINERS else i - 1
     is_object = not _QUALIFYING.isdisjoint(found[max(start, 0) : i])

@@ -72,6 +72,10 @@ def part_of_speech(word: str) -> str:
     return max("nar", key=lambda part: lexicon.uses(lexicon.base(word, part), part))
 
 
+def is_person(noun: str) -> bool:
+    return lexicon.categories(noun)[:1] == ["person"] or lexicon.base(noun, "n") in tables.AGENTS
+
+
 def bracketed(text: str) -> list[tuple[Span, str]]:
     return [(Span(*m.span()), m[1].strip()) for m in _BRACKETED.finditer(text)]
 

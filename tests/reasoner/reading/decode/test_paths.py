@@ -18,10 +18,11 @@ AUTHOR, WROTE, EDITOR, EDITED = (Route((step,)) for step in range(4))
 WORDS = {"author": 0, "write": 0, "wrote": 0, "editor": 1, "edited": 1}
 
 
-def decoder_of(facts, parsed=(), known=None, labelled=False, entities=()):
+def decoder_of(facts, parsed=(), known=None, labelled=False, entities=(), plain=(), harmless=None):
     graph = Snapshot.of(entities, [Triple(*fact.split()) for fact in facts.split(", ")])
     steps, never = list(range(len(graph.steps))) * labelled, Revisits(False, frozenset())
-    language = Language("", 2, [*WORDS, "books"], {}, [], known or {}, never, 0.01, steps, None, WORDS)
+    words = [*WORDS, "books"]
+    language = Language("", 2, words, {}, plain, known or {}, never, 0.01, steps, None, WORDS, harmless or {})
     return Decoder(graph, EntityTypes(graph, graph.triples), language, lambda new: [list(parsed)] * len(new))
 
 
@@ -71,6 +72,11 @@ def test_words_that_narrow_nothing_pass(question, labelled):
         "why did [Ann] write",
         "which books that [Ann] wrote does she own",
         "which books did [Ann] produce",  # a relation that the thesaurus knows, and the graph lacks
+        "which books did [Ann] write jointly",
+        "which books does [Ann] avoid",
+        "which books did [Ann] write in May",
+        "which books did [Ann] write in short form",
+        "which books are [Ann]'s zorbly",  # a name in lower case
     ],
 )
 def test_a_word_that_narrows_the_question_is_not_read_past(question, labelled):
@@ -174,3 +180,71 @@ def test_a_label_that_is_named_is_not_dropped(label, kept):
     decoder = decoder_of("Emma author Ann, Ulf author Ann", [(Route((1,), label), 1.0)], None, True, entities)
     query = read(decoder, "which books did [Ann] write").query
     assert query.label == kept if kept else query is None
+
+
+def passes(question, route=AUTHOR, **given):
+    return read(decoder_of(BOOKS, [(route, 1.0)], **given), question).query is not None
+
+
+def test_a_plain_verb_passes_where_only_a_noun_names_a_labelled_step():
+    question = "which author is affiliated with [Emma]"
+    assert passes(question, labelled=True) and not passes(question)
+    assert not passes("which author oversees [Emma]", labelled=True)
+    assert not passes("which author that wrote [Emma] is affiliated", labelled=True)
+
+
+def test_a_word_that_wordnet_ties_to_a_labelled_relation_stands_for_it():
+    question = "which author is the source of [Emma]"
+    assert passes(question, labelled=True) and not passes(question)
+    assert not passes("who is the source author of [Emma]", labelled=True)
+
+
+def test_a_word_is_harmless_only_beside_the_relation_that_showed_it():
+    def paths(question):
+        return [passes(question, route, labelled=True, harmless={"legal": [0]}) for route in (AUTHOR, EDITOR)]
+
+    assert paths("who is the legal person behind [Emma]") == [True, False]
+    assert paths("who is the Legal person behind [Emma]") == [False, False]
+
+
+def test_answers_that_show_one_word_for_main_to_be_plain_show_it_of_all():
+    question = "who is the principal author of [Ulf]"
+    assert passes(question, plain=["main"]) and not passes(question)
+
+
+def test_a_verb_and_its_noun_are_a_step_each():
+    question, short, whole = "the books written by the author of [Emma] have which editor", (0, 3), (0, 1, 2)
+    decoder = decoder_of(BOOKS, [(Route(short), 0.8), (Route(whole), 0.2)])
+    assert path_of(read(decoder, question)) == "author ~author editor"
+    assert not passes(question, Route(short))
+
+
+@pytest.mark.parametrize(
+    ("question", "path"),
+    [
+        ("the book [Ulf] was written by which author", "author"),
+        ("what has the author of [Ulf] written", "author ~author"),
+        ("what did [Ulf]'s author write", "author ~author"),
+        ("which books share an author with [Ulf]", "author ~author"),
+    ],
+)
+@pytest.mark.parametrize("chance", [0.2, 0.8])
+def test_the_words_tell_whether_a_path_ends_by_going_there_and_back(question, path, chance):
+    decoder = decoder_of(BOOKS, [(Route((0, 1)), chance), (AUTHOR, 1 - chance)])
+    assert path_of(read(decoder, question)) == path
+
+
+def test_a_name_beside_the_topic_says_which_one_is_meant():
+    towns = [Entity(f"t{i}", name) for i, name in enumerate(["Paris", "Paris", "Lyon", "Waco", "Nice"])]
+    facts = (
+        "t0 in France, t1 in Texas, t2 in France, t3 in Texas, t4 in France, t0 mayor Ann, t1 mayor Bo, "
+        "t2 mayor Cy, t2 near t4, t4 near t2"
+    )
+    decoder = decoder_of(facts, [(Route((2,)), 1.0)], labelled=True, entities=towns)
+
+    def starts(names):
+        query = read(decoder, f"who heads {names}").query
+        return query and [walk.start for walk in query.walks]
+
+    assert [starts(names) for names in ("Paris, Texas", "paris france", "Paris")] == [["t1"], ["t0"], None]
+    assert ["t2"] not in [starts(names) for names in ("Lyon, Texas", "Lyon, Nice", "Lyon and France")]

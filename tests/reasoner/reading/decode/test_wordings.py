@@ -17,7 +17,7 @@ from reasoner.reading.decode.reword import Rewording
 from reasoner.reading.decode.routes import Route
 from reasoner.training.labels import label_wordings
 from reasoner.training.parsing import clear
-from reasoner.training.vocabulary import relation_words
+from reasoner.training.vocabulary import harmless_words, relation_words
 from reasoner.training.wordings import Asked, Wording
 
 
@@ -79,6 +79,21 @@ def test_generated_wordings_are_whole_and_their_words_tell_their_relations(gener
     assert (meant["born"], meant["publisher"], meant["wrote"], meant["author"]) == (0, 1, 2, 2)
     assert "books" not in meant
     assert "author" not in relation_words(generated, [("which author is from [topic]", Route((1,)))])
+
+
+def test_a_word_is_harmless_by_a_relation_s_name_or_by_exact_answers():
+    graph = Snapshot.of([], [Triple("Chad", "land_border", "Niger"), Triple("Chad", "language", "Arabic")])
+    border, language = Route((0,)), Route((2,))
+    shown = [
+        ("what touches [topic]", border, True),
+        ("what touches [topic] near niger", border, True),
+        ("what is the northern dialect of [topic]", language, True),
+        ("what is the oldest local jargon of [topic]", language, True),
+        ("the oldest local jargon in [topic]", language, True),
+        ("the dialect in [topic]", language, False),
+    ]
+    found = harmless_words(graph, [row[:2] for row in shown], np.array([row[2] for row in shown]))
+    assert found == {"land": [0], "border": [0], "touches": [0], "language": [1], "local": [1], "jargon": [1]}
 
 
 def test_no_wording_to_decline_speaks_of_a_relation_in_use(generator):
