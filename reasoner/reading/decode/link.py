@@ -231,8 +231,9 @@ class Linker:
         for mention in self.mentions(text, taken=taken, loose=any(word.capital for word in rest)):
             inside = [word for word in found if word.span.overlaps(mention.span)]
             clear = mention.marked or (mention.quality == EXACT and any(map(self.strange, inside)))
-            if clear and not mention.marked and len(inside) == 1 and text[1:] != text[1:].lower():
-                clear = self.goes_without_capitals(mention)
+            is_one_word = sum(word.folded not in FUNCTION_WORDS for word in inside) <= 1
+            if clear and not mention.marked and is_one_word and text[1:] != text[1:].lower():
+                clear = len(inside) == 1 and self.goes_without_capitals(mention)  # never "the producers"
             if clear and not any(mention.span.overlaps(span) for span in spans):
                 further.append(mention)
                 spans.append(mention.span)

@@ -16,6 +16,7 @@ NAMES = [
     "Big",
     "Don",
     "Players",
+    "The Producers",
     "東京",
     "Order 10248",
     "Help! (song)",
@@ -70,7 +71,7 @@ def test_a_plain_word_among_capitalised_names_is_no_second_entity(linker):
     def further(text):
         return [m.entities[0].id for m in linker.further(text, [bracketed(text)[0][0]])]
 
-    assert further("who are the players in [Big]") == []
+    assert further("who are the players in [Big]") == further("who are the producers of [Big]") == []
     assert (
         further("who directed [Big] and Players") == further("who directed [big] and players") == ["Players"]
     )
