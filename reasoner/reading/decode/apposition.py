@@ -5,7 +5,7 @@ from kgstore.snapshot import Snapshot, reverse_of
 from reasoner.graph.entity_types import EntityTypes
 from reasoner.reading.decode.link import EXACT, Mention
 from reasoner.reading.decode.operators import is_operator
-from reasoner.reading.decode.wording import folded_words
+from reasoner.reading.decode.wording import SMALL_WORDS, folded_words, part_of_speech
 
 # A step leads to a group where a thing has few such targets, and each of those has several times as many
 # members. Neighbours and friends are no groups, so "France, Spain" stays two entities.
@@ -28,6 +28,8 @@ class Appositions:
             return None
         if any(word.isdigit() or is_operator(word) for word in folded_words(text[slice(*other.span)])):
             return None  # it stays in the wording, where the reader's gate sees it
+        if other.span == second and text[first.end] == " " and _opens_with_a_noun(text[second.end :]):
+            return None  # it may narrow that noun: "Ann Lee French books"
         groups = {self._snapshot.index.get(entity.id) for entity in other.entities}
         members = tuple(entity for entity in topic.entities if not groups.isdisjoint(self._groups(entity)))
         if not members:
@@ -40,3 +42,7 @@ class Appositions:
             return []
         slots = (graph.targets[graph.span(number, step)] for step in self._to_groups)
         return [group for slot in slots if len(slot) <= FEW_GROUPS for group in slot.tolist()]
+
+
+def _opens_with_a_noun(text: str) -> bool:
+    return any(word not in SMALL_WORDS and part_of_speech(word) == "n" for word in folded_words(text)[:1])

@@ -116,9 +116,7 @@ def hear(text: str, entities: Sequence[Span], senses: Senses) -> Said:
             case Sense("request" | "light") if _is_idle(folded, heard, i):
                 continue
             case Sense("akin" | "request" | "light" | "lacking" | "unknown" as kind):
-                # In English, a word that no dictionary has is a name in lower case.
-                is_name = _is_name(text, found[i]) or (said.is_english and not lexicon.is_word(folded[i]))
-                said.is_narrowed |= is_name
+                said.is_narrowed |= _is_name(text, found[i], is_english=said.is_english)
                 narrows = kind == "lacking" or (said.is_english and _qualifies(folded, i, after))
                 if narrows or kind != "akin":
                     said.unknown.append(Unknown(sense.beside, narrows, _is_plain_verb(folded[i])))
@@ -137,7 +135,10 @@ def hear(text: str, entities: Sequence[Span], senses: Senses) -> Said:
     return said
 
 
-def _is_name(text: str, word: Word) -> bool:
+def _is_name(text: str, word: Word, *, is_english: bool) -> bool:
+    """Where the asker uses no capitals, it is a word that no dictionary has."""
+    if is_english and text[1:].islower():
+        return not lexicon.is_word(word.folded)
     return word.capital and not text[: word.span.start].rstrip().endswith((".", "?", "!", ":"))
 
 

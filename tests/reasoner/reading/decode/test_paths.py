@@ -76,7 +76,7 @@ def test_words_that_narrow_nothing_pass(question, labelled):
         "which books does [Ann] avoid",
         "which books did [Ann] write in May",
         "which books did [Ann] write in short form",
-        "which books are [Ann]'s zorbly",  # a name in lower case
+        "which books are [ann]'s zorbly",  # a name, from someone who uses no capitals
     ],
 )
 def test_a_word_that_narrows_the_question_is_not_read_past(question, labelled):
@@ -199,6 +199,11 @@ def test_a_word_that_wordnet_ties_to_a_labelled_relation_stands_for_it():
     assert not passes("who is the source author of [Emma]", labelled=True)
 
 
+def test_a_word_that_no_dictionary_has_is_no_name_where_names_have_capitals():
+    assert passes("who zorbled [Emma]", labelled=True)
+    assert not passes("who zorbled [emma]", labelled=True)
+
+
 def test_a_word_is_harmless_only_beside_the_relation_that_showed_it():
     def paths(question):
         return [passes(question, route, labelled=True, harmless={"legal": [0]}) for route in (AUTHOR, EDITOR)]
@@ -247,4 +252,5 @@ def test_a_name_beside_the_topic_says_which_one_is_meant():
         return query and [walk.start for walk in query.walks]
 
     assert [starts(names) for names in ("Paris, Texas", "paris france", "Paris")] == [["t1"], ["t0"], None]
-    assert ["t2"] not in [starts(names) for names in ("Lyon, Texas", "Lyon, Nice", "Lyon and France")]
+    others = ("Lyon, Texas", "Lyon, Nice", "Lyon and France", "Lyon France books")
+    assert ["t2"] not in map(starts, others)
