@@ -6,10 +6,10 @@ from typing import Any
 
 from benchmarks.reading.suites import Suite
 from kgstore.schema import Schema
-from reasoner.reading.atlas import Attribute
 from reasoner.reading.composer import Composer
 from reasoner.reading.composing.candidates import Candidate
 from reasoner.reading.config import Vocabulary
+from reasoner.reading.sorts import Attribute
 
 ADJECTIVES = """loyal overdue premium major suspicious inactive local foreign seasonal certified risky dormant
     legacy strategic unhappy verified urgent retired famous struggling""".split()  # noqa: SIM905

@@ -7,7 +7,8 @@ from reasoner.reading.english.tables import NEGATIONS
 from reasoner.reading.question import Question
 from reasoner.reading.tagging.conditions import comparers
 from reasoner.reading.tagging.lattice import Lattice
-from reasoner.reading.tagging.operators import operator_tags, superlative
+from reasoner.reading.tagging.operators import operator_tags
+from reasoner.reading.tagging.ranks import superlative
 
 KINDS = {
     "counts": "a count",

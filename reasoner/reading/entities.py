@@ -7,8 +7,9 @@ from kgstore.graph import Entity
 from kgstore.query.table import Table
 from kgstore.query.tree import Aggregate, Follow, Function, Node, Query, Variable
 from kgstore.values import Values, fold
-from reasoner.reading.atlas import Atlas, Sort
+from reasoner.reading.atlas import Atlas
 from reasoner.reading.question import Question
+from reasoner.reading.sorts import Sort
 from reasoner.reading.tagging.names import Value, closest
 from reasoner.reading.tagging.tags import Filter, Named
 

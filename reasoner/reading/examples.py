@@ -8,10 +8,11 @@ from kgstore.query.table import Table
 from kgstore.query.tree import Follow, Node, Query
 from kgstore.schema import Schema
 from kgstore.values import Values
-from reasoner.reading.atlas import Atlas, Link, Sort
+from reasoner.reading.atlas import Atlas
 from reasoner.reading.composer import Composer
 from reasoner.reading.config import Vocabulary
 from reasoner.reading.english import lexicon
+from reasoner.reading.sorts import Link, Sort
 
 TRIES = 3  # for each kind of question
 

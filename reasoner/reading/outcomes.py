@@ -4,8 +4,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from reasoner.reading import gate
-from reasoner.reading.atlas import Link as AtlasLink
-from reasoner.reading.atlas import Sort
 from reasoner.reading.composing.building import build
 from reasoner.reading.composing.candidates import Candidate
 from reasoner.reading.composing.sketch import Sketch, changed
@@ -13,8 +11,10 @@ from reasoner.reading.english import lexicon
 from reasoner.reading.english.tables import IDLE, LIGHT_VERBS
 from reasoner.reading.question import Question
 from reasoner.reading.reading import Reading
+from reasoner.reading.sorts import Link as AtlasLink
+from reasoner.reading.sorts import Sort
 from reasoner.reading.tagging.lattice import Lattice
-from reasoner.reading.tagging.operators import OPERATOR_WORDS
+from reasoner.reading.tagging.operator_words import OPERATOR_WORDS
 from reasoner.reading.tagging.tags import Named
 from reasoner.results import Link
 

@@ -3,8 +3,6 @@
 from collections import Counter
 from typing import NamedTuple
 
-from reasoner.reading.atlas import Path
-from reasoner.reading.composing.accounting import skip_features
 from reasoner.reading.composing.placing import Gap, Place, Placer
 from reasoner.reading.composing.sketch import (
     Join,
@@ -16,9 +14,11 @@ from reasoner.reading.composing.sketch import (
     is_denied,
     negated_branch,
 )
+from reasoner.reading.composing.skips import skip_features
 from reasoner.reading.grammar import attributes, narrowing, nouns, operators, verbs
 from reasoner.reading.grammar.use import INSIDE, Use, is_denied_inside
 from reasoner.reading.ranking import Weights
+from reasoner.reading.sorts import Path
 from reasoner.reading.tagging.lattice import Lattice
 from reasoner.reading.tagging.tags import Features, Tag
 

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from reasoner.reading.atlas import Step
 from reasoner.reading.composing.expressions import UnbuildableError
 from reasoner.reading.composing.sketch import (
     Sketch,
     Vars,
     ancestors,
 )
+from reasoner.reading.sorts import Step
 
 
 def pivot(sketch: Sketch) -> int | None:

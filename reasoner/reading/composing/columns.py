@@ -1,8 +1,8 @@
 """The columns of a reading's table: those that were asked for, and a few that help to read them."""
 
-from reasoner.reading.atlas import Attribute
 from reasoner.reading.composing.branches import is_of_any_sort
 from reasoner.reading.composing.sketch import OPEN, Column, Sketch
+from reasoner.reading.sorts import Attribute
 
 SPARE = 2  # columns that were not asked for
 OF_AN_EDGE = 3  # properties that stand for it

@@ -17,7 +17,7 @@ from kgstore.query.tree import (
     Query,
     Variable,
 )
-from reasoner.reading.atlas import Attribute, Sort
+from reasoner.reading.sorts import Attribute, Sort
 from reasoner.reading.tagging.tags import Filter, Period
 
 

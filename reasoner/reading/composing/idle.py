@@ -19,7 +19,8 @@ from reasoner.reading.english.tables import (
     WHOLES,
 )
 from reasoner.reading.question import SENTENCE_ENDS, Question
-from reasoner.reading.tagging.operators import AGGREGATES, is_universal
+from reasoner.reading.tagging.operator_words import AGGREGATES
+from reasoner.reading.tagging.operators import is_universal
 
 HARMLESS = frozenset({"total", "overall", "combined", "number", "much"})  # "the total number of"
 BEFORE_MODIFIER = (DETERMINERS | PREPOSITIONS | REQUESTS) - {"that", "to"} | {

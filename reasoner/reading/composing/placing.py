@@ -4,7 +4,6 @@ from functools import cached_property
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
-from reasoner.reading.atlas import Path, Sort, Step, turns_back
 from reasoner.reading.composing.sketch import Sketch, ancestors, link_to
 from reasoner.reading.english import lexicon
 from reasoner.reading.english.tables import (
@@ -19,6 +18,7 @@ from reasoner.reading.english.tables import (
 )
 from reasoner.reading.question import SENTENCE_ENDS
 from reasoner.reading.ranking import Weights
+from reasoner.reading.sorts import Path, Sort, Step, turns_back
 from reasoner.reading.tagging.lattice import Lattice
 from reasoner.reading.tagging.tags import Features
 

@@ -18,7 +18,6 @@ from kgstore.query.tree import (
     Query,
     Variable,
 )
-from reasoner.reading.atlas import Sort, Step
 from reasoner.reading.composing.branches import holder, is_of_any_sort, pivot
 from reasoner.reading.composing.expressions import (
     UnbuildableError,
@@ -38,6 +37,7 @@ from reasoner.reading.composing.sketch import (
     ancestors,
     link_to,
 )
+from reasoner.reading.sorts import Sort, Step
 from reasoner.reading.tagging.tags import Rival
 
 CHAIN = 10  # edges, at most, for "directly or indirectly"

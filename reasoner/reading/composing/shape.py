@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator
 
-from reasoner.reading.atlas import Step
 from reasoner.reading.composing.expectations import is_focus_unmet, number_features, wh_unmet
 from reasoner.reading.composing.sketch import (
     OPEN,
@@ -18,6 +17,7 @@ from reasoner.reading.composing.sketch import (
 )
 from reasoner.reading.english import lexicon
 from reasoner.reading.english.tables import BE, FORMER, MEANS
+from reasoner.reading.sorts import Step
 from reasoner.reading.tagging.lattice import Lattice
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import takewhile
 from typing import Any, Literal, NamedTuple, TypeAlias
 
-from reasoner.reading.atlas import Attribute, Link, Path, Sort, Step
+from reasoner.reading.sorts import Attribute, Link, Path, Sort, Step
 from reasoner.reading.tagging.tags import Features, Filter, Period, Tag, Versus
 
 OPEN = -1

@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from reasoner.reading.english.lexicon import graded
-from reasoner.reading.tagging.operators import OPERATOR_WORDS
+from reasoner.reading.tagging.operator_words import OPERATOR_WORDS
 
 
 @lru_cache(maxsize=50_000)

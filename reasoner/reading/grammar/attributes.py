@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from reasoner.reading.atlas import Attribute
 from reasoner.reading.composing.sketch import (
     OPEN,
     Column,
@@ -19,7 +18,8 @@ from reasoner.reading.english import lexicon
 from reasoner.reading.english.lexicon import verbness
 from reasoner.reading.english.tables import BE, DO, GENERIC, HAVE, SCALES
 from reasoner.reading.grammar.use import LISTED, Readings, Use, with_output, with_rank
-from reasoner.reading.tagging.operators import DISTINCT
+from reasoner.reading.sorts import Attribute
+from reasoner.reading.tagging.operator_words import DISTINCT
 from reasoner.reading.tagging.tags import Features, Filter
 
 SUMMED = frozenset({"amount", "cost", "spend", "value", "revenue", "total"})  # "what did we spend on"

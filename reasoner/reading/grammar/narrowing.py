@@ -1,6 +1,5 @@
 """Rules for names, conditions, comparisons with other things, and superlatives."""
 
-from reasoner.reading.atlas import Attribute
 from reasoner.reading.composing.sketch import (
     Column,
     Condition,
@@ -25,6 +24,7 @@ from reasoner.reading.grammar.use import (
     is_denied_inside,
     with_rank,
 )
+from reasoner.reading.sorts import Attribute
 from reasoner.reading.tagging.tags import Features, Filter, Period, Rival
 
 OPENING = frozenset({"than", "as", "before", "after", "since", "until", "above", "below", "every", "each"})

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from reasoner.reading.atlas import reverse
 from reasoner.reading.composing.sketch import (
     OPEN,
     Column,
@@ -28,6 +27,7 @@ from reasoner.reading.grammar.use import (
     with_output,
     with_rank,
 )
+from reasoner.reading.sorts import reverse
 from reasoner.reading.tagging.tags import Features
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from typing import NamedTuple, TypeAlias
 
-from reasoner.reading.atlas import Attribute, Path
 from reasoner.reading.composing.placing import Gap, Placer
 from reasoner.reading.composing.sketch import (
     Column,
@@ -18,6 +17,7 @@ from reasoner.reading.composing.sketch import (
 from reasoner.reading.english.lexicon import lemmas
 from reasoner.reading.english.tables import MEANS, POSSESSIVES, RELATIVES
 from reasoner.reading.ranking import GATE
+from reasoner.reading.sorts import Attribute, Path
 from reasoner.reading.tagging.lattice import Lattice
 from reasoner.reading.tagging.tags import Features, Tag
 

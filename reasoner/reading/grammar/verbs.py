@@ -1,10 +1,10 @@
 """Rules for words that name a relation."""
 
-from reasoner.reading.atlas import reverse
 from reasoner.reading.composing.sketch import Also, Column, ancestors, changed, grown, negated_branch, owner
 from reasoner.reading.english.lexicon import is_plural
 from reasoner.reading.english.tables import PREPOSITIONS
 from reasoner.reading.grammar.use import Readings, Use, say_steps, with_rank
+from reasoner.reading.sorts import reverse
 from reasoner.reading.tagging.tags import Features
 
 DEGREES = ("most", "least", "frequently", "commonly", "often")

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from reasoner.reading.english import lexicon
 from reasoner.reading.english.tables import BE, DO, FOCUSING, HAVE, NEGATIONS, NUMBERS, OCCASIONS, RELATIVES
 from reasoner.reading.question import Question
-from reasoner.reading.tagging.operators import OPERATOR_WORDS
+from reasoner.reading.tagging.operator_words import OPERATOR_WORDS
 
 ASKING = RELATIVES - {"that"} | BE | DO | HAVE | {"how"}
 SPEAKERS = frozenset({"i", "we", "there", "got", "someone", "somebody"})

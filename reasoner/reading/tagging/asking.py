@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from reasoner.reading.atlas import Attribute, Sort
 from reasoner.reading.english import lexicon
 from reasoner.reading.english.likeness import SURE, cosine
 from reasoner.reading.english.tables import (
@@ -12,8 +11,10 @@ from reasoner.reading.english.tables import (
     SCALES,
 )
 from reasoner.reading.question import SENTENCE_ENDS
+from reasoner.reading.sorts import Attribute, Sort
 from reasoner.reading.tagging.hearing import BEFORE_REQUEST, Hearing
-from reasoner.reading.tagging.operators import OPERATOR_WORDS, is_choice
+from reasoner.reading.tagging.operator_words import OPERATOR_WORDS
+from reasoner.reading.tagging.ranks import is_choice
 from reasoner.reading.tagging.tags import Noun, Tag
 
 Found = Iterator[Tag]

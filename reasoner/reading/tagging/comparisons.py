@@ -3,17 +3,18 @@
 from collections.abc import Iterator
 from itertools import count
 
-from reasoner.reading.atlas import Attribute, Sort
 from reasoner.reading.english.lexicon import graded
 from reasoner.reading.english.likeness import SURE
 from reasoner.reading.english.tables import BE, GENERIC, POSSESSIVES, SCALES
 from reasoner.reading.question import Question
+from reasoner.reading.sorts import Attribute, Sort
 from reasoner.reading.tagging.conditions import TEMPORAL, TIMES, comparers
 from reasoner.reading.tagging.fitting import direction, fit_condition, time_features, turned_op
 from reasoner.reading.tagging.formulas import OWN, days_between
 from reasoner.reading.tagging.literals import DAYS_IN
-from reasoner.reading.tagging.operators import AGGREGATES, superlative
+from reasoner.reading.tagging.operator_words import AGGREGATES
 from reasoner.reading.tagging.phrases import Found, Phrases, filter_tag
+from reasoner.reading.tagging.ranks import superlative
 from reasoner.reading.tagging.tags import Extreme, Features, Filter, Operator, Rival, Tag, Versus
 
 MIN_FIT = 0.4

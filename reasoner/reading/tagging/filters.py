@@ -1,8 +1,8 @@
 """Conditions and values, joined to the attributes that they may be on."""
 
-from reasoner.reading.atlas import YEARS
 from reasoner.reading.english.lexicon import base, is_plural, singular, verbness
 from reasoner.reading.english.tables import BE, GENERIC, HAVE, LINKING, NUMBERS, WEEKDAYS
+from reasoner.reading.sorts import YEARS
 from reasoner.reading.tagging import literals
 from reasoner.reading.tagging.comparisons import (
     MIN_FIT,
@@ -18,8 +18,8 @@ from reasoner.reading.tagging.fitting import TEXT_OPS, direction, fit_condition,
 from reasoner.reading.tagging.flags import flag, lacking, opposite_flag
 from reasoner.reading.tagging.limits import past_a_limit
 from reasoner.reading.tagging.names import Value
-from reasoner.reading.tagging.operators import is_limit, superlative
 from reasoner.reading.tagging.phrases import Found, Phrases, filter_tag
+from reasoner.reading.tagging.ranks import is_limit, superlative
 from reasoner.reading.tagging.tags import Extreme, Filter, Noun, Operator, Period, Tag
 
 

@@ -1,6 +1,5 @@
 """Whether a condition can be on an attribute, and how well it suits it."""
 
-from reasoner.reading.atlas import Attribute
 from reasoner.reading.english.lexicon import singular
 from reasoner.reading.english.tables import (
     CLOSING,
@@ -11,6 +10,7 @@ from reasoner.reading.english.tables import (
     UNIT_SIZES,
     UNITS,
 )
+from reasoner.reading.sorts import Attribute
 from reasoner.reading.tagging import literals
 from reasoner.reading.tagging.conditions import AMOUNT, BARE, FLIPPED, LETTERS, Said
 from reasoner.reading.tagging.tags import Features, Filter, Period

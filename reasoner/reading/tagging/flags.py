@@ -1,9 +1,9 @@
 """Conditions that a word or two say alone: "deprecated", "inactive", "unassigned", "out of stock"."""
 
-from reasoner.reading.atlas import Attribute
 from reasoner.reading.english.lexicon import is_plural, singular
 from reasoner.reading.english.likeness import SURE, are_opposites
 from reasoner.reading.english.tables import LINKING, PREPOSITIONS
+from reasoner.reading.sorts import Attribute
 from reasoner.reading.tagging.phrases import Found, Phrases, filter_tag
 from reasoner.reading.tagging.tags import Filter, Noun, Tag
 

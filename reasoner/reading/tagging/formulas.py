@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from reasoner.reading.atlas import Attribute
 from reasoner.reading.english.tables import POSSESSIVES
 from reasoner.reading.question import Question
-from reasoner.reading.tagging.operators import PERIODS
+from reasoner.reading.sorts import Attribute
+from reasoner.reading.tagging.operator_words import PERIODS
 from reasoner.reading.tagging.tags import Tag
 
 SIGNS = {

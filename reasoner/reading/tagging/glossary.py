@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from typing import NamedTuple, TypeAlias
 
-from reasoner.reading.atlas import NAME_PARTS, Attribute, Link, Sort, content, repeats
 from reasoner.reading.english import lexicon
 from reasoner.reading.english.tables import (
     FUNCTION_WORDS,
     STORED_UNITS,
     TECHNICAL,
 )
+from reasoner.reading.sorts import NAME_PARTS, Attribute, Link, Sort, content, repeats
 
 PERIOD_ENDS = {"from": "start", "to": "end"}
 Target: TypeAlias = Sort | Link | tuple[Attribute, ...] | str

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-from reasoner.reading.atlas import Link, Sort, content
 from reasoner.reading.english import lexicon
 from reasoner.reading.english.likeness import SURE
 from reasoner.reading.english.tables import (
@@ -21,10 +20,11 @@ from reasoner.reading.english.tables import (
     VALUE_WORDS,
 )
 from reasoner.reading.question import SENTENCE_ENDS, SYMBOLS, Question
+from reasoner.reading.sorts import Link, Sort, content
 from reasoner.reading.tagging.asides import aside
 from reasoner.reading.tagging.literals import number
 from reasoner.reading.tagging.names import Names, Value
-from reasoner.reading.tagging.operators import OPERATOR_WORDS
+from reasoner.reading.tagging.operator_words import OPERATOR_WORDS
 from reasoner.reading.tagging.terms import Mention, Terms
 
 MENTIONS_KEPT = 28  # at one position

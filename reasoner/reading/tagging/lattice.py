@@ -3,18 +3,19 @@
 from collections.abc import Iterator
 from datetime import date
 
-from reasoner.reading.atlas import YEARS, Attribute, Sort
 from reasoner.reading.english.lexicon import is_plural
 from reasoner.reading.english.likeness import SURE
 from reasoner.reading.english.tables import BE, DO, NUMBERS, PEOPLE
 from reasoner.reading.question import Question
+from reasoner.reading.sorts import YEARS, Attribute, Sort
 from reasoner.reading.tagging.asking import asked_attributes, vague_nouns
 from reasoner.reading.tagging.filters import filter_tags
 from reasoner.reading.tagging.formulas import formulas
 from reasoner.reading.tagging.hearing import Hearing
 from reasoner.reading.tagging.literals import number
 from reasoner.reading.tagging.names import Names, Value
-from reasoner.reading.tagging.operators import DISTINCT, operator_tags
+from reasoner.reading.tagging.operator_words import DISTINCT
+from reasoner.reading.tagging.operators import operator_tags
 from reasoner.reading.tagging.phrases import Phrases
 from reasoner.reading.tagging.schema_tags import schema_tags
 from reasoner.reading.tagging.tags import Features, Tag

@@ -1,8 +1,8 @@
 """A limit that is named without what it limits: "over budget", "below its reorder level"."""
 
-from reasoner.reading.atlas import Attribute
 from reasoner.reading.english import lexicon
 from reasoner.reading.english.tables import LIMITS, POSSESSIVES
+from reasoner.reading.sorts import Attribute
 from reasoner.reading.tagging.conditions import comparers
 from reasoner.reading.tagging.phrases import Found, Phrases, filter_tag
 from reasoner.reading.tagging.tags import Filter

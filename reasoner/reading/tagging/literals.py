@@ -3,10 +3,10 @@
 import re
 from datetime import date, datetime, timedelta
 
-from reasoner.reading.atlas import YEARS
 from reasoner.reading.english.lexicon import singular
 from reasoner.reading.english.tables import MONTHS, MULTIPLIERS, NUMBERS
 from reasoner.reading.question import Question
+from reasoner.reading.sorts import YEARS
 from reasoner.reading.tagging.tags import Period
 
 CURRENCIES = ("$", "€", "£")

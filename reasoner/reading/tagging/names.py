@@ -10,7 +10,7 @@ from rapidfuzz.distance import OSA
 
 from kgstore.graph import Entity
 from kgstore.values import Match, Values
-from reasoner.reading.atlas import Atlas, Attribute, Sort
+from reasoner.reading.atlas import Atlas
 from reasoner.reading.english import lexicon
 from reasoner.reading.english.aliases import stored_as
 from reasoner.reading.english.likeness import cosine
@@ -24,8 +24,9 @@ from reasoner.reading.english.tables import (
     VALUE_WORDS,
 )
 from reasoner.reading.question import Question
+from reasoner.reading.sorts import Attribute, Sort
 from reasoner.reading.spelling import is_other_name, marks, plain_words
-from reasoner.reading.tagging.operators import OPERATOR_WORDS
+from reasoner.reading.tagging.operator_words import OPERATOR_WORDS
 from reasoner.reading.tagging.tags import Features, Filter, Named
 
 MAX_WORDS = 12  # of a value that is not in quotation marks

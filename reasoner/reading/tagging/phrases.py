@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from datetime import date
 
-from reasoner.reading.atlas import Sort
 from reasoner.reading.question import Question
+from reasoner.reading.sorts import Sort
 from reasoner.reading.tagging.conditions import conditions
 from reasoner.reading.tagging.names import Value
 from reasoner.reading.tagging.tags import Features, Filter, Kind, Tag

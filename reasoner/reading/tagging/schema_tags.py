@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from reasoner.reading.atlas import Attribute, Link, Sort
 from reasoner.reading.english import lexicon
 from reasoner.reading.english.tables import (
     AGENTS,
@@ -19,6 +18,7 @@ from reasoner.reading.english.tables import (
     SHARE_HEADS,
     TEXT_HEADS,
 )
+from reasoner.reading.sorts import Attribute, Link, Sort
 from reasoner.reading.tagging.hearing import Hearing
 from reasoner.reading.tagging.tags import Features, Filter, Noun, Tag
 from reasoner.reading.tagging.terms import Mention

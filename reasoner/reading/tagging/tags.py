@@ -3,7 +3,7 @@
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from kgstore.graph import Entity
-from reasoner.reading.atlas import Attribute, Path, Sort
+from reasoner.reading.sorts import Attribute, Path, Sort
 
 Features: TypeAlias = tuple[tuple[str, float], ...]
 """The evidence for or against a choice. The ranker has a weight for each name."""

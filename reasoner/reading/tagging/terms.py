@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from reasoner.reading.atlas import NAME_PARTS, YEARS, Atlas, Attribute, Link, Sort, content
+from reasoner.reading.atlas import Atlas
 from reasoner.reading.english import lexicon
 from reasoner.reading.english.aliases import Part, usage
 from reasoner.reading.english.likeness import SURE, UNLIKE, Likeness, are_opposites, likeness
@@ -20,8 +20,9 @@ from reasoner.reading.english.tables import (
     TECHNICAL,
 )
 from reasoner.reading.question import Question
+from reasoner.reading.sorts import NAME_PARTS, YEARS, Attribute, Link, Sort, content
 from reasoner.reading.tagging.glossary import PERIOD_ENDS, Target, Term, link_terms, sort_terms
-from reasoner.reading.tagging.operators import AGGREGATES
+from reasoner.reading.tagging.operator_words import AGGREGATES
 from reasoner.reading.tagging.tags import Features
 
 FLOOR = 0.42  # a weaker likeness is not worth a tag
