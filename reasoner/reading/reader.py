@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from kgstore.errors import InputError
 from kgstore.files.questions import Question
-from kgstore.graph import VALUE_PREFIX, Graph
+from kgstore.graph import VALUE_PREFIX, Graph, Step
 from kgstore.query.check import check
+from kgstore.query.tree import Query
 from kgstore.schema import Schema
 from kgstore.values import Values
 from reasoner.reading.composer import Composer
@@ -14,7 +15,7 @@ from reasoner.reading.corrections import Corrections
 from reasoner.reading.decode.wording import OTHER, TOPIC, is_english
 from reasoner.reading.reading import Reading
 from reasoner.results import Link
-from reasoner.search.paths import as_query
+from reasoner.search.paths import as_paths, as_query
 
 if TYPE_CHECKING:
     from kgstore.snapshot import Snapshot
@@ -66,7 +67,22 @@ class Reader:
         composed = {q: self._composed(q) for q in questions if not (q in proposed and proposed[q].overrules)}
         declined = {q: linked[q] for q, reading in composed.items() if q not in first and not reading.query}
         proposed |= self._proposed(declined, decoder, hidden)
-        return composed | {q: p.reading for q, p in proposed.items() if p.overrules or not composed[q].query}
+        return composed | {
+            q: p.reading
+            for q, p in proposed.items()
+            if p.overrules or self._gives_way(composed[q], p.reading)
+        }
+
+    def _gives_way(self, composed: Reading, proposed: Reading) -> bool:
+        """However unsure, the composer knows better than an untaught decoder which way round a step goes."""
+        if composed.query:
+            return False
+        own, other = self._steps(composed.best), self._steps(proposed.query)
+        return own == other or [step.relation for step in own] != [step.relation for step in other]
+
+    def _steps(self, query: Query | None) -> list[Step]:
+        paths = as_paths(query, self.schema) if query else None
+        return [step for walk in paths.walks for step in walk.path] if paths else []
 
     def _proposed(
         self, linked: Mapping[Question, "Linked"], decoder: "Decoder", hidden: Collection[str]

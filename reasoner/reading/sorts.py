@@ -208,7 +208,8 @@ class Sort:
             return 1.0
         if any(PERSONAL & {*attribute.words} for attribute in self.attributes.values()):
             return 0.9
-        return 0.6 if {"person", "group"} & {*kinds} or self.is_induced else 0.0
+        is_unnamed = self.is_induced or TECHNICAL.issuperset(self.words)  # an `Entity` may be anything
+        return 0.6 if {"person", "group"} & {*kinds} or is_unnamed else 0.0
 
 
 @dataclass(eq=False)

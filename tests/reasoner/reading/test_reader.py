@@ -3,6 +3,7 @@
 from kgstore.files.questions import Question
 from reasoner.asking import Asker
 from reasoner.graph.entity_types import EntityTypes
+from reasoner.reading import gate
 from reasoner.reading.corrections import Corrections
 from reasoner.reading.decode.language import Language, Revisits
 from reasoner.reading.decode.paths import Decoder
@@ -35,6 +36,13 @@ def test_on_bare_triples_only_labelled_questions_let_the_decoder_turn_a_relation
     reasoner.load(CHAIN)
     assert paths_read(reasoner, ["who supplies Brindle"]) == [BACKWARDS]
     assert paths_read(reasoner, ["who supplies Brindle"], labelled=True) == [FORWARDS]
+
+
+def test_an_unsure_composer_still_keeps_the_decoder_from_turning_a_relation(reasoner, monkeypatch):
+    never_sure = gate.fitted()._replace(threshold=1.0)
+    monkeypatch.setattr(gate, "fitted", lambda: never_sure)
+    reasoner.load(CHAIN)
+    assert paths_read(reasoner, ["who supplies Brindle", "who does Brindle supply"]) == [None, FORWARDS]
 
 
 def test_on_a_graph_with_labels_only_a_settled_wording_goes_before_the_composer(reasoner, database):
