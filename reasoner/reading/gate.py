@@ -58,9 +58,8 @@ class Outcome(NamedTuple):
 
 def _oddities(query: Query, table: Table) -> Iterator[str]:
     columns = list(zip(*table.rows, strict=True))
-    if query.limit and query.order_by and len(table.rows) > query.limit:
-        ties = "many ties" if len(table.rows) > query.limit + 2 else "ties"
-        yield f"{ties} for first" if query.limit == 1 else f"{ties} for last"
+    if query.limit == 1 and query.order_by and len(table.rows) > 1:  # a longer list often ends in a tie
+        yield "many ties" if len(table.rows) > 3 else "ties"
     if query.limit and len(table.rows) < query.limit:
         yield "too few"
     for expression, cells in zip(query.select, columns, strict=False):

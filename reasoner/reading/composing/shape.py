@@ -149,7 +149,8 @@ def shape_features(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Itera
     if moves[0].tag.kind == "wh" and any(
         var.step_said and not var.said and not var.conditions and i not in held for i, var in enumerate(vars_)
     ):
-        yield "wh_beside_open_verb", not any(v.step_said for v in vars_ if v.parent == 0)
+        is_subject = lattice.question[0] != "where" and any(v.step_said for v in vars_ if v.parent == 0)
+        yield "wh_beside_open_verb", not is_subject
     yield "focus_unmet", is_focus_unmet(lattice, sketch, moves)
     if unmet := wh_unmet(lattice, sketch, moves):
         yield f"wh_unmet:{lattice.question[0][:4]}", unmet
