@@ -81,6 +81,9 @@ class Edges(Condition):
     def mean(self, of: str | Value) -> Value:
         return self._aggregate("avg", of)
 
+    def median(self, of: str | Value) -> Value:
+        return self._aggregate("median", of)
+
     def min(self, of: str | Value) -> Value:
         return self._aggregate("min", of)
 
@@ -130,7 +133,8 @@ class Value:
     __mod__, __rmod__ = _computes("%")
     year, month, day, weekday = map(_applies, ("year", "month", "day", "weekday"))
     length, __abs__ = map(_applies, ("length", "abs"))
-    count, sum, mean, min, max, collect = map(_measures, ("count", "sum", "avg", "min", "max", "list"))
+    count, sum, mean, median = map(_measures, ("count", "sum", "avg", "median"))
+    min, max, collect = map(_measures, ("min", "max", "list"))
 
     def isin(self, values: Iterable[Any] | Rows) -> Condition:
         if isinstance(values, str | Rows):

@@ -74,7 +74,7 @@ class Aggregate:
     list is empty, and the rest are missing. With `over`, `THIS` in `of` is the node that `over` leads to.
     """
 
-    aggregate: Literal["count", "sum", "avg", "min", "max", "list"]
+    aggregate: Literal["count", "sum", "avg", "median", "min", "max", "list"]
     of: Expression = Variable()
     over: Follow | None = None
     distinct: bool = False  # equal values count once

@@ -33,7 +33,7 @@ _FUNCTIONS: dict[str, tuple[Kind, Type]] = {  # the kind that each takes, and th
 _AGGREGATED = {
     "count": ("node", "edge", "text", "number", "date", "boolean"),
     "list": ("node", "text", "number", "date", "boolean"),
-    **dict.fromkeys(("sum", "avg"), ("number",)),
+    **dict.fromkeys(("sum", "avg", "median"), ("number",)),
     **dict.fromkeys(("min", "max"), ("text", "number", "date")),
 }
 
@@ -70,7 +70,7 @@ class Typed:
                     raise QueryError(
                         f"There is no `{name}` of {self.told(of)}. Give `of` another expression."
                     )
-                if name in ("count", "sum", "avg"):
+                if name in ("count", "sum", "avg", "median"):
                     return NUMBER
                 return replace(given, is_list=name == "list")
             case Query(select=select, exists=exists):

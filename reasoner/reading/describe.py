@@ -208,5 +208,5 @@ class _Writer:
             values = f"{attribute} values".removeprefix("value ")
             return f"{head} of {different}{values}" if attribute else f"{different}{head}"
         least, most = _EXTREMES.get(self.typed.of(aggregate.of).kind, ("lowest", "highest"))
-        word = {"sum": "total", "avg": "average", "min": least, "max": most}[name]
+        word = {"sum": "total", "avg": "average", "median": "median", "min": least, "max": most}[name]
         return f"{word} of the different {attribute} values" if different else f"{word} {attribute}"

@@ -31,6 +31,7 @@ from reasoner.reading.english.tables import (
 
 YEARS = (1500, 2100)
 CALLED = ("code", "content", "description", "text")  # after the label's own word
+CODES = (("number",), ("code",), ("ref",), ("reference",))
 NAME_PARTS = (frozenset({"first", "given", "personal"}), frozenset({"last", "family"}))
 PERSONAL = frozenset({"gender", "sex", "birth", "born", "age", "surname", "first", "salary"})
 
@@ -42,6 +43,10 @@ def content(words: tuple[str, ...]) -> tuple[str, ...]:
 def _is_a_person(word: str) -> bool:
     """A number called `advisor` says which one, and one called `advisors` how many."""
     return not lexicon.is_plural(word) and lexicon.categories(word) == ["person"]
+
+
+def _is_someone(words: Sequence[str]) -> bool:
+    return bool(words) and (lexicon.categories(words[-1])[:1] == ["person"] or not PEOPLE.isdisjoint(words))
 
 
 def repeats(word: str, label: Sequence[str]) -> bool:
@@ -80,9 +85,17 @@ class Attribute:
         """It repeats a relation, as the foreign key of an imported table does."""
         stem = [lexicon.singular(w) for w in self.words if w not in (*IDENTIFIERS, "number", "code")]
         links = [step.link for step in self.sort.steps if step.to_one and step.forward and not self.sort.link]
-        names = [[lexicon.singular(w) for w in link.words if w != "code"] for link in links]
+        names = [[lexicon.singular(w) for w in content(link.words) if w != "code"] for link in links]
         is_code = self.field.type == "number" or len(stem) < len(self.words)
-        return is_code and stem in names and self is not self.sort.key
+        is_qualified = (
+            self.words[-1:] == ("id",)
+            and any(  # `referred_by_patient_id`
+                repeats(word, link.tail.short_name or link.tail.words[-1:])
+                for link in links
+                for word in stem[1:][-1:]
+            )
+        )
+        return ((is_code and stem in names) or is_qualified) and self is not self.sort.key
 
     @cached_property
     def is_unique(self) -> bool:
@@ -160,6 +173,8 @@ class Sort:
         ] + called
         ranked += [a for a in texts if len(a.words) == 2 and a.words[0] in own and a.words[1] in CALLED]
         ranked += [a for a in texts if a.is_unique and not a.is_id and len(texts) <= 2]
+        is_numbered = self.key is not None and self.key.field.type == "number"  # `contract_no` beside an id
+        ranked += [a for a in texts if is_numbered and a.is_unique and a.words[-1:] in CODES]
         return None if self.naming else next(iter(ranked), None)
 
     @cached_property
@@ -203,13 +218,19 @@ class Sort:
     @cached_property
     def humanity(self) -> float:
         """How well "who" asks for one of these."""
-        kinds = lexicon.categories(self.words[-1]) if self.words else []
-        if kinds[:1] == ["person"] or PEOPLE & {*self.words}:
+        words = self.short_name or [word for word in self.words if word not in TECHNICAL]
+        kinds = lexicon.categories(words[-1]) if words else []
+        if _is_someone(self.words) or _is_someone(words):
             return 1.0
         if any(PERSONAL & {*attribute.words} for attribute in self.attributes.values()):
             return 0.9
-        is_unnamed = self.is_induced or TECHNICAL.issuperset(self.words)  # an `Entity` may be anything
-        return 0.6 if {"person", "group"} & {*kinds} or is_unnamed else 0.0
+        if self.is_induced or not words:  # an `Entity` may be anything
+            return 0.6
+        is_named = self.naming or any("name" in attribute.words for attribute in self.attributes.values())
+        is_record = not is_named and any(
+            s.to_one and _is_someone(s.target.short_name or s.target.words) for s in self.steps
+        )
+        return 0.6 if {"person", "group"} & {*kinds} and not is_record else 0.0
 
 
 @dataclass(eq=False)

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
+from functools import lru_cache
 
 from kgstore.errors import InputError
 from reasoner.reading.atlas import Atlas
@@ -54,14 +55,19 @@ def value_synonyms(vocabulary: Vocabulary) -> dict[str, list[str]]:
     return texts
 
 
+@lru_cache(maxsize=10_000)
+def _singulars(text: str) -> tuple[str, ...]:
+    return tuple(map(lexicon.singular, Question(text).words))
+
+
 def with_definitions(text: str, definitions: Mapping[str, str]) -> str:
     """Each defined phrase replaced by its meaning, the longest first. A meaning may use shorter phrases."""
     for phrase in sorted(definitions, key=len, reverse=True):
-        if not all(word[:-2] in text.lower() for word in phrase.lower().split()):
+        wanted = _singulars(phrase)
+        if not (wanted and {*wanted} <= {*(words := _singulars(text))}):
             continue
-        question, wanted = Question(text), [lexicon.singular(word) for word in Question(phrase).words]
-        words = [lexicon.singular(word) for word in question.words]
-        for i in reversed(range(len(words))) if wanted else ():
+        question = Question(text)
+        for i in reversed(range(len(words))):
             span = range(i, i + len(wanted))
             is_name = i in question.quoted or (phrase in PARAPHRASES and any(map(question.is_marked, span)))
             if words[i : span.stop] == wanted and not is_name:

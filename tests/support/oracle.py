@@ -14,6 +14,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
 from functools import lru_cache
 from itertools import groupby, product
+from statistics import median
 
 from kgstore.graph import Entity
 from kgstore.neo4j.matching import PROVENANCE, id_of, name_of
@@ -338,6 +339,8 @@ class _Run:
                 return tuple(values)
             case "avg":
                 return sum(values) / len(values) if values else None
+            case "median":
+                return float(median(values)) if values else None
         return (min if aggregate.aggregate == "min" else max)(values, default=None)
 
 

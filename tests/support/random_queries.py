@@ -208,7 +208,7 @@ class _Maker:
 
     def aggregate(self, kind, scope, depth):
         names = {
-            "number": ["count", "count", "sum", "avg", "min", "max", "list"],
+            "number": ["count", "count", "sum", "avg", "median", "min", "max", "list"],
             "node": ["list"],
             "boolean": ["list"],
         }

@@ -117,4 +117,6 @@ def _call(aggregate: Aggregate, value: str, distinct: bool = False) -> str:
     taken = "DISTINCT " * (distinct or aggregate.distinct) + value
     if aggregate.aggregate == "avg":  # Cypher's `avg` rounds at each row, so that equal averages may not tie
         return f"(toFloat(sum({taken})) / nullIf(count({taken}), 0))"
+    if aggregate.aggregate == "median":
+        return f"toFloat(percentileCont({taken}, 0.5))"
     return f"{'collect' if aggregate.aggregate == 'list' else aggregate.aggregate}({taken})"

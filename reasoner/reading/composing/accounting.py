@@ -69,8 +69,17 @@ def _skipped_term(lattice: Lattice, sketch: Sketch, i: int, used: set[Target], s
         is_subject or not question.is_content(i + 1)
     )
     is_unread = skip.is_unread or (is_thing and (is_unused or is_passed_over))
+    is_unread = is_unread or _is_another_deed(lattice, i, used)
     is_unsaid = is_thing and not any(var.said and var.sort in named for var in sketch.vars)
     return Skip((*skip.features, ("skip_unused_term", is_unused), ("skip_only_noun", is_unsaid)), is_unread)
+
+
+def _is_another_deed(lattice: Lattice, i: int, used: set[Target]) -> bool:
+    """After a listener's name, "listened" is no echo of `Listener` where the graph has `LISTENED_TO`."""
+    word, subjects = lattice.question[i], [value.sort for value in lattice.values if value.end == i]
+    links = [step.link for sort in subjects for step in sort.steps if word in step.link.own_words]
+    is_echo = any(lattice.terms.echo(word, sort) > SURE for sort in subjects)
+    return is_echo and bool(links) and used.isdisjoint(links)
 
 
 def _echo(lattice: Lattice, i: int, target: Target) -> float:
@@ -152,7 +161,8 @@ def account(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> tuple[Featur
                 step.link for step in following.path if step.link.own_words and not _is_said(sketch, step)
             ]
             features += (("skip_light_over_named", bool(unsaid) and echo < SURE),)
-            is_other_verb = any(link.is_specific for link in unsaid) and echo < WEAK_ECHO
+            is_other_verb = any(link.is_specific for link in unsaid) or question[0] == "what"
+            is_other_verb = is_other_verb and echo < WEAK_ECHO
             is_other_verb = is_other_verb and picks_the_answer(lattice, sketch, i, used)
         is_noun = (
             "skip_verb" not in dict(skip.features)

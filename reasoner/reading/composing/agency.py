@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from reasoner.reading.composing.measures import Variants
-from reasoner.reading.composing.sketch import Move, Sketch, changed, link_to
+from reasoner.reading.composing.sketch import Move, Sketch, Vars, changed, link_to
 from reasoner.reading.english import lexicon
 from reasoner.reading.english.likeness import SURE
 from reasoner.reading.english.tables import GIVING, PREPOSITIONS, TAKING
@@ -38,7 +38,29 @@ def shared_objects(lattice: Lattice, sketch: Sketch) -> Variants:
                 and "or" in lattice.question.words[first.tag.end : second.tag.start]
             ):
                 sketch = sketch._replace(vars=changed(sketch.vars, bare, conditions=given.conditions))
-    yield sketch, ()
+    yield sketch._replace(vars=_shared_names(sketch)), ()
+
+
+def _shared_names(sketch: Sketch) -> Vars:
+    """In "a host or a producer of Atlas", both are of Atlas."""
+    vars_, nouns = sketch.vars, {move.var for move in sketch.moves() if move.tag.kind == "thing"}
+    for first, second in (pair for var in sketch.vars for pair in pairwise(var.conditions)):
+        if second.join != "or" or not (first.child and second.child) or first.negated or second.negated:
+            continue
+        ends = [_end_of(vars_, top) for top in (first.child, second.child)]
+        bare, given = sorted(ends, key=lambda end: len(vars_[end].conditions))
+        names = vars_[given].conditions
+        is_named = bool(names) and all(c.filter and c.filter.op == "named" for c in names)
+        is_open = not vars_[bare].conditions and bare not in nouns and vars_[bare].step_said
+        if is_named and is_open and vars_[bare].sort is vars_[given].sort:
+            vars_ = changed(vars_, bare, conditions=names)
+    return vars_
+
+
+def _end_of(vars_: Vars, top: int) -> int:
+    """Past an edge that has properties."""
+    below = [c.child for c in vars_[top].conditions if c.child]
+    return below[0] if vars_[top].sort.link and below else top
 
 
 def unshared_objects(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
@@ -71,7 +93,7 @@ def turned_transfers(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Pos
 def misdated_deeds(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
     """ "who last repaired it" and "the first to borrow it" go by the date of the deed, and no other."""
     question = lattice.question
-    for move in (m for m in moves if m.role == "extreme" and question[m.tag.start] in ("first", "last")):
+    for move in (m for m in moves if m.role == "extreme" and "extreme:ordinal" in dict(m.tag.features)):
         start, end, attribute = move.tag.start, move.tag.end, move.tag.meaning.attribute
         near = range(start) if question[end] in ("", ".", "?") else (start - 1, end, end + 1, end + 2)
         verbs = [question[i] for i in near if question.is_content(i) and lexicon.verbness(question[i]) > 0.5]
@@ -83,6 +105,15 @@ def misdated_deeds(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Posit
         is_other = any(lexicon.base(word, "v") for word in events)
         if is_other and is_of_a_step and not is_named and not attribute.sort.link:
             yield start
+
+
+def misdated_answers(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
+    """ "when did Ann finish it" asks for the date of that deed, where the graph has one, and for no other."""
+    edges = {var.sort for var in sketch.vars if var.sort.link and var.step_said}
+    dated = {sort for sort in edges if any(attribute.is_time for attribute in sort.attributes.values())}
+    said = dict(moves[0].tag.features)
+    if dated and "asked:when" in said and "asked_unheard" in said and moves[0].tag.sort not in dated:
+        yield moves[0].tag.start
 
 
 def undated_states(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-from reasoner.reading.composing.expressions import UnbuildableError
 from reasoner.reading.composing.sketch import (
     Sketch,
-    Vars,
     ancestors,
 )
 from reasoner.reading.sorts import Step
@@ -23,16 +21,6 @@ def pivot(sketch: Sketch) -> int | None:
             shown = {at for column in sketch.outputs for at in ancestors(vars_, column.var)}
             return next((at for at in reversed(many) if at not in shown), 0)
     return None
-
-
-def holder(vars_: Vars, compared: int) -> int:
-    """In "more than their manager", the variable that "their" stands for: the end of the role's path."""
-    below = [i for i in range(len(vars_)) if compared in ancestors(vars_, i)]
-    *line, end = (vars_[i] for i in below)
-    is_a_path = all(len(var.conditions) == 1 and not var.conditions[0].negated for var in line)
-    if not (line and is_a_path and end.step_said and end.sort is line[0].sort) or end.said or end.conditions:
-        raise UnbuildableError
-    return below[-1]
 
 
 def is_of_any_sort(sketch: Sketch, i: int) -> bool:

@@ -104,6 +104,8 @@ def wh_unmet(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> float:
         return 0
     if first == "where":
         return 1 if attribute and attribute.field.type != "text" else MAYBE
+    if attribute and attribute.is_reference:
+        return 1
     if attribute is None or attribute in sort.naming or attribute is sort.display or attribute.is_id:
         return 1 - sort.humanity
     return MAYBE if attribute.field.type == "text" and not attribute.flag else 1

@@ -74,7 +74,7 @@ def _overall(lattice: Lattice, sketch: Sketch) -> Variants:
     measures = [column for column in sketch.outputs if column.function]
     own = {Column(column.var) for column in measures}
     if len(own) == 1 and not sketch.ranks:
-        is_mean = all(column.function == "avg" for column in measures) and "per" in lattice.question.words
+        is_mean = all(c.function in ("avg", "median") for c in measures) and "per" in lattice.question.words
         groups = tuple(group for group in sketch.groups if not (is_mean and group in own))
         outputs = tuple(column for column in sketch.outputs if column not in own or column in groups)
         sketch = sketch._replace(groups=groups, outputs=outputs)

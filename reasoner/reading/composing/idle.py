@@ -54,7 +54,7 @@ def is_idle_word(question: Question, i: int) -> bool:
     if is_universal(question, i):
         return True
     if word == "only":  # "showing only the name"
-        return not REQUESTS.isdisjoint(lexicon.lemmas(before)) and after in DETERMINERS
+        return (before == "count" or not REQUESTS.isdisjoint(lexicon.lemmas(before))) and after in DETERMINERS
     if word in ("total", "overall", "combined") and question.is_content(i + 1):
         return after in ("number", "count", "amount") or "many" in question.words[:i]
     is_whole = word in WHOLES and before in ("the", "our") and not question.is_content(i + 1)

@@ -80,7 +80,9 @@ def says_a_step(question: Question, sketch: Sketch, i: int) -> bool:
 def picks_the_answer(lattice: Lattice, sketch: Sketch, i: int, used: Collection[Target]) -> bool:
     """In "who leads Atlas", nothing but the verb says which of Atlas's neighbours is meant."""
     question = lattice.question
-    is_alone = i == 1 and question[0] == "who" and question[2] not in PREPOSITIONS and sketch.vars[0].is_vague
+    is_what = question[0] == "what" and len({step.target for step in sketch.vars[-1].sort.steps}) > 1
+    is_who = question[0] == "who" and question[2] not in PREPOSITIONS
+    is_alone = i == 1 and (is_who or is_what) and sketch.vars[0].is_vague
     is_connecting = not CONNECTING.isdisjoint(lexicon.lemmas(question[i]))
     is_said = any(var.step_said or var.said == "noun" for var in sketch.vars[1:2])
     return (

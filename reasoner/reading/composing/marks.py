@@ -4,7 +4,7 @@ from reasoner.reading.composing.accounting import used_terms
 from reasoner.reading.composing.differences import sides
 from reasoner.reading.composing.measures import Variants
 from reasoner.reading.composing.populations import less_the_subject
-from reasoner.reading.composing.sameness import has_a_fellow, is_shared, without_the_named
+from reasoner.reading.composing.sameness import both_ways, has_a_fellow, is_shared, without_the_named
 from reasoner.reading.composing.shape import are_plain
 from reasoner.reading.composing.sketch import (
     Also,
@@ -64,6 +64,10 @@ def place_marks(lattice: Lattice, sketch: Sketch) -> Variants:
             if not (owned := _owned(sketch)):
                 return
             sketch = owned
+        elif value == "mutual":
+            if not (mutual := both_ways(sketch)):
+                return
+            sketch = mutual
         elif value == "each":
             features += (("each_ignored", not any(column.function for column in sketch.outputs)),)
         elif value == "current":

@@ -37,7 +37,16 @@ def _picks_from_a_few(question: Question, rank: Rank, move: Move) -> bool:
     is_partitive = any(
         question.says(i, phrase) for i in range(len(before)) for phrase in ("which of", "many of", "any of")
     )
+    is_partitive = is_partitive or _taken_up(question, move) is not None
     return rank.limit > 1 and (is_partitive or question[0] in ("of", "among", "amongst"))
+
+
+def _taken_up(question: Question, move: Move) -> int | None:
+    """Where "how many of them" or "which of these" goes on from a ranking."""
+    later = (i for i in range(move.tag.end, question.size) if question[i] in ("many", "which", "any"))
+    return next(
+        (i for i in later if question[i + 1] == "of" and question[i + 2] in ("them", "these", "those")), None
+    )
 
 
 def populations(lattice: Lattice, sketch: Sketch) -> Variants:
@@ -76,7 +85,7 @@ def _before_the_predicate(question: Question, sketch: Sketch, ranked: Move, furt
     if question[0] in ("of", "among", "amongst") and "," in question.words[ranked.tag.end :]:
         start: int | None = question.words.index(",", ranked.tag.end)
     else:
-        start = predicate_start(question, moves, ranked.tag.end)
+        start = _taken_up(question, ranked) or predicate_start(question, moves, ranked.tag.end)
     if start is None or any(move.tag.start < start for move in further):
         return ()
     return [move.vars for move in moves if move.tag.end <= start][-1]

@@ -168,7 +168,9 @@ def _of_every_object(question: Question, sketch: Sketch) -> Variants:
 
 
 def _is_of_their_own(question: Question, i: int) -> bool:
-    return question[i + 1 + (question[i + 1] == "of")] in POSSESSIVES
+    """ "all their tests", "all the tests that they took"."""
+    has_subject = not {"they", "he", "she"}.isdisjoint(question.words[i + 2 : i + 7])
+    return has_subject or question[i + 1 + (question[i + 1] == "of")] in POSSESSIVES
 
 
 def unread_universals(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Iterator[int]:
@@ -179,12 +181,18 @@ def unread_universals(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> It
     said = {i for i, word in enumerate(words) if word in UNIVERSALS and question[i - 1] not in ("at", "than")}
     said -= covered
     yield from (i for i in said if question[i - 1] == "not")
+    yield from (
+        i
+        for i, word in enumerate(words)
+        if word in ("everyone", "everybody") and question[i - 1] in ("not", "n't")
+    )
     if "both" in words and "and" not in words and is_plural(question[words.index("both") + 1]):
         yield words.index("both")
     if sketch.exists and question[1] in NEGATIONS:
         yield 1
     if sketch.whole or any(test.value == Rival("all") for test in sketch.tests):
         return
+    yield from (i for i in said if question[i] == "all" and question[i - 2] in ("not", "n't"))
     if sketch.exists:
         yield from (i for i in said if question[i - 1] != "across")
         if subject := universal_subject(question, sketch):

@@ -1,6 +1,6 @@
-"""What "the same" and "other" ask of a reading."""
+"""What "the same", "other" and "each other" ask of a reading."""
 
-from reasoner.reading.composing.sketch import Sketch, Vars, is_denied, with_condition
+from reasoner.reading.composing.sketch import Also, Sketch, Vars, changed, is_denied, with_condition
 from reasoner.reading.english.lexicon import singular
 from reasoner.reading.english.tables import IDLE, PEOPLE
 from reasoner.reading.question import Question
@@ -54,3 +54,18 @@ def without_the_named(sketch: Sketch) -> Sketch:
         if is_joined and var.sort is vars_[x].sort and len(names) == 1:
             return sketch._replace(vars=with_condition(vars_, x, names[0]._replace(join="and", negated=True)))
     return sketch
+
+
+def both_ways(sketch: Sketch) -> Sketch | None:
+    """ "follow each other". A condition other than a name would have to hold of both, so there is none."""
+    vars_, first, last = sketch.vars, sketch.vars[0], sketch.vars[-1]
+    if not (last.step and last.step_said and last.sort is first.sort) or sketch.measured:
+        return None
+    link, conditions = last.step.link, [c for var in vars_ for c in var.conditions]
+    is_plain = all(
+        c.join == "and" and not c.negated and (not c.filter or c.filter.op == "named") for c in conditions
+    )
+    if not is_plain or len(vars_) != len(link.forward) + 1:
+        return None
+    back = () if link.relation.symmetric else (Also(0, link, not last.step.forward),)
+    return sketch._replace(vars=changed(vars_, len(vars_) - 1, also=back))

@@ -18,7 +18,8 @@ from kgstore.query.tree import (
     Query,
     Variable,
 )
-from reasoner.reading.composing.branches import holder, is_of_any_sort, pivot
+from reasoner.reading.composing.branches import is_of_any_sort, pivot
+from reasoner.reading.composing.correlation import correlation
 from reasoner.reading.composing.expressions import (
     UnbuildableError,
     all_of,
@@ -251,12 +252,10 @@ class Scope:
         elif child in self.tested:
             parts = [self.tested[child]]
         elif condition.versus and child is not None:
-            attribute, op, function, is_own = condition.versus
+            attribute, op, function, *_ = condition.versus
             others = self.copy(child)
             others.root = child
-            if is_own:
-                itself = Compare(Variable(), "=", Variable(self.name(i, i)))
-                others.extra[holder(self.vars, child)] = [itself]
+            others.extra = correlation(self.vars, child, condition.versus, lambda at: self.name(at, at))
             select = others.expression(Column(child, attribute, function))
             parts = [Compare(value(attribute, of), op, Query(others.match(), (select,)))]  # type: ignore[arg-type]
             if function is None and self.vars[child].said == "name":

@@ -43,7 +43,8 @@ def shape_features(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Itera
     for i, var in enumerate(vars_):
         step, filters = var.step, [c.filter for c in var.conditions if c.filter]
         if step and not var.conditions and i not in busy and not link_to(vars_, i).negated:
-            yield f"idle_leaf:{var.said}:{step.total}", 1
+            is_implied = var.step_said or step.source.link  # "actors" have acted in something
+            yield f"{'implied' if is_implied and not var.said else 'idle'}_leaf:{var.said}:{step.total}", 1
             yield "idle_twin", any(v is not var and v.parent == var.parent and v.step is step for v in vars_)
         if (
             not var.said
@@ -113,6 +114,15 @@ def shape_features(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Itera
             c.var == column.var and (not c.attribute or c.attribute.is_unique) for c in plain
         ):
             yield "count_of_one", 1
+        is_best = any(rank.anchor == Column(column.var) and rank.limit == 1 for rank in sketch.ranks)
+        is_one = any(
+            m.var == column.var
+            and m.role == "output_count"
+            and m.tag.kind == "thing"
+            and not m.tag.meaning.plural
+            for m in moves
+        )
+        yield "count_of_one", is_best and is_one  # "the number of the largest order"
         var = vars_[column.var]
         yield (
             "count_of_given",

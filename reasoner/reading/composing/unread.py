@@ -6,6 +6,7 @@ from itertools import pairwise
 from reasoner.reading.composing.agency import (
     denied_modifiers,
     dropped_steps,
+    misdated_answers,
     misdated_deeds,
     turned_transfers,
     undated_states,
@@ -13,15 +14,21 @@ from reasoner.reading.composing.agency import (
 )
 from reasoner.reading.composing.expectations import is_who_displaced, wh_unmet
 from reasoner.reading.composing.quantifiers import unread_universals
-from reasoner.reading.composing.sketch import Move, Sketch, is_denied
-from reasoner.reading.english.lexicon import graded, is_plural
+from reasoner.reading.composing.references import (
+    dangling_pronouns,
+    dropped_owners,
+    lost_antecedents,
+    unrelated_rivals,
+)
+from reasoner.reading.composing.sketch import Move, Sketch
+from reasoner.reading.english.lexicon import base, graded, is_plural
 from reasoner.reading.english.likeness import SURE
-from reasoner.reading.english.tables import PREPOSITIONS
 from reasoner.reading.tagging.lattice import Lattice
 from reasoner.reading.tagging.operators import is_breakdown
 from reasoner.reading.tagging.tags import Operator, Rival
 
 Positions = Iterator[int]
+ASKING = ("who", "whom", "where", "when")
 COMPARING = ("than", "before", "after", "since", "until", "as")
 
 
@@ -36,8 +43,9 @@ def _question_words(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Posi
         yield 0
     if is_who_displaced(lattice, sketch, moves):
         yield 0
-    ends = (i for i, word in enumerate(question.words) if word == "whom" and question[i + 1] in ("", "?"))
-    yield from set(ends) - _covered(moves)
+    ends = (i for i, word in enumerate(question.words) if word in ASKING and question[i + 1] in ("", "?"))
+    is_dated = any(column.attribute and column.attribute.is_time for column in sketch.outputs)
+    yield from (i for i in set(ends) - _covered(moves) if not (question[i] == "when" and is_dated))
     last = max((move.tag.end for move in moves if move.role.startswith("output")), default=0)
     yield from (i for i in lattice.further_questions if i >= last)
 
@@ -61,7 +69,8 @@ def _comparisons(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positio
 
 
 def _choices(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
-    """An "or" that gives no choice."""
+    """An "or" that gives no choice, or that rules out both."""
+    yield from (i + 1 for i in range(lattice.question.size) if lattice.question.says(i, "not both"))
     if not any(c.join == "or" or c.negated for var in sketch.vars for c in var.conditions):
         yield from {i for i, word in enumerate(lattice.question.words) if word == "or"} - _covered(moves)
 
@@ -159,26 +168,28 @@ def _margins(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
             yield i
 
 
-def _pronouns(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
-    """ "played in the cup but won no game in it"."""
-    question, end = lattice.question, moves[-1].tag.end
-    is_dangling = (
-        question[end] in PREPOSITIONS and question[end + 1] in ("it", "them") and "but" in question.words
-    )
-    if is_dangling and 0 < moves[-1].var < len(sketch.vars) and is_denied(sketch.vars, moves[-1].var):
-        yield end + 1
-
-
 def _second_counts(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
     """ "how many games, and how many of them were won" needs two sets of conditions."""
     question = lattice.question
     asked = [i for i in range(question.size) if question.says(i, "how many")]
+    if any(column.attribute and column.function == "count" for column in sketch.outputs):
+        yield from (i + 3 for i in asked if question.says(i + 2, "of them"))
     later = (move for move in moves if len(asked) > 1 and move.tag.start > asked[1])
     is_narrowed = any(move.role in ("name", "filter", "verb", "verb_back") for move in later)
     if len(asked) > 1 and (
         question.says(asked[1] + 2, "of them") or (is_narrowed and len(sketch.outputs) < 2)
     ):
         yield asked[1] + 1
+
+
+def _first_few(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
+    """ "the first three students to enrol" are not any three."""
+    question = lattice.question
+    for move in moves if sketch.pending.limit and not sketch.orders else ():
+        later = range(move.tag.end, question.size)
+        is_deed = any(question[i] == "to" and base(question[i + 1], "v") == question[i + 1] for i in later)
+        if "limit:first" in dict(move.tag.features) and is_deed:
+            yield move.tag.start
 
 
 CHECKS = (
@@ -193,9 +204,14 @@ CHECKS = (
     _unions,
     _idle_conditions,
     undated_states,
+    misdated_answers,
     _rivals,
     _margins,
-    _pronouns,
+    _first_few,
+    dangling_pronouns,
+    dropped_owners,
+    lost_antecedents,
+    unrelated_rivals,
     _second_counts,
     unread_universals,
     unshared_objects,

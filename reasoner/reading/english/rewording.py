@@ -37,6 +37,13 @@ _REORDERINGS = [
             r"sorted by \2 from \1 to \3",
         ),
         (r"\b(than|before|after) the [a-z]+ they report to\b", r"\1 their manager"),
+        # "above their team's average"
+        (
+            r"\b(than|above|below|over|under|exceeds?) (their|its|his|her) (?:own )?([a-z]+)(?:'s)? "
+            r"((?:average|mean|median)(?: [a-z]+){0,2})(?=\W*$)",
+            r"\1 the \4 of \2 \3",
+        ),
+        (r"(?i)^compare (the (?:average|median|total|number) .+) across ([a-z ]+)\W*$", r"\1 for each \2"),
         (r"(?i)^is it (?:true|correct|the case) that ", "whether "),
         (r"\bnot ([a-z]+ed) until\b", r"\1 since"),
         (r", (?:that|both) days? included", ""),
@@ -66,6 +73,7 @@ _REORDERINGS = [
         (r"\b(that|which|[a-z]{3,}s) last (?=an? |over |under |more |less |longer |at |\d)", r"\1 take "),
         (r"(?i)(\bhow (?:long|many (?:minutes|hours|days))\b.*\w) last(?= on average|\W*$)", r"\1 take"),
         (rf"\b({_NUMBER}) and a half\b", lambda found: f"{NUMBERS.get(found[1], found[1])}.5"),
+        (rf"\ban? ({_PERIOD}) and a half\b", r"1.5 \1s"),
         (r"\bhalf an hour\b", "30 minutes"),
         (rf"\b(than|over|under|least|most) an? ({_PERIOD})\b", r"\1 1 \2"),
         (rf"\ban? ({_PERIOD}) or (more|less|longer)\b", r"1 \1 or \2"),

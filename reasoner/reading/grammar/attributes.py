@@ -47,7 +47,7 @@ def attribute(use: Use) -> Readings:
         features = ((f"modifier_of_other:{sketch.role}", 1),)
     if pending.functions and not named.is_quantity:
         if (
-            {"sum", "avg"} & {*pending.functions}
+            {"sum", "avg", "median"} & {*pending.functions}
             and (named.is_id or named.field.type != "number")
             and not pending.counts
         ):

@@ -221,9 +221,9 @@ def versus(use: Use) -> Readings:
     if (
         sketch.pending.functions
         and use.tag.meaning.function
-        and not (sketch.pending.negation or use.tag.meaning.is_own)
+        and not (sketch.pending.negation or use.tag.meaning.is_own or use.tag.meaning.shared)
     ):
-        attribute, op, function, _ = use.tag.meaning  # "whose average price is above the average"
+        attribute, op, function, *_ = use.tag.meaning  # "whose average price is above the average"
         measure = Column(x, attribute, sketch.pending.functions[-1])
         bound: Column | Rival = Column(x, attribute, function)
         if use.lattice.question[use.tag.end - 1] == "than":  # "... is higher than Acme's"
@@ -256,7 +256,9 @@ def versus(use: Use) -> Readings:
 def extreme(use: Use) -> Readings:
     """ "the oldest"."""
     sketch, x = use.sketch, use.var
-    attribute, descending, before_noun = use.tag.meaning
+    attribute, descending, before_noun, skip = use.tag.meaning
+    if skip:
+        sketch = sketch._replace(pending=sketch.pending._replace(skip=skip))
     if any(rank.anchor.var == x and rank.limit == 1 for rank in sketch.ranks):
         return
     said = bool(sketch.vars[x].said)

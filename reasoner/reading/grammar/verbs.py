@@ -2,7 +2,7 @@
 
 from reasoner.reading.composing.sketch import Also, Column, ancestors, changed, grown, negated_branch, owner
 from reasoner.reading.english.lexicon import is_plural
-from reasoner.reading.english.tables import PREPOSITIONS
+from reasoner.reading.english.tables import DO, HAVE, PREPOSITIONS
 from reasoner.reading.grammar.use import Readings, Use, say_steps, with_rank
 from reasoner.reading.sorts import reverse
 from reasoner.reading.tagging.tags import Features
@@ -21,6 +21,8 @@ def verb(use: Use) -> Readings:
         and use.sketch.role == "name"
     ):
         return
+    if _is_inverted(use) and use.sketch.tip not in ancestors(use.sketch.vars, use.var):
+        return
     if not use.path:
         yield from _object_before(use)
         yield from _said_again(use)
@@ -31,6 +33,14 @@ def verb(use: Use) -> Readings:
             return  # "borrowed but did not review" is not of any book
     above = list(ancestors(use.sketch.vars, use.var))[1:] if _next_word(use) in ("them", "it", "him") else []
     yield from list(_back_to(use, above, "verb_of_pronoun")) or _object_after(use)
+
+
+def _is_inverted(use: Use) -> bool:
+    """In "whose books has Ann read", the name is the verb's subject."""
+    name, question = use.sketch.trail, use.lattice.question
+    if name is None or name.role != "name" or not use.gap.is_empty:
+        return False
+    return question[0] in ("whose", "which", "what", "who") and question[name.tag.start - 1] in DO | HAVE
 
 
 def lack(use: Use) -> Readings:

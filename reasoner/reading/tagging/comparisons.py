@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from itertools import count
 
-from reasoner.reading.english.lexicon import graded
+from reasoner.reading.english.lexicon import graded, is_plural
 from reasoner.reading.english.likeness import SURE
-from reasoner.reading.english.tables import BE, GENERIC, POSSESSIVES, SCALES
+from reasoner.reading.english.tables import BE, GENERIC, ORDINALS, PEOPLE, POSSESSIVES, SCALES
 from reasoner.reading.question import Question
 from reasoner.reading.sorts import Attribute, Sort
 from reasoner.reading.tagging.conditions import TEMPORAL, TIMES, comparers
@@ -18,6 +18,7 @@ from reasoner.reading.tagging.ranks import superlative
 from reasoner.reading.tagging.tags import Extreme, Features, Filter, Operator, Rival, Tag, Versus
 
 MIN_FIT = 0.4
+POSITIONS = frozenset({"number", "no", "position", "sequence", "index", "order", "volume", "part"})
 MAX_COUNTED = 7  # words between "more" and "than"
 
 
@@ -222,3 +223,20 @@ def extremes(phrases: Phrases, i: int) -> Found:
                 features: Features = (("unfit", 1 - fit), ("extreme:ordinal", float(is_ordinal)))
                 features += time_features(attribute) if attribute.is_time else ()
                 yield Tag(i, end, "extreme", attribute.sort, extreme, features)
+
+
+def nth(phrases: Phrases, i: int) -> Found:
+    """ "her second order". Before anything but a label, as in "the second floor", an ordinal is a value."""
+    question, terms, noun = phrases.question, phrases.terms, phrases.question[i + 1]
+    if question[i] not in ORDINALS or is_plural(noun) or phrases.values[i] or phrases.attributes[i]:
+        return
+    sorts = [sort for sort in terms.atlas.sorts if terms.echo(noun, sort) > SURE]
+    holders = {*sorts, *(step.target for sort in sorts for step in sort.steps if step.target.link)}
+    numbered = (a for sort in holders for a in sort.attributes.values() if a.field.least == 1)
+    if any(not POSITIONS.isdisjoint(attribute.words) for attribute in numbered):
+        return  # "the third episode" may be episode 3
+    for attribute, (fit, rises) in terms.measures("early").items() if sorts or noun in PEOPLE else ():
+        if fit > MIN_FIT and attribute.is_time:
+            extreme = Extreme(attribute, rises > 0, True, ORDINALS[question[i]] - 1)
+            features = (("unfit", 1 - fit), ("extreme:ordinal", 1), *time_features(attribute))
+            yield Tag(i, i + 1, "extreme", attribute.sort, extreme, features)

@@ -10,6 +10,7 @@ from reasoner.reading.tagging.comparisons import (
     comparer_first,
     days_apart,
     extremes,
+    nth,
     rival_counts,
     versus_tags,
 )
@@ -18,12 +19,20 @@ from reasoner.reading.tagging.fitting import TEXT_OPS, direction, fit_condition,
 from reasoner.reading.tagging.flags import flag, lacking, opposite_flag
 from reasoner.reading.tagging.limits import past_a_limit
 from reasoner.reading.tagging.names import Value
+from reasoner.reading.tagging.peers import among_peers
 from reasoner.reading.tagging.phrases import Found, Phrases, filter_tag
 from reasoner.reading.tagging.ranks import is_limit, superlative
 from reasoner.reading.tagging.tags import Extreme, Filter, Noun, Operator, Period, Tag
 
 
 def filter_tags(phrases: Phrases) -> Found:
+    for tag in _conditions(phrases):
+        yield tag
+        if tag.kind == "versus":
+            yield from among_peers(phrases, tag)
+
+
+def _conditions(phrases: Phrases) -> Found:
     for tag in phrases.composite:
         yield from _value_after(phrases, tag)
     for i in range(phrases.question.size):
@@ -38,6 +47,7 @@ def filter_tags(phrases: Phrases) -> Found:
             comparer_first,
             rival_counts,
             extremes,
+            nth,
             opposite_flag,
             lacking,
             past_a_limit,

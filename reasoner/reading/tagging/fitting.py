@@ -10,7 +10,7 @@ from reasoner.reading.english.tables import (
     UNIT_SIZES,
     UNITS,
 )
-from reasoner.reading.sorts import Attribute
+from reasoner.reading.sorts import Attribute, repeats
 from reasoner.reading.tagging import literals
 from reasoner.reading.tagging.conditions import AMOUNT, BARE, FLIPPED, LETTERS, Said
 from reasoner.reading.tagging.tags import Features, Filter, Period
@@ -49,7 +49,10 @@ def time_features(attribute: Attribute) -> Features:
     """How unlikely it is that this is the time that a question means when it names none."""
     is_odd = attribute.field.type == "number" and {"year", "date"}.isdisjoint(attribute.words)
     has_rival = any(a.is_time and a is not attribute for a in attribute.sort.attributes.values())
+    called = attribute.sort.words + attribute.sort.short_name
+    is_own = all(word in ("date", "time", "year") or repeats(word, called) for word in attribute.words)
     return (
+        ("own_time", has_rival and is_own),  # `order_date`, beside `paid_date`
         (f"year_by_its_values_alone:{has_rival}", is_odd),
         (f"closing_time:{has_rival}", not CLOSING.isdisjoint(attribute.words)),
     )

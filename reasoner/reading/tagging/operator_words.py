@@ -11,6 +11,7 @@ from reasoner.reading.tagging.tags import Kind, Operator, Tag
 
 AGGREGATES = {
     **dict.fromkeys(("average", "mean", "avg", "averages"), "avg"),
+    "median": "median",
     **dict.fromkeys(("total", "sum", "combined", "summed", "totals", "overall", "cumulative"), "sum"),
     **dict.fromkeys(("maximum", "max", "maximal"), "max"),
     **dict.fromkeys(("minimum", "min", "minimal"), "min"),
@@ -63,6 +64,7 @@ MARKS = {
     "ever": "ever",
     **dict.fromkeys(("same", "co -", "share a", "shares a", "shared a", "sharing a"), "same"),
     **dict.fromkeys(("other", "else", "another"), "other"),
+    **dict.fromkeys(("each other", "one another"), "mutual"),
     "before ?": "ever",
     "before .": "ever",
 }
@@ -89,7 +91,6 @@ OPERATOR_WORDS = frozenset(
         "twice",
         "once",
         "half",
-        "median",
         "percentage",
         "percent",
         "ratio",

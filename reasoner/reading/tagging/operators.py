@@ -141,7 +141,8 @@ def marking(question: Question, i: int) -> Found:
     if is_floating(question, i):
         yield operator(i, i + 1 + (question[i + 1] == "of"), "mark", "only", "all_as_only", kind="tally")
     for phrase, mark in MARKS.items():
-        if phrase.startswith(question[i]) and question.says(i, phrase):
+        is_request = phrase == "only" and question[i - 1] == "count"
+        if phrase.startswith(question[i]) and question.says(i, phrase) and not is_request:
             yield operator(i, i + len(phrase.split()), "mark", mark, kind="tally")
 
 
@@ -150,7 +151,7 @@ def is_floating(question: Question, i: int) -> bool:
     if question[i] != "all":
         return False
     after = question[i + 1 + (question[i + 1] == "of")]
-    if after in POSSESSIVES - {"our", "my"}:  # "passed all their tests"
+    if after in POSSESSIVES | {"them"}:  # "passed all their tests"
         return question[i - 1] in HAVE or (question.is_content(i - 1) and verbness(question[i - 1]) > 0.5)
     has_auxiliary = question[i - 1] in BE | HAVE
     subject = i - 1 - has_auxiliary

@@ -39,9 +39,12 @@ def schema_tags(heard: Hearing, mention: Mention) -> Found:
         mention = mention._replace(features=(*mention.features, guess))
     features = mention.features
     last = heard.question[end - 1]
-    plural, verbness = lexicon.is_plural(last), lexicon.verbness(last)
+    label = target.words[-1] if isinstance(target, Sort) and target.words else None
+    is_label = last in (label, f"{label}s")  # the lexicon has "podcast" and "commit" only as verbs
+    plural = lexicon.is_plural(last) or (is_label and last != label)
+    verbness = 0.0 if is_label and not lexicon.base(last, "n") else lexicon.verbness(last)
     as_noun = (*features, ("verb_as_noun", float(verbness > 0.5 and not _follows_determiner(heard, start))))
-    as_noun += (("not_a_noun", float(lexicon.is_word(last) and not lexicon.base(last, "n"))),)
+    as_noun += (("not_a_noun", float(lexicon.is_word(last) and not (is_label or lexicon.base(last, "n")))),)
     is_doer = "derived" in mention.ties and lexicon.singular(last).endswith(("er", "or")) and verbness < 0.2
     if (
         is_doer
@@ -181,6 +184,7 @@ def _verbs(heard: Hearing, mention: Mention, link: Link) -> Found:
         and before in BE | {"most", "least"}
         and (question[start] not in link.words or len(link.words) == 1)
         and link.head is link.tail
+        and not question[after] == link.words[-1] == "of"  # "is scared of"
     )
     particles |= (
         {question[after + 1]} & {"by"} if question[after] in link.words else set()

@@ -3,7 +3,7 @@
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from kgstore.graph import Entity
-from reasoner.reading.sorts import Attribute, Path, Sort
+from reasoner.reading.sorts import Attribute, Path, Sort, Step
 
 Features: TypeAlias = tuple[tuple[str, float], ...]
 """The evidence for or against a choice. The ranker has a weight for each name."""
@@ -69,6 +69,7 @@ class Versus(NamedTuple):
     op: str
     function: str | None  # of the other things' values
     is_own: bool = False  # each thing has its own others, as in "than their manager"
+    shared: Attribute | Step | None = None  # or those that have this in common with it
 
 
 class Rival(NamedTuple):
@@ -84,6 +85,7 @@ class Extreme(NamedTuple):
     attribute: Attribute
     descending: bool
     before_noun: bool
+    skip: int = 0  # "the third order" is the earliest after two
 
 
 class Operator(NamedTuple):

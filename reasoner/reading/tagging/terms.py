@@ -209,7 +209,8 @@ class Terms:
                 return None
             if like.tie == "converse" and not isinstance(term.target, Link):
                 return None
-            if word not in term.own and i != positions[-1] and lexicon.is_plural(question[i]):
+            is_plural = lexicon.is_plural(question[i]) or question[i] == f"{word}s"
+            if word not in term.own and i != positions[-1] and is_plural:
                 return None  # in "people born", the people are a thing of their own
             is_subject = i != positions[-1] and lexicon.is_plural(question[i]) and not lexicon.is_plural(word)
             if is_subject and isinstance(term.target, Sort) and lexicon.verbness(question[i + 1]) > 0.5:

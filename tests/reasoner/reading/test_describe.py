@@ -75,7 +75,7 @@ CHANGES = {
     "hops": [1, 2],
     "when": ["current", "ended", "ever"],
     "op": ["=", "!=", "<", "<=", "contains", "starts_with"],
-    "aggregate": ["count", "sum", "avg", "min", "max"],
+    "aggregate": ["count", "sum", "avg", "median", "min", "max"],
     "descending": [True, False],
     "distinct": [True, False],
     "limit": [None, 1, 2],

@@ -1,0 +1,67 @@
+"""The words that point at another part of the question, where a whole reading has not followed them."""
+
+from collections.abc import Iterator
+from itertools import pairwise, takewhile
+
+from reasoner.reading.composing.sketch import Column, Move, Sketch, ancestors, is_denied
+from reasoner.reading.english.likeness import SURE
+from reasoner.reading.english.tables import POSSESSIVES, PREPOSITIONS
+from reasoner.reading.question import SENTENCE_ENDS
+from reasoner.reading.tagging.lattice import Lattice
+
+Positions = Iterator[int]
+CLAUSE_ENDS = SENTENCE_ENDS | {",", "and", "along", "together", "sorted", "ordered"}
+
+
+def dangling_pronouns(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
+    """ "played in the cup but won no game in it"."""
+    question, end = lattice.question, moves[-1].tag.end
+    is_dangling = (
+        question[end] in PREPOSITIONS and question[end + 1] in ("it", "them") and "but" in question.words
+    )
+    if is_dangling and 0 < moves[-1].var < len(sketch.vars) and is_denied(sketch.vars, moves[-1].var):
+        yield end + 1
+
+
+def dropped_owners(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
+    """ "whose pets" asks for no pets."""
+    nouns = [move for move in moves[:2] if move.tag.start == 1 and move.tag.kind == "thing"]
+    nouns = [move for move in nouns if "doubt" not in dict(move.tag.features)]
+    if lattice.question[0] == "whose" and nouns and sketch.outputs[0] == Column(nouns[0].var):
+        yield 0
+
+
+def lost_antecedents(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
+    """ "with that dentist" is not with any dentist."""
+    question = lattice.question
+    nouns = [move for move in moves if move.tag.kind in ("thing", "role") and move.var >= 0]
+    for n, move in enumerate(nouns):
+        i = move.tag.start - 1
+        if question[i] in ("that", "this") and question[i - 1] in PREPOSITIONS and move.path:
+            earlier = (m for m in moves if m.tag.end <= i and m.tag.sort is move.tag.sort)
+            if any(earlier) and all(other.var != move.var for other in nouns[:n]):
+                yield i
+    for before, move in pairwise(moves):
+        i = move.tag.start - 1
+        is_pointed_at = (
+            move.role == "skip" and question[i] in ("that", "this") and question[i - 1] in PREPOSITIONS
+        )
+        if is_pointed_at and 0 < before.var < len(sketch.vars) and is_denied(sketch.vars, before.var):
+            line = (sketch.vars[at].sort for at in ancestors(sketch.vars, before.var))
+            if all(lattice.terms.echo(question[i + 1], sort) <= SURE for sort in line):
+                yield i
+
+
+def unrelated_rivals(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
+    """ "above the average for their branch" is not above one average for all."""
+    question = lattice.question
+    for tag in (move.tag for move in moves if move.tag.kind == "versus"):
+        if tag.meaning.function and not (tag.meaning.is_own or tag.meaning.shared):
+            rest = takewhile(lambda i: question[i] not in CLAUSE_ENDS, range(tag.end, question.size))
+            is_named = False
+            for i in rest:
+                is_named = is_named or i in lattice.valued
+                if not is_named and (
+                    question[i] in POSSESSIVES or (question[i] == "same" and "as" not in question.words[i:])
+                ):
+                    yield i
