@@ -13,7 +13,7 @@ from reasoner.reading.atlas import Atlas
 from reasoner.reading.composing.candidates import Candidate, compose
 from reasoner.reading.composing.columns import asked_columns
 from reasoner.reading.config import Vocabulary
-from reasoner.reading.english.rewording import in_plain_order
+from reasoner.reading.english.rewording import in_plain_order, with_roles_first
 from reasoner.reading.english.tables import PARAPHRASES
 from reasoner.reading.entities import Entities, UnknownEntityError
 from reasoner.reading.question import Question
@@ -48,7 +48,9 @@ class Composer:
         self._names = Names(self.atlas, values, value_synonyms(vocabulary), self._entities.sorts_of)
 
     def _question(self, text: str) -> Question:
-        question = Question(with_definitions(in_plain_order(text), self._definitions))
+        question = Question(
+            with_definitions(with_roles_first(in_plain_order(text), self._terms.is_role), self._definitions)
+        )
         if question.size > MAX_TOKENS:
             raise outcomes.TooLongError(MAX_TOKENS)
         return question

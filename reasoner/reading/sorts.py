@@ -6,6 +6,7 @@ reads alike whether wines are nodes or edges.
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -32,6 +33,8 @@ from reasoner.reading.english.tables import (
 YEARS = (1500, 2100)
 CALLED = ("code", "content", "description", "text")  # after the label's own word
 CODES = (("number",), ("code",), ("ref",), ("reference",))
+STARTS = frozenset({"start", "starts", "started", "begin", "begins", "from", "since"})
+ENDS = frozenset({"end", "ends", "ended", "finish", "to", "until", "till", "expiry", "expires"})
 NAME_PARTS = (frozenset({"first", "given", "personal"}), frozenset({"last", "family"}))
 PERSONAL = frozenset({"gender", "sex", "birth", "born", "age", "surname", "first", "salary"})
 
@@ -113,6 +116,13 @@ class Attribute:
     @cached_property
     def is_time(self) -> bool:
         return self.is_year or self.field.type == "date"
+
+    @cached_property
+    def end(self) -> Attribute | None:
+        """When it ends, where this is when a thing starts."""
+        times = [attribute for attribute in self.sort.attributes.values() if attribute.is_time]
+        starts, ends = ([a for a in times if not words.isdisjoint(a.words)] for words in (STARTS, ENDS))
+        return ends[0] if starts == [self] and len(ends) == 1 and ends[0].is_year == self.is_year else None
 
     @cached_property
     def is_ordered(self) -> bool:
@@ -203,6 +213,13 @@ class Sort:
         )
 
     @cached_property
+    def prefix(self) -> tuple[str, ...]:
+        """The start of its label, where most properties begin with that: `ins_rank` of `Instructor`."""
+        firsts = Counter(a.words[0] for a in self.attributes.values() if len(a.words) > 1)
+        shared = (word for word, n in firsts.items() if n > max(1, len(self.attributes) / 2))
+        return tuple(word for word in shared if self.words and self.words[0].startswith(word))
+
+    @cached_property
     def is_category(self) -> bool:
         """Each of these is a kind of something else, as a species is."""
         words = [lexicon.singular(word) for word in self.words if word not in TECHNICAL]
@@ -220,6 +237,8 @@ class Sort:
         """How well "who" asks for one of these."""
         words = self.short_name or [word for word in self.words if word not in TECHNICAL]
         kinds = lexicon.categories(words[-1]) if words else []
+        if self.link and not any("name" in attribute.words for attribute in self.attributes.values()):
+            return 0.0
         if _is_someone(self.words) or _is_someone(words):
             return 1.0
         if any(PERSONAL & {*attribute.words} for attribute in self.attributes.values()):

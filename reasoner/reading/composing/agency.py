@@ -5,9 +5,10 @@ from itertools import pairwise
 
 from reasoner.reading.composing.measures import Variants
 from reasoner.reading.composing.sketch import Move, Sketch, Vars, changed, link_to
+from reasoner.reading.composing.skips import WEAK_ECHO
 from reasoner.reading.english import lexicon
 from reasoner.reading.english.likeness import SURE
-from reasoner.reading.english.tables import GIVING, PREPOSITIONS, TAKING
+from reasoner.reading.english.tables import GIVING, HAVE, PREPOSITIONS, TAKING
 from reasoner.reading.question import Question
 from reasoner.reading.tagging.lattice import Lattice
 
@@ -93,7 +94,7 @@ def turned_transfers(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Pos
 def misdated_deeds(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
     """ "who last repaired it" and "the first to borrow it" go by the date of the deed, and no other."""
     question = lattice.question
-    for move in (m for m in moves if m.role == "extreme" and "extreme:ordinal" in dict(m.tag.features)):
+    for move in (m for m in moves if m.tag.kind == "extreme" and "extreme:ordinal" in dict(m.tag.features)):
         start, end, attribute = move.tag.start, move.tag.end, move.tag.meaning.attribute
         near = range(start) if question[end] in ("", ".", "?") else (start - 1, end, end + 1, end + 2)
         verbs = [question[i] for i in near if question.is_content(i) and lexicon.verbness(question[i]) > 0.5]
@@ -114,6 +115,52 @@ def misdated_answers(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Pos
     said = dict(moves[0].tag.features)
     if dated and "asked:when" in said and "asked_unheard" in said and moves[0].tag.sort not in dated:
         yield moves[0].tag.start
+
+
+def deeds_as_columns(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
+    """ "who reported it" and "what has Ann played" do not ask when."""
+    question = lattice.question
+    for before, move in zip([None, *moves], moves, strict=False):
+        i = move.tag.start
+        if move.role == "output_attribute" and move.tag.end == i + 1 and question[i].endswith("ed"):
+            is_of_who = question[i - 1 - (question[i - 1] in HAVE)] == "who" and i < 4
+            is_of_who = is_of_who and move.tag.meaning[0].field.type != "text"
+            is_of_what = before is not None and before.role == "name" and before.tag.start == 2
+            is_of_what = is_of_what and question[0] == "what" and question[1] in HAVE
+            if (is_of_who and len(sketch.outputs) == 1) or (is_of_what and move.tag.meaning[0].is_time):
+                yield i
+
+
+def mismatched_times(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
+    """ "the latest release" and "the first episode that Ann played" go by the date that is spoken of."""
+    edges = {var.sort for var in sketch.vars if var.sort.link and var.step_said}
+    dated = {sort for sort in edges if any(attribute.is_time for attribute in sort.attributes.values())}
+    for move, after in pairwise(moves):
+        if move.tag.kind == "extreme" and (time := move.tag.meaning.attribute).is_time:
+            shown = after.tag.meaning[0] if after.role == "output_attribute" else time
+            is_other = after.tag.start == move.tag.end and shown.is_time and shown.sort is time.sort
+            is_undone = "extreme:ordinal" in dict(move.tag.features) and moves[-1].role == "verb_back"
+            if (is_other and time not in (shown, *shown.formula)) or (
+                is_undone and dated and time.sort not in dated
+            ):
+                yield move.tag.start
+
+
+def misplaced_days(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
+    """ "who was on the project on 1 May" is about the time on it, and not the day on which it began."""
+    states = [var for var in sketch.vars if var.sort.link and var.sort.link.relation.ended_by]
+    for tag in (move.tag for move in moves if "guess:time" in dict(move.tag.features)):
+        if states and lattice.question[tag.start - 1] == "on" and tag.sort and not tag.sort.link:
+            yield tag.start
+
+
+def unnamed_deeds(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
+    """ "how many times was it shared" does not count the times that it was played."""
+    question, counted = lattice.question, sketch.vars[sketch.outputs[0].var]
+    if question.says(0, "how many times") and counted.step and not (counted.step_said or counted.said):
+        link, verbs = counted.step.link, (i for i in sketch.skipped if question[i].endswith("ed"))
+        is_named = link.is_specific and not any(var.step_said for var in sketch.vars)
+        yield from (i for i in verbs if is_named and lattice.terms.echo(question[i], link) < WEAK_ECHO)
 
 
 def undated_states(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
@@ -152,6 +199,7 @@ def dropped_steps(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positi
 def denied_modifiers(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
     """In "repaired tools that Ann never repaired", the second verb does not stand for the first."""
     question = lattice.question
+    yield from (i for i in sketch.skipped if question.says(i - 2, "but no") and i in lattice.heads)
     for move in (m for m in moves if m.role == "verb" and len(m.vars) <= len(sketch.vars)):
         top = len(move.vars) - len(move.tag.meaning)
         if top > 0 and link_to(sketch.vars, top).negated:

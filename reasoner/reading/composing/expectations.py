@@ -94,13 +94,15 @@ def wh_unmet(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> float:
         return 0
     sort, attribute = sketch.vars[column.var].sort, column.attribute
     kinds = {kind for word in (attribute or sort).words for kind in lexicon.categories(word)}
+    if first == "who" and sort.link and not attribute:
+        return 1 - sort.humanity
     if first == "how":
         return MAYBE if attribute else 1
     if first == "when":
         return 0 if attribute and (attribute.is_time or "time" in kinds) else 1
     if attribute and attribute.is_time:
         return 1
-    if ("place" if first == "where" else "person") in kinds:
+    if ("place" if first == "where" else "person") in kinds and not (attribute and attribute.is_quantity):
         return 0
     if first == "where":
         return 1 if attribute and attribute.field.type != "text" else MAYBE

@@ -75,6 +75,9 @@ def condition_of(found: Filter, of: str) -> tree.Condition:
         return tree.Missing(left)
     if op in ("month", "weekday"):
         return Compare(Function(op, left), "=", wanted)  # type: ignore[arg-type]
+    if attribute and op == "during":
+        ended = _in_period(value(wanted.end, of), wanted.end, "<", wanted.period)
+        return AllOf((_in_period(left, attribute, "<=", wanted.period), Not(ended)))
     if op == "multiple":
         return Compare(tree.Arithmetic("%", left, wanted), "=", 0)
     if attribute and isinstance(wanted, Period):

@@ -22,6 +22,7 @@ from reasoner.reading.composing.sketch import (
     is_single,
     with_condition,
 )
+from reasoner.reading.composing.tenses import tenses
 from reasoner.reading.composing.unread import unread_function_words
 from reasoner.reading.english.lexicon import singular
 from reasoner.reading.english.tables import BE, DO, HAVE, NEGATIONS, REQUESTS
@@ -240,6 +241,7 @@ STAGES = (
     zeros,
     populations,
     shared_objects,
+    tenses,
     place_marks,
     wholes,
     _leaves,

@@ -63,6 +63,8 @@ def is_idle_word(question: Question, i: int) -> bool:
         return True
     if word == "own" and before in POSSESSIVES:
         return False
+    if word == "different" and before == "a":  # "from a different vendor"
+        return False
     if (
         word == "different"
         and not POSSESSIVES.isdisjoint(question.words[i:])

@@ -141,6 +141,8 @@ def _exclusive(lattice: Lattice, sketch: Sketch) -> Sketch | None:
         return None
     vars_ = grown(vars_, 0, steps, negated=True, said=vars_[line[0]].step_said)
     opposite = condition._replace(negated=not condition.negated)
+    for old, new in zip(line, range(len(vars_) - len(line), len(vars_)), strict=True):
+        vars_ = changed(vars_, new, mark=vars_[old].mark)
     return sketch._replace(vars=with_condition(vars_, len(vars_) - 1, opposite))
 
 

@@ -186,6 +186,9 @@ def unread_universals(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> It
         for i, word in enumerate(words)
         if word in ("everyone", "everybody") and question[i - 1] in ("not", "n't")
     )
+    for i in (i for i, word in enumerate(words) if word == "everything" and i > 1):
+        if any(move.tag.end == i and move.role in ("verb", "filter") for move in moves):
+            yield i  # "finished everything"
     if "both" in words and "and" not in words and is_plural(question[words.index("both") + 1]):
         yield words.index("both")
     if sketch.exists and question[1] in NEGATIONS:

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from itertools import pairwise, takewhile
 
 from reasoner.reading.composing.sketch import Column, Move, Sketch, ancestors, is_denied
+from reasoner.reading.english.lexicon import is_plural
 from reasoner.reading.english.likeness import SURE
-from reasoner.reading.english.tables import POSSESSIVES, PREPOSITIONS
+from reasoner.reading.english.tables import DO, HAVE, POSSESSIVES, PREPOSITIONS
 from reasoner.reading.question import SENTENCE_ENDS
 from reasoner.reading.tagging.lattice import Lattice
 
@@ -65,3 +66,18 @@ def unrelated_rivals(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Pos
                     question[i] in POSSESSIVES or (question[i] == "same" and "as" not in question.words[i:])
                 ):
                     yield i
+
+
+def ellipses(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
+    """ "that Ann's friends saw and Ann hasn't" lacks a verb, and "the one who filed" its object."""
+    question, last, vars_ = lattice.question, moves[-1], sketch.vars
+    i = last.tag.start
+    is_again = i - 2 in lattice.valued and question[i - 2] in question.words[: i - 2]
+    if question[i] in ("not", "n't") and question[i - 1] in DO | HAVE and is_again:
+        yield i
+    if last.role == "verb" and question[i - 1] == "who" and question[i - 3] == "the":
+        is_back = last.var > 0 and last.tag.meaning[-1].target is vars_[0].sort
+        if is_back and not is_plural(question[i - 2]) and len(sketch.measured) == 0:
+            yield i
+    if "respectively" in question.words and any(c.join == "both" for var in vars_ for c in var.conditions):
+        yield question.words.index("respectively")

@@ -18,7 +18,8 @@ def _turns_back(vars_: Vars, i: int) -> bool:
 
 def is_shared(question: Question, sketch: Sketch) -> bool:
     vars_ = sketch.vars
-    if any(var.also for var in vars_) or any(_turns_back(vars_, i) for i in range(len(vars_))):
+    is_one = "as" not in question.words and any(var.also for var in vars_)
+    if is_one or any(_turns_back(vars_, i) for i in range(len(vars_))):
         return True
     links = [var.step.link for var in vars_ if var.step and not var.step.source.link]
     return "as" not in question.words and len(set(links)) < len(links)
@@ -30,6 +31,12 @@ def has_a_fellow(question: Question, sketch: Sketch) -> bool:
     at = next(n for n, move in enumerate(moves) if move.tag.meaning == Operator("mark", "other"))
     if question[moves[at].tag.start - 1] in ("each", "one"):
         return False
+    if (
+        question[moves[at].tag.start] == "another"
+        and "one" in question.words[: moves[at].tag.start]
+        and not question.is_content(moves[at].tag.end)
+    ):
+        return False  # "made by one and sold by another" needs the two to differ
     if question[moves[at].tag.start] == "else":
         x = next((move.var for move in reversed(moves[:at]) if move.var >= 0), 0)
     else:

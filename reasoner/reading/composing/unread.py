@@ -4,12 +4,16 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from reasoner.reading.composing.agency import (
+    deeds_as_columns,
     denied_modifiers,
     dropped_steps,
     misdated_answers,
     misdated_deeds,
+    mismatched_times,
+    misplaced_days,
     turned_transfers,
     undated_states,
+    unnamed_deeds,
     unshared_objects,
 )
 from reasoner.reading.composing.expectations import is_who_displaced, wh_unmet
@@ -17,12 +21,14 @@ from reasoner.reading.composing.quantifiers import unread_universals
 from reasoner.reading.composing.references import (
     dangling_pronouns,
     dropped_owners,
+    ellipses,
     lost_antecedents,
     unrelated_rivals,
 )
 from reasoner.reading.composing.sketch import Move, Sketch
 from reasoner.reading.english.lexicon import base, graded, is_plural
 from reasoner.reading.english.likeness import SURE
+from reasoner.reading.english.tables import PEOPLE
 from reasoner.reading.tagging.lattice import Lattice
 from reasoner.reading.tagging.operators import is_breakdown
 from reasoner.reading.tagging.tags import Operator, Rival
@@ -41,7 +47,11 @@ def _question_words(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Posi
     question = lattice.question
     if (question[0] == "why" and moves[0].tag.start) or wh_unmet(lattice, sketch, moves) == 1:
         yield 0
-    if is_who_displaced(lattice, sketch, moves):
+    first = sketch.outputs[0]
+    is_given = not first.attribute and sketch.vars[first.var].said == "name"
+    if is_who_displaced(lattice, sketch, moves) or (
+        question[0] == "where" and moves[0].tag.start and is_given
+    ):
         yield 0
     ends = (i for i, word in enumerate(question.words) if word in ASKING and question[i + 1] in ("", "?"))
     is_dated = any(column.attribute and column.attribute.is_time for column in sketch.outputs)
@@ -92,7 +102,11 @@ def _alternatives(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positi
 def _groupings(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
     """ "by channel" and "for each", with no groups. "by cheque" names a value, and asks for none."""
     for i in (i for i, word in enumerate(lattice.question.words) if word == "by"):
-        is_key = i + 1 not in lattice.valued and lattice.best_likeness(i + 1) > SURE
+        is_key = (
+            i + 1 not in lattice.valued
+            and lattice.question[i + 1] not in PEOPLE
+            and lattice.best_likeness(i + 1) > SURE
+        )
         if is_key and is_breakdown(lattice.question, i) and i not in _covered(moves):
             yield i
     if sketch.pending.each and not sketch.groups:
@@ -205,6 +219,10 @@ CHECKS = (
     _idle_conditions,
     undated_states,
     misdated_answers,
+    mismatched_times,
+    deeds_as_columns,
+    misplaced_days,
+    unnamed_deeds,
     _rivals,
     _margins,
     _first_few,
@@ -212,6 +230,7 @@ CHECKS = (
     dropped_owners,
     lost_antecedents,
     unrelated_rivals,
+    ellipses,
     _second_counts,
     unread_universals,
     unshared_objects,

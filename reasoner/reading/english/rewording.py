@@ -1,6 +1,7 @@
 """Turns of phrase that put words in an unusual order, and the order in which the grammar reads them."""
 
 import re
+from collections.abc import Callable
 
 from reasoner.reading.english.lexicon import graded
 from reasoner.reading.english.tables import NUMBERS, SCALES
@@ -8,6 +9,10 @@ from reasoner.reading.english.tables import NUMBERS, SCALES
 _NUMBER = rf"(?:\d[\d,.]*|{'|'.join(NUMBERS)})"
 _GRADE = "(?:the )?([a-z]+est)"
 _NAME = r"(?:[A-Z][\w-]* )*[A-Z][\w-]*"
+_POSSESSED = re.compile(
+    rf"(\b(?<!hich )(?<!any )of |\b(?!of )[a-z]+,? |^(?:Is|Was|Does|Did|Has|List|Show) )"
+    rf"({_NAME})'s ([a-z]+)\b(?!')"
+)
 _PERIOD = "minute|hour|day|week|month|year"
 
 
@@ -25,6 +30,20 @@ def _by_how_much(found: re.Match[str]) -> str:
 _REORDERINGS = [
     (re.compile(pattern), plain)
     for pattern, plain in (
+        (
+            r"(?i)^(?:(?:can|could) you )?(?:please )?"
+            r"(?:tell me|show me|i (?:want|need) to know) (?=who )(?!who (?:the|our|a) )",
+            "",
+        ),
+        # "apart from Ann, who came"
+        (
+            r"^(?:Apart from|Aside from|Besides|Other than|Except for|Excluding) ([^,]+), "
+            r"(who|wh(?:ich|at) [a-z]+s)(?: else)? ",
+            r"\2 other than \1 ",
+        ),
+        # "claims, none of which were paid"
+        (r"\b([a-z]+s),? (?:but |and )?none of (?:which|whom) ", r"\1 but no \1 that "),
+        (r"\b([a-z]+s),? but none (?=[a-z]+ed |in |for |from |with )", r"\1 but no \1 "),
         # "3 claims or more"
         (rf"\b({_NUMBER}) ([a-z]+(?: [a-z]+)?) or (more|less|fewer)\b(?! than)", r"\1 or \3 \2"),
         # "paid more per hour than"
@@ -45,7 +64,8 @@ _REORDERINGS = [
         ),
         (r"(?i)^compare (the (?:average|median|total|number) .+) across ([a-z ]+)\W*$", r"\1 for each \2"),
         (r"(?i)^is it (?:true|correct|the case) that ", "whether "),
-        (r"\bnot ([a-z]+ed) until\b", r"\1 since"),
+        (r"(?: not|n't) ([a-z]+) until\b", r" \1 since"),
+        (r"\bnot yet ([a-z]+) on (?=\d)", r"\1 after "),
         (r", (?:that|both) days? included", ""),
         (r",? including (?:all )?(?:its |the )?sub-?[a-z]+", " anywhere"),
         (r"\b(second|third) to last\b", r"\1 last"),
@@ -116,3 +136,10 @@ def in_plain_order(text: str) -> str:
     for pattern, plain in _REORDERINGS:
         text = pattern.sub(plain, text)
     return text
+
+
+def with_roles_first(text: str, is_role: Callable[[str], bool]) -> str:
+    """ "Ann's manager" as "the manager of Ann", so that what is said around it is not said of Ann."""
+    return _POSSESSED.sub(
+        lambda found: f"{found[1]}the {found[3]} of {found[2]}" if is_role(found[3]) else found[0], text
+    )

@@ -4,11 +4,13 @@ from collections.abc import Iterator
 
 from reasoner.reading.composing.sketch import (
     OPEN,
+    Also,
     Column,
     Condition,
     Pending,
     Sketch,
     Test,
+    ancestors,
     changed,
     grown,
     negated_branch,
@@ -105,6 +107,8 @@ def noun(use: Use) -> Readings:
             and any(v.parent == x and v.step is path[0] and v.step_said for v in vars_)
         ):
             features += (("role_again", 1),)  # "for each coach, give the coach's name"
+        elif (holder := _possessor(use)) is not None:
+            vars_ = changed(vars_, x, also=(*var.also, Also(holder, path[0].link, not path[0].forward)))
         else:
             is_denied = pending.negation and bool(var.said) and not use.path  # "were never the lead of"
             vars_ = grown(vars_, x, path, negated=is_denied, said=True)
@@ -129,6 +133,15 @@ def noun(use: Use) -> Readings:
                 continue
             more += (("asked_noun_not_shown", is_asked and role == "thing"),)
             yield result._replace(tip=tip), role, features + extra + more
+
+
+def _possessor(use: Use) -> int | None:
+    """Whose it is, in "who restored a work that their employer owns"."""
+    question, vars_, start = use.lattice.question, use.sketch.vars, use.tag.start
+    if question[start - 1 - (question[start - 1] == "own")] not in POSSESSIVES or use.sketch.role == "versus":
+        return None
+    line = list(ancestors(vars_, use.var))[1:] if use.path and not use.gap.is_theirs else []
+    return next((i for i in reversed(line) if vars_[i].sort is use.tag.meaning.path[-1].target), None)
 
 
 def _is_said_of_the_last(use: Use) -> bool:

@@ -57,6 +57,11 @@ def lack(use: Use) -> Readings:
 def _object_before(use: Use) -> Readings:
     """ "Which films did Tom direct": it says what joins its subject to an earlier object."""
     sketch, path = use.sketch, use.tag.meaning
+    link, question, end = path[0].link, use.lattice.question, use.tag.end
+    at = end + (question[end] == link.words[-1])
+    has_object = question[at] in ("a", "an") or at in use.lattice.valued
+    if has_object and link.head is link.tail:
+        return
     if said := say_steps(use, sketch.vars, reverse(path)):
         top = list(ancestors(sketch.vars, use.var))[len(path) - 1]
         vars_ = negated_branch(said[0], top) if sketch.pending.negation else said[0]

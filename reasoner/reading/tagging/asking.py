@@ -79,8 +79,12 @@ def asked_attributes(heard: Hearing) -> Found:
 
 def _is_goods(heard: Hearing, i: int) -> bool:
     """One thing's name stands for many of it: "how many hex bolts"."""
-    names = (v for v in heard.values if v.start == i and v.filter.op == "named" and not v.sort.members)
-    return any(heard.question[i - 1] == "much" or lexicon.is_plural(heard.question[v.end - 1]) for v in names)
+    is_of = heard.question[i] == "of"
+    names = (
+        v for v in heard.values if v.start == i + is_of and v.filter.op == "named" and not v.sort.members
+    )
+    is_any = heard.question[i - 1] == "much" or (is_of and "and" not in heard.question.words)
+    return any(is_any or lexicon.is_plural(heard.question[v.end - 1]) for v in names)
 
 
 def vague_nouns(heard: Hearing, i: int) -> Found:

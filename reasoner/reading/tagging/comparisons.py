@@ -232,7 +232,9 @@ def nth(phrases: Phrases, i: int) -> Found:
         return
     sorts = [sort for sort in terms.atlas.sorts if terms.echo(noun, sort) > SURE]
     holders = {*sorts, *(step.target for sort in sorts for step in sort.steps if step.target.link)}
-    numbered = (a for sort in holders for a in sort.attributes.values() if a.field.least == 1)
+    numbered = (
+        a for sort in holders for a in sort.attributes.values() if a.field.least == 1 and a is not sort.key
+    )
     if any(not POSITIONS.isdisjoint(attribute.words) for attribute in numbered):
         return  # "the third episode" may be episode 3
     for attribute, (fit, rises) in terms.measures("early").items() if sorts or noun in PEOPLE else ():

@@ -23,6 +23,7 @@ from reasoner.reading.tagging.peers import among_peers
 from reasoner.reading.tagging.phrases import Found, Phrases, filter_tag
 from reasoner.reading.tagging.ranks import is_limit, superlative
 from reasoner.reading.tagging.tags import Extreme, Filter, Noun, Operator, Period, Tag
+from reasoner.reading.tagging.validity import held_during
 
 
 def filter_tags(phrases: Phrases) -> Found:
@@ -165,7 +166,11 @@ def _condition_first(phrases: Phrases, i: int, said: Said) -> Found:
     if is_count and is_limit(question, i, said.end):
         return
     if not (question[i] in NUMBERS and said.op is None):
-        for attribute in phrases.terms.atlas.attributes:
+        attributes = phrases.terms.atlas.attributes
+        spans = [span for start in attributes if (span := held_during(question, i, start, said))]
+        yield from (filter_tag(i, said.end, span, (("guess:time", 1),)) for span in spans)
+        states = {span.value.end.sort for span in spans if span.value.end.sort.link}
+        for attribute in (a for a in attributes if not (a.is_time and a.sort in states)):
             if fitted := fit_condition(phrases.terms, attribute, said, is_named=False):
                 is_name = any(
                     v.end == said.end and v.is_exact for n in range(i, said.end) for v in phrases.values[n]

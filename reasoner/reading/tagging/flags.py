@@ -4,8 +4,9 @@ from reasoner.reading.english.lexicon import is_plural, singular
 from reasoner.reading.english.likeness import SURE, are_opposites
 from reasoner.reading.english.tables import LINKING, PREPOSITIONS
 from reasoner.reading.sorts import Attribute
+from reasoner.reading.tagging.literals import is_year
 from reasoner.reading.tagging.phrases import Found, Phrases, filter_tag
-from reasoner.reading.tagging.tags import Filter, Noun, Tag
+from reasoner.reading.tagging.tags import Filter, Noun, Period, Tag
 
 ASPECTS = ("gender", "sex", "status", "policy", "type", "value", "flag")  # which are neither true nor false
 SIGNS = {"negative": "<", "positive": ">", "zero": "="}
@@ -20,7 +21,12 @@ def flag(phrases: Phrases, tag: Tag) -> Found:
         yield filter_tag(tag.start - 2, tag.end, Filter(attribute, "=", 0), (*tag.features, ("flag", 1)))
     if attribute.flag:
         is_state = singular(phrases.question[tag.end - 1]) not in ASPECTS
-        if is_state:
+        is_dated = any(t.meaning[0].is_time for t in phrases.attributes[tag.start]) and any(
+            isinstance(said.value, Period) or is_year(said.value)
+            for i in phrases.question.past(tag.end, {"in", "on", "during"})
+            for said in phrases.said[i]
+        )
+        if is_state and not is_dated:  # "opened before 1920" need not be open
             yield filter_tag(tag.start, tag.end, _flagged(attribute, True), (*tag.features, ("flag", 1)))
         if is_state and is_plural(phrases.question[tag.end - 1]):  # "smokers"
             noun, features = Noun(True, _flagged(attribute, True)), (*tag.features, ("flag_as_noun", 1))
@@ -46,14 +52,14 @@ def opposite_flag(phrases: Phrases, i: int) -> Found:
         is_denied = word.startswith("un") and phrases.terms.echo(word[2:], (attribute,)) > SURE
         if attribute.flag and (is_denied or any(are_opposites(word, named) for named in attribute.words)):
             yield filter_tag(i, i + 1, _flagged(attribute, False), (("flag_opposite", 1),))
-        elif attribute.is_time and is_denied:
+        elif attribute.is_time and is_denied and phrases.question[i + 1] != "from":
             yield filter_tag(i, i + 1, Filter(attribute, "missing"), (("flag_opposite", 1),))
 
 
 def lacking(phrases: Phrases, i: int) -> Found:
-    """ "unassigned": it has no such edge."""
+    """ "unassigned": it has no such edge. What is "unassigned from" something once had one."""
     word = phrases.question[i]
-    if word.startswith("un") and word.endswith("ed"):
+    if word.startswith("un") and word.endswith("ed") and phrases.question[i + 1] != "from":
         for link in phrases.terms.atlas.links:
             if phrases.terms.echo(word[2:], link) > SURE:
                 path = (

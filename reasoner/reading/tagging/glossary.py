@@ -34,7 +34,7 @@ def sort_terms(sort: Sort) -> Iterator[Term]:
             yield Term(sort, (initials,), sort.words, "initials", is_glued=True)
         if sort.short_name:
             yield Term(sort, sort.short_name, sort.words, "key")
-    called = (*sort.words, *sort.short_name)
+    called = (*sort.words, *sort.short_name, *sort.prefix)
     owner = (*called, *(sort.link.head.words + sort.link.tail.words if sort.link else ()))
     for attribute in sort.attributes.values():
         words = content(attribute.words)

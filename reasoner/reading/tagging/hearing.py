@@ -112,6 +112,8 @@ class Hearing:
                 return False
             if question[i + 1] in BE | DO and question[i - 1] in ("and", ","):  # "which city and state is"
                 return False
+            if word in ("list", "show", "give", "display") and self.best_likeness(i) <= SURE:
+                return True
             return question[i - 1] not in ("and", ",") or question[i + 1] in FUNCTION_WORDS - PREPOSITIONS - {
                 "and"
             }

@@ -83,7 +83,9 @@ def schema_tags(heard: Hearing, mention: Mention) -> Found:
         if _is_a_status(heard, mention, target):
             return
         yield from _verbs(heard, mention, target)
-        if lexicon.base(last, "n") or not lexicon.is_word(last):
+        if (lexicon.base(last, "n") or not lexicon.is_word(last)) and not _is_the_verb(
+            heard, mention, target
+        ):
             yield from _roles(heard, mention, target)
     elif not (target[0].flag and "vector" in mention.ties):  # which may be its opposite
         for first, last_, feature in _attribute_spans(heard, mention, target[0]):
@@ -100,6 +102,15 @@ def _is_a_status(heard: Hearing, mention: Mention, link: Link) -> bool:
     ).isdisjoint(question.words[:i])
     is_bare = lexicon.base(question[i], "v") == question[i] and question[i] not in link.words
     return is_value and is_bare and (not is_verb or question[i - 1] in DETERMINERS | {"many", "'s", "no"})
+
+
+def _is_the_verb(heard: Hearing, mention: Mention, link: Link) -> bool:
+    """The lexicon takes "uplink" for a noun, which it is not in "which devices uplink to a router"."""
+    question, (start, end) = heard.question, mention[:2]
+    particle = question[question.past(end, {"directly"})[-1]]
+    is_finite = (BE | DO | HAVE).isdisjoint(question.words) and question[0] in ("which", "what", "who")
+    is_named = particle == link.words[-1] != "of" and len(link.words) > 1 and link.words[0].endswith("s")
+    return is_finite and is_named and not _follows_determiner(heard, start)
 
 
 def _attribute_spans(heard: Hearing, mention: Mention, named: Attribute) -> Iterator[tuple[int, int, str]]:
@@ -166,6 +177,9 @@ def _verbs(heard: Hearing, mention: Mention, link: Link) -> Found:
     verbness = max(lexicon.verbness(question[i]) for i in range(start, end))
     is_compound = mention.term.alias == "ends" and verbness < 0.5  # "train stations"
     is_noun = lexicon.is_plural(question[end - 1]) or lexicon.base(question[start], "v") == question[start]
+    is_noun = is_noun or (
+        question[start - 1] in ("whose", "their") and not lexicon.base(question[start], "v")
+    )
     if is_compound or (
         question[start - 1] in BEFORE_NOUN and is_noun and lexicon.base(question[end - 1], "n")
     ):
@@ -254,7 +268,8 @@ def _roles(heard: Hearing, mention: Mention, link: Link) -> Found:
                 Noun(plural, None, other),
                 (*features, ("role_other_end", 1)),
             )
-    if link.relation.fields:
+    ends = (tuple(map(lexicon.singular, end.words)) for end in (link.head, link.tail))
+    if link.relation.fields and not (link.words[0] == "has" and link.words[1:] in ends):  # `HAS_SKILL`
         yield Tag(
             start,
             end,

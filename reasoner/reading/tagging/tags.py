@@ -47,8 +47,15 @@ class Period(NamedTuple):
         return (int(self.start[:4]), int(self.stop[:4]) - 1) if is_whole else None
 
 
+class Span(NamedTuple):
+    """What starts at a filter's attribute, and ends at this one, overlaps the period."""
+
+    end: Attribute
+    period: Period
+
+
 class Filter(NamedTuple):
-    """`op` is one of a comparison's, or "named", "is_a", "missing", "month", "weekday" or "multiple"."""
+    """`op` is a comparison's, or "named", "is_a", "missing", "month", "weekday", "multiple" or "during"."""
 
     attribute: Attribute | None
     op: str

@@ -14,6 +14,7 @@ from reasoner.reading.english.tables import (
     DETERMINERS,
     GENERIC,
     IDENTIFIERS,
+    INVARIANT,
     LIGHT,
     PAID_BY,
     SCALES,
@@ -34,6 +35,7 @@ PARTS: dict[type, tuple[Part, ...]] = {
     tuple: ("properties", "things"),
     Link: ("relations", "things"),
 }
+ROLE = 0.7  # the likeness from which a noun stands for one end of a relation
 MAX_SPAN = 6
 INNER = frozenset(
     {"of", "the", "-", "per", "in", "on", "to", "for", "by", "a", "at", "from", "/", "is", "was"}
@@ -112,6 +114,11 @@ class Terms:
             or phrase in " ".join(term.target[0].words)
             for term in terms
         )
+
+    def is_role(self, noun: str) -> bool:
+        """It names one end of a relation between things of one sort, as "manager" does."""
+        loops = (link for link in self.atlas.links if link.head is link.tail)
+        return lexicon.verbness(noun) < 0.5 and any(self.echo(noun, link) > ROLE for link in loops)
 
     def has_word(self, word: str | None) -> bool:
         return word in self._index
@@ -324,6 +331,10 @@ def _is_otherwise_meant(
         )
     if len(words) == 1 and any(words[0] in part for part in NAME_PARTS) and "name" in term.own:
         return "name" not in said and (question.is_content(end) or "name" not in question.text.lower())
+    if question[start - 1] in ("most", "least") and words[0] in SCALES and words[0] not in said:
+        return not isinstance(term.target, tuple) or _contradicts(question, start, end, term, said)
+    if words == ["times"] and question[start - 1] == "many" and "times" not in term.own:
+        return True
     if said.keys() == {"unit"} and {"price", "cost", "rate"} & {*term.own}:
         return True
     if (
@@ -347,8 +358,15 @@ def _is_otherwise_meant(
 
 def _is_count(question: Question, start: int, end: int, term: Term) -> bool:
     """ "the number of flights" is no flight's number."""
-    is_amount = not isinstance(term.target, tuple) or (term.target[0].is_quantity and end > start + 1)
-    is_plural = any(map(lexicon.is_plural, question.words[start + 2 : start + 5]))
+    target = term.target
+    is_amount = (
+        target[0].is_quantity and end > start + 1
+        if isinstance(target, tuple)
+        else not isinstance(target, Link)
+    )
+    is_plural = any(
+        lexicon.is_plural(word) or word in INVARIANT for word in question.words[start + 2 : start + 5]
+    )
     is_bare = question[start + 2] not in DETERMINERS and (is_plural or term.alias == "number")
     return question.says(start, "number of") and is_bare and not is_amount
 
