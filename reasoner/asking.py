@@ -40,7 +40,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 QueryLike = Query | Rows | dict[str, Any] | str
 
-CHUNK = 10_000  # questions searched together
+CHUNK = 50_000  # questions searched together
 CACHED_ENTITIES = 100_000
 TOO_SLOW = "The query takes longer than the time limit. Narrow the question."
 EMPTY = "The graph is empty. Run `reasoner load FILE`, or set REASONER_NEO4J_URI to your own server."

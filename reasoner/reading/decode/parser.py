@@ -124,7 +124,7 @@ class Parser(nn.Module):
         steps = torch.cat([first.log_softmax(dim=-1)[:, None], steps[:, 1:]], dim=1)
         return (steps.gather(2, tokens.clamp(min=0)[..., None])[..., 0] * (tokens >= 0)).sum(dim=1)
 
-    @torch.no_grad()
+    @torch.inference_mode()
     def parse(self, wordings: Sequence[Encoded]) -> list[Routes]:
         """The likeliest routes for each wording, by beam search."""
         memory, done = self.read(wordings), [Routes() for _ in wordings]

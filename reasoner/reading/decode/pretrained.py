@@ -7,6 +7,7 @@ all the rest of a cold `reasoner ask`.
 
 import json
 from collections.abc import Callable
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from kgstore.errors import InputError, UnavailableError
+from reasoner.device import fast_dtype
 
 FILES = ("config.json", "tokenizer.json", "model.safetensors")
 
@@ -30,10 +32,10 @@ class Pretrained(NamedTuple):
 
 
 def load(name: str, device: torch.device, revision: str | None = None) -> Pretrained:
-    if found := plain_bert(name, device, revision):
+    if found := plain_bert(name, device, revision, fast_dtype(device)):
         return found
     general = with_transformers(name, device, revision)  # which downloads it if need be
-    return plain_bert(name, device, revision) or general
+    return plain_bert(name, device, revision, fast_dtype(device)) or general
 
 
 def with_transformers(name: str, device: torch.device, revision: str | None = None) -> Pretrained:
@@ -74,8 +76,13 @@ def with_transformers(name: str, device: torch.device, revision: str | None = No
     )
 
 
-def plain_bert(name: str, device: torch.device, revision: str | None = None) -> Pretrained | None:
-    """None unless the encoder is on disk and is a standard BERT."""
+def plain_bert(
+    name: str, device: torch.device, revision: str | None = None, dtype: torch.dtype = torch.float32
+) -> Pretrained | None:
+    """None unless the encoder is on disk and is a standard BERT.
+
+    `dtype` is that of the linear layers. For one short text, reading their weights takes most of the time.
+    """
     try:
         found = [
             Path(name, f) if Path(name).is_dir() else try_to_load_from_cache(name, f, revision=revision)
@@ -94,9 +101,14 @@ def plain_bert(name: str, device: torch.device, revision: str | None = None) -> 
     if "embeddings.LayerNorm.weight" not in weights:
         return None
     vectors = weights["embeddings.word_embeddings.weight"]
+    layers = [f"encoder.layer.{i}" for i in range(config["num_hidden_layers"])]
+    for layer, part in product(layers, ("weight", "bias")):
+        own = (weights.pop(f"{layer}.attention.self.{use}.{part}") for use in ("query", "key", "value"))
+        weights[f"{layer}.attention.self.dense.{part}"] = torch.cat([*own])
+    weights |= {key: value.to(dtype) for key, value in weights.items() if ".dense." in key}
 
     def linear(x: Tensor, key: str) -> Tensor:
-        return functional.linear(x, weights[f"{key}.weight"], weights[f"{key}.bias"])
+        return functional.linear(x.to(dtype), weights[f"{key}.dense.weight"], weights[f"{key}.dense.bias"])
 
     def norm(x: Tensor, key: str) -> Tensor:
         scale, shift = weights[f"{key}.LayerNorm.weight"], weights[f"{key}.LayerNorm.bias"]
@@ -105,18 +117,14 @@ def plain_bert(name: str, device: torch.device, revision: str | None = None) -> 
     def run(ids: Tensor, mask: Tensor) -> Tensor:
         places = weights["embeddings.position_embeddings.weight"][: ids.shape[1]]
         x = norm(vectors[ids] + places + weights["embeddings.token_type_embeddings.weight"][0], "embeddings")
-        for layer in (f"encoder.layer.{i}" for i in range(config["num_hidden_layers"])):
-            q, k, v = (
-                linear(x, f"{layer}.attention.self.{part}")
-                .unflatten(2, (config["num_attention_heads"], -1))
-                .transpose(1, 2)
-                for part in ("query", "key", "value")
-            )  # each (texts, heads, tokens, -1)
-            mixed = functional.scaled_dot_product_attention(q, k, v, mask.bool()[:, None, None])
-            attended = linear(mixed.transpose(1, 2).flatten(2), f"{layer}.attention.output.dense")
-            x = norm(x + attended, f"{layer}.attention.output")
-            inner = functional.gelu(linear(x, f"{layer}.intermediate.dense"))
-            x = norm(x + linear(inner, f"{layer}.output.dense"), f"{layer}.output")
+        keys, heads = mask.bool()[:, None, None], config["num_attention_heads"]
+        for layer in layers:
+            # Each is (texts, heads, tokens, -1).
+            q, k, v = linear(x, f"{layer}.attention.self").unflatten(2, (3, heads, -1)).permute(2, 0, 3, 1, 4)
+            mixed = functional.scaled_dot_product_attention(q, k, v, keys).transpose(1, 2).flatten(2)
+            x = norm(x + linear(mixed, f"{layer}.attention.output"), f"{layer}.attention.output")
+            inner = functional.gelu(linear(x, f"{layer}.intermediate"))
+            x = norm(x + linear(inner, f"{layer}.output"), f"{layer}.output")
         return x
 
     return Pretrained(
