@@ -1,18 +1,19 @@
-"""The verbs that a whole reading has bent: who did what to whom, and which deed came first."""
+"""The verbs that a whole reading has bent: who did what to whom."""
 
 from collections.abc import Iterator
 from itertools import pairwise
 
 from reasoner.reading.composing.measures import Variants
-from reasoner.reading.composing.sketch import Move, Sketch, Vars, changed, link_to
+from reasoner.reading.composing.sketch import Column, Move, Sketch, Vars, changed, link_to
 from reasoner.reading.composing.skips import WEAK_ECHO
 from reasoner.reading.english import lexicon
-from reasoner.reading.english.likeness import SURE
-from reasoner.reading.english.tables import GIVING, HAVE, PREPOSITIONS, TAKING
+from reasoner.reading.english.tables import GIVING, PREPOSITIONS, TAKING
 from reasoner.reading.question import Question
 from reasoner.reading.tagging.lattice import Lattice
 
 Positions = Iterator[int]
+REVERSES = {"to": ("from",), "into": ("from",), "from": ("to", "into")}
+CLASHES = {"in": ("to",), "of": ("to", "in", "at", "on")}  # a question's last word, and a relation's
 
 
 def _coordinated(question: Question, moves: list[Move]) -> Iterator[tuple[Move, Move]]:
@@ -91,69 +92,6 @@ def turned_transfers(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Pos
             yield at
 
 
-def misdated_deeds(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
-    """ "who last repaired it" and "the first to borrow it" go by the date of the deed, and no other."""
-    question = lattice.question
-    for move in (m for m in moves if m.tag.kind == "extreme" and "extreme:ordinal" in dict(m.tag.features)):
-        start, end, attribute = move.tag.start, move.tag.end, move.tag.meaning.attribute
-        near = range(start) if question[end] in ("", ".", "?") else (start - 1, end, end + 1, end + 2)
-        verbs = [question[i] for i in near if question.is_content(i) and lexicon.verbness(question[i]) > 0.5]
-        deeds = {target for var in sketch.vars for target in (var.sort, var.step and var.step.link) if target}
-        own = ((attribute,), attribute.sort.link or attribute.sort)
-        is_of_a_step = any(lattice.terms.echo(verb, deed) > SURE for verb in verbs for deed in deeds)
-        is_named = any(lattice.terms.echo(verb, target) > 0.7 for verb in verbs for target in own)
-        events = set(attribute.words) - {"date", "year", "time", *attribute.sort.words}
-        is_other = any(lexicon.base(word, "v") for word in events)
-        if is_other and is_of_a_step and not is_named and not attribute.sort.link:
-            yield start
-
-
-def misdated_answers(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
-    """ "when did Ann finish it" asks for the date of that deed, where the graph has one, and for no other."""
-    edges = {var.sort for var in sketch.vars if var.sort.link and var.step_said}
-    dated = {sort for sort in edges if any(attribute.is_time for attribute in sort.attributes.values())}
-    said = dict(moves[0].tag.features)
-    if dated and "asked:when" in said and "asked_unheard" in said and moves[0].tag.sort not in dated:
-        yield moves[0].tag.start
-
-
-def deeds_as_columns(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
-    """ "who reported it" and "what has Ann played" do not ask when."""
-    question = lattice.question
-    for before, move in zip([None, *moves], moves, strict=False):
-        i = move.tag.start
-        if move.role == "output_attribute" and move.tag.end == i + 1 and question[i].endswith("ed"):
-            is_of_who = question[i - 1 - (question[i - 1] in HAVE)] == "who" and i < 4
-            is_of_who = is_of_who and move.tag.meaning[0].field.type != "text"
-            is_of_what = before is not None and before.role == "name" and before.tag.start == 2
-            is_of_what = is_of_what and question[0] == "what" and question[1] in HAVE
-            if (is_of_who and len(sketch.outputs) == 1) or (is_of_what and move.tag.meaning[0].is_time):
-                yield i
-
-
-def mismatched_times(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
-    """ "the latest release" and "the first episode that Ann played" go by the date that is spoken of."""
-    edges = {var.sort for var in sketch.vars if var.sort.link and var.step_said}
-    dated = {sort for sort in edges if any(attribute.is_time for attribute in sort.attributes.values())}
-    for move, after in pairwise(moves):
-        if move.tag.kind == "extreme" and (time := move.tag.meaning.attribute).is_time:
-            shown = after.tag.meaning[0] if after.role == "output_attribute" else time
-            is_other = after.tag.start == move.tag.end and shown.is_time and shown.sort is time.sort
-            is_undone = "extreme:ordinal" in dict(move.tag.features) and moves[-1].role == "verb_back"
-            if (is_other and time not in (shown, *shown.formula)) or (
-                is_undone and dated and time.sort not in dated
-            ):
-                yield move.tag.start
-
-
-def misplaced_days(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
-    """ "who was on the project on 1 May" is about the time on it, and not the day on which it began."""
-    states = [var for var in sketch.vars if var.sort.link and var.sort.link.relation.ended_by]
-    for tag in (move.tag for move in moves if "guess:time" in dict(move.tag.features)):
-        if states and lattice.question[tag.start - 1] == "on" and tag.sort and not tag.sort.link:
-            yield tag.start
-
-
 def unnamed_deeds(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
     """ "how many times was it shared" does not count the times that it was played."""
     question, counted = lattice.question, sketch.vars[sketch.outputs[0].var]
@@ -161,24 +99,6 @@ def unnamed_deeds(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positi
         link, verbs = counted.step.link, (i for i in sketch.skipped if question[i].endswith("ed"))
         is_named = link.is_specific and not any(var.step_said for var in sketch.vars)
         yield from (i for i in verbs if is_named and lattice.terms.echo(question[i], link) < WEAK_ECHO)
-
-
-def undated_states(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
-    """That an order is paid does not say when it was paid, or by whom."""
-    question, asked = lattice.question, {name for move in moves[:2] for name, _ in move.tag.features}
-    for move in (move for move in moves if move.tag.kind == "filter"):
-        attribute, i = move.tag.meaning.attribute, move.tag.start
-        if not (attribute and attribute.flag) or lexicon.base(question[i], "v") in (None, question[i]):
-            continue
-        is_when = not {"asked:when", "asked:date", "asked:year"}.isdisjoint(asked) or question.says(
-            1, "what date"
-        )
-        is_dated = any(
-            c.attribute and lattice.terms.echo(question[i], (c.attribute,)) > SURE for c in sketch.outputs
-        )
-        is_deed = question[0] == "who" and i == 1 and question[2] not in PREPOSITIONS and move.var > 0
-        if is_deed or (is_when and not is_dated and not question.is_content(move.tag.end)):
-            yield i
 
 
 def dropped_steps(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
@@ -200,9 +120,49 @@ def denied_modifiers(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Pos
     """In "repaired tools that Ann never repaired", the second verb does not stand for the first."""
     question = lattice.question
     yield from (i for i in sketch.skipped if question.says(i - 2, "but no") and i in lattice.heads)
+    for i in (i for i in sketch.skipped if question[i].endswith("ed") and question[i + 1] == "but"):
+        if question[i + 2] in ("not", "never") and question[i + 3].isalpha() and question.is_content(i + 3):
+            yield i  # "raced but never won"
     for move in (m for m in moves if m.role == "verb" and len(m.vars) <= len(sketch.vars)):
         top = len(move.vars) - len(move.tag.meaning)
         if top > 0 and link_to(sketch.vars, top).negated:
             yield from (
                 i for i in sketch.skipped if i < move.tag.start and question[i] == question[move.tag.start]
             )
+
+
+def displaced_askers(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
+    """ "who does Acme supply" asks for an end of that relation, and not for those who audit one."""
+    vars_, first = sketch.vars, moves[0]
+    if first.tag.kind != "wh" or first.tag.start or sketch.outputs != (Column(0),) or len(vars_) < 3:
+        return
+    middle, step = vars_[1], vars_[1].step
+    is_unsaid = step is not None and step.link.is_specific and not (middle.step_said or middle.sort.link)
+    is_said_below = any(var.parent == 1 and var.step_said for var in vars_)
+    has_verb = any(lexicon.verbness(lattice.question[i]) > 0.5 for i in sketch.skipped)
+    if (
+        is_unsaid
+        and is_said_below
+        and not has_verb
+        and all(m.var != 1 or m.tag.kind != "thing" for m in moves)
+    ):
+        yield 0
+
+
+def reversed_particles(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
+    """The language that one translates into is not the one that one translates from."""
+    question = lattice.question
+    for move, after in zip(moves, [*moves[1:], None], strict=True):
+        if move.tag.kind == "verb":
+            link, i = move.tag.meaning[0].link, move.tag.end
+            has_object = after is not None and after.tag.kind in ("thing", "name") and after.tag.start < i + 4
+            sort = after.tag.sort if after and has_object else sketch.vars[0].sort
+            is_reversed = link.words[-1] in REVERSES.get(question[i], ())
+            yield from [i] * (is_reversed and sort is link.tail is not link.head)
+
+
+def clashing_particles(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
+    """What a thing is "written in" is not what it writes to, nor is what one "died of" a place."""
+    question, last = lattice.question, moves[-1].tag
+    if last.kind == "verb" and question[last.end + 1] in ("", "?"):
+        yield from [last.end] * (last.meaning[0].link.words[-1] in CLASHES.get(question[last.end], ()))

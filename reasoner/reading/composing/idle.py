@@ -74,6 +74,8 @@ def is_idle_word(question: Question, i: int) -> bool:
     is_counted = not {"many", "number"}.isdisjoint(question.words) and NEGATIONS.isdisjoint(question.words)
     if is_counted and lexicon.base(word, "v") in EXISTENCE and after in ("", ".", "?"):
         return True
+    if word == "used" and after == "to" and (before == "who" or question[i + 2] == "be"):
+        return False
     if word == "worth":
         return "many" in question.words or after in ("more", "less", "over", "under", "at")
     if lexicon.singular(word) in IDLE_HEADS:

@@ -159,7 +159,8 @@ def _of_every_object(question: Question, sketch: Sketch) -> Variants:
     is_able = is_one_of_many(sketch.vars, x) and not sketch.vars[x].sort.link and not sketch.vars[x].also
     is_able = is_able and all(column.var <= subject for column in sketch.outputs)
     is_able = is_able and question[i - 1] != "not" and (sketch.exists or sketch.vars[subject].said != "name")
-    is_clause = question[i - 1] in AUXILIARIES and question.is_content(noun.tag.end)  # "has every member won"
+    has_verb = question.is_content(noun.tag.end) or question[noun.tag.end] in HAVE
+    is_clause = question[i - 1] in AUXILIARIES and has_verb  # "has every member won"
     if is_able and not is_clause:
         test = Test(Column(subject), Column(x, None, "count"), "=", Rival("all"))
         yield sketch._replace(tests=(test,)), ()

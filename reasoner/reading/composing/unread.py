@@ -3,28 +3,9 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from reasoner.reading.composing.agency import (
-    deeds_as_columns,
-    denied_modifiers,
-    dropped_steps,
-    misdated_answers,
-    misdated_deeds,
-    mismatched_times,
-    misplaced_days,
-    turned_transfers,
-    undated_states,
-    unnamed_deeds,
-    unshared_objects,
-)
+from reasoner.reading.composing import agency, dating, references
 from reasoner.reading.composing.expectations import is_who_displaced, wh_unmet
 from reasoner.reading.composing.quantifiers import unread_universals
-from reasoner.reading.composing.references import (
-    dangling_pronouns,
-    dropped_owners,
-    ellipses,
-    lost_antecedents,
-    unrelated_rivals,
-)
 from reasoner.reading.composing.sketch import Move, Sketch
 from reasoner.reading.english.lexicon import base, graded, is_plural
 from reasoner.reading.english.likeness import SURE
@@ -56,7 +37,10 @@ def _question_words(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Posi
     ends = (i for i, word in enumerate(question.words) if word in ASKING and question[i + 1] in ("", "?"))
     is_dated = any(column.attribute and column.attribute.is_time for column in sketch.outputs)
     yield from (i for i in set(ends) - _covered(moves) if not (question[i] == "when" and is_dated))
-    last = max((move.tag.end for move in moves if move.role.startswith("output")), default=0)
+    shown = [move.tag for move in moves if move.role.startswith("output")]
+    last = max((tag.end for tag in shown), default=0)
+    if question[0] in ASKING and shown and any(i <= shown[0].start for i in lattice.further_questions):
+        yield 0
     yield from (i for i in lattice.further_questions if i >= last)
 
 
@@ -217,27 +201,30 @@ CHECKS = (
     _totals,
     _unions,
     _idle_conditions,
-    undated_states,
-    misdated_answers,
-    mismatched_times,
-    deeds_as_columns,
-    misplaced_days,
-    unnamed_deeds,
     _rivals,
     _margins,
     _first_few,
-    dangling_pronouns,
-    dropped_owners,
-    lost_antecedents,
-    unrelated_rivals,
-    ellipses,
     _second_counts,
     unread_universals,
-    unshared_objects,
-    turned_transfers,
-    misdated_deeds,
-    dropped_steps,
-    denied_modifiers,
+    agency.unnamed_deeds,
+    agency.unshared_objects,
+    agency.turned_transfers,
+    agency.dropped_steps,
+    agency.denied_modifiers,
+    agency.displaced_askers,
+    agency.clashing_particles,
+    agency.reversed_particles,
+    dating.undated_states,
+    dating.misdated_answers,
+    dating.mismatched_times,
+    dating.deeds_as_columns,
+    dating.misplaced_days,
+    dating.misdated_deeds,
+    references.dangling_pronouns,
+    references.dropped_owners,
+    references.lost_antecedents,
+    references.unrelated_rivals,
+    references.ellipses,
 )
 
 

@@ -315,7 +315,9 @@ def _measured(use: Use, sketch: Sketch, named: Attribute) -> Readings:
             "output_attribute",
             (*features, ("best_values", 1)),
         )
-    if pending.extreme and not pending.limit and not pending.skip and use.gap.preposition != "by":
+    question = use.lattice.question
+    is_of_who = not sketch.outputs and question[0] in ("which", "who") and question[1] in HAVE
+    if pending.extreme and not (pending.limit or pending.skip or is_of_who) and use.gap.preposition != "by":
         features += (("extreme_as_output_before_noun", is_modifier),)  # "the highest revenue company"
         columns = [Column(x, named, f) for f in (*pending.functions, "max" if sign > 0 else "min")]
         result, more = with_output(

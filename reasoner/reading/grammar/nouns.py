@@ -129,7 +129,8 @@ def noun(use: Use) -> Readings:
         features += (("modifier_takes_operator", 1),)
     for ranked, extra in _role_ranks(use, sketch, tip) if path else ((sketch, ()),):
         for result, role, more in _noun_roles(use, ranked):
-            if role == "output_thing" and "not_a_noun" in dict(tag.features):
+            is_rank = var.sort.link and tag.meaning.filter  # "sergeants" are people, and no edges
+            if role == "output_thing" and ("not_a_noun" in dict(tag.features) or is_rank):
                 continue
             more += (("asked_noun_not_shown", is_asked and role == "thing"),)
             yield result._replace(tip=tip), role, features + extra + more

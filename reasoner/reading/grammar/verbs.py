@@ -62,6 +62,8 @@ def _object_before(use: Use) -> Readings:
     has_object = question[at] in ("a", "an") or at in use.lattice.valued
     if has_object and link.head is link.tail:
         return
+    if sketch.pending.negation and "but" in use.gap.all and sketch.role == "thing" and use.var == sketch.tip:
+        return  # in "has races but never won", the races are not what is denied
     if said := say_steps(use, sketch.vars, reverse(path)):
         top = list(ancestors(sketch.vars, use.var))[len(path) - 1]
         vars_ = negated_branch(said[0], top) if sketch.pending.negation else said[0]

@@ -138,7 +138,8 @@ def _wh(heard: Hearing, i: int, sort: Sort) -> Found:
     is_near = any(heard.heard_links.get(step.link, 0) > 0.5 for step in sort.steps)
     is_named = any(heard.heard_links.get(step.link, 0) > SURE and step.link.own_words for step in sort.steps)
     kind = lexicon.categories(sort.words[-1])[:1] if sort.words else []
-    may_act = is_named and kind not in (["place"], ["time"], ["event"])
+    is_peer = any(heard.heard_links.get(s.link, 0) > SURE and s.link.head is s.link.tail for s in sort.steps)
+    may_act = is_peer or (is_named and kind not in (["place"], ["time"], ["event"]))
     if word.startswith("who") and not sort.humanity and not may_act and all(map(lexicon.is_word, sort.words)):
         return
     offered = {v.sort for v in heard.values if v.filter.op == "named" and question[v.end] == "or"}

@@ -21,6 +21,8 @@ COMPARERS = {phrase: op for op, phrases in _COMPARERS.items() for phrase in phra
 TEMPORAL = frozenset({"after", "before", "since", "until", "prior"})
 TIMES = {"once": 1, "twice": 2, "thrice": 3}
 DEADLINES = ("by", "as of", "as at", "by the end of", "until the end of", "up to the end of")
+RANGE_JOINERS = ("and", "to", "-", "through", "until", "till")
+MAX_BOUND = 8  # tokens in the first end of a range
 OPEN_ENDS = {
     **dict.fromkeys(("more", "above", "after", "over", "up"), 1),
     **dict.fromkeys(("less", "fewer", "below", "before", "under"), -1),
@@ -120,25 +122,22 @@ def _comparisons(question: Question, i: int, today: date) -> Iterator[Said]:
         else:
             yield Said(end, None, value)
     if question[i] in ("between", "from", "range"):
-        month, low = literals.month(question[i + 1]), _literal(question, i + 1, today)
-        joiner = low[0] if low else i + 2
-        is_joined = question[joiner] in ("and", "to", "-", "through") and (low or month)
-        high = _literal(question, joiner + 1, today) if is_joined else None
-        is_day = bool(low) and question[i + 1].isdigit() and len(question[i + 1]) < 3
-        if high and is_day and isinstance(high[1], Period):  # "between 1 and 20 June 2024"
-            first = f"{high[1].start[:8]}{int(question[i + 1]):02}"
-            yield from [Said(high[0], "=", Period(first, high[1].stop))] * (
-                first[8:] != "00" and first <= high[1].start
-            )
-        elif high and low:
-            yield from _range(question, low[1], *high)
-        elif high and isinstance(high[1], Period):  # "between October and December 2025"
-            first = f"{high[1].start[:4]}-{month:02}-01"
-            yield from [Said(high[0], "=", Period(first, high[1].stop))] * (first <= high[1].start)
+        yield from _between(question, i + 1, today)
     if (question.says(i, "divisible by") or question.says(i, "multiple of")) and (
         found := literals.number(question, i + 2)
     ):
         yield Said(found[0], "multiple", found[1])
+
+
+def _between(question: Question, i: int, today: date) -> Iterator[Said]:
+    low = _literal(question, i, today)
+    for joiner in (n for n in range(i + 1, i + MAX_BOUND) if question[n] in RANGE_JOINERS):
+        if not (high := _literal(question, joiner + 1, today)):
+            continue
+        if low and low[0] == joiner and isinstance(low[1], Period) == isinstance(high[1], Period):
+            yield from _range(question, low[1], *high)
+        elif isinstance(high[1], Period) and (first := literals.first_day(question.words[i:joiner], high[1])):
+            yield Said(high[0], "=", Period(first, high[1].stop))
 
 
 def _range(question: Question, low: Any, end: int, high: Any) -> Iterator[Said]:

@@ -26,7 +26,9 @@ def flag(phrases: Phrases, tag: Tag) -> Found:
             for i in phrases.question.past(tag.end, {"in", "on", "during"})
             for said in phrases.said[i]
         )
-        if is_state and not is_dated:  # "opened before 1920" need not be open
+        if (denial := _denial(phrases, tag)) is not None:
+            yield filter_tag(denial, tag.end, _flagged(attribute, False), (*tag.features, ("flag", 1)))
+        elif is_state and not is_dated:  # "opened before 1920" need not be open
             yield filter_tag(tag.start, tag.end, _flagged(attribute, True), (*tag.features, ("flag", 1)))
         if is_state and is_plural(phrases.question[tag.end - 1]):  # "smokers"
             noun, features = Noun(True, _flagged(attribute, True)), (*tag.features, ("flag_as_noun", 1))
@@ -43,6 +45,15 @@ def flag(phrases: Phrases, tag: Tag) -> Found:
                     _flagged(attribute, phrases.question[i] in ("true", "yes")),
                     tag.features,
                 )
+
+
+def _denial(phrases: Phrases, tag: Tag) -> int | None:
+    """Where "out of" or "off" begins, before the word of a flag such as `in_service` or `on_duty`."""
+    for phrase in ("out of", "out - of -", "off", "off -"):
+        start = tag.start - len(phrase.split())
+        if phrases.question.says(start, phrase) and phrase[:3] not in tag.meaning[0].words:
+            return start
+    return None
 
 
 def opposite_flag(phrases: Phrases, i: int) -> Found:

@@ -21,11 +21,12 @@ from reasoner.reading.english.tables import (
 )
 from reasoner.reading.question import SENTENCE_ENDS, SYMBOLS, Question
 from reasoner.reading.sorts import Link, Sort, content
+from reasoner.reading.tagging.alignment import Mention, mentions
 from reasoner.reading.tagging.asides import aside
 from reasoner.reading.tagging.literals import number
 from reasoner.reading.tagging.names import Names, Value
 from reasoner.reading.tagging.operator_words import OPERATOR_WORDS
-from reasoner.reading.tagging.terms import Mention, Terms
+from reasoner.reading.tagging.terms import Terms
 
 MENTIONS_KEPT = 28  # at one position
 WORSE_BY = 0.55  # than the best mention of the same span: not worth a tag
@@ -146,7 +147,7 @@ class Hearing:
         if (question[i] in NEGATIONS and not is_number) or question[i] in ("than", "each"):
             return []
         best: dict[tuple[int, object], Mention] = {}
-        for mention in sorted(self.terms.mentions(question, i, self.loudness), key=self._rank):
+        for mention in sorted(mentions(self.terms, question, i, self.loudness), key=self._rank):
             span = range(i, mention.end)
             is_operator = any(question[n] in OPERATOR_WORDS or lexicon.graded(question[n]) for n in span)
             if (mention.doubt <= 1 - SURE and not (is_operator and "listed" in mention.ties)) or not (

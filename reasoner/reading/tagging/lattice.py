@@ -5,7 +5,7 @@ from datetime import date
 
 from reasoner.reading.english.lexicon import is_plural
 from reasoner.reading.english.likeness import SURE
-from reasoner.reading.english.tables import BE, DO, NUMBERS, PEOPLE
+from reasoner.reading.english.tables import BE, DO, NUMBERS, PEOPLE, PREPOSITIONS
 from reasoner.reading.question import Question
 from reasoner.reading.sorts import YEARS, Attribute, Sort
 from reasoner.reading.tagging.asking import asked_attributes, vague_nouns
@@ -166,6 +166,9 @@ class Lattice(Hearing):
 
 def _asks_more(question: Question, i: int) -> bool:
     """ ", and where is it", ", and who runs them"."""
+    is_asked = question[i] in ("which", "what") or question.says(i, "how much")
+    if is_asked and question[i - 1] in PREPOSITIONS and question.says(i - 3, ", and"):
+        return True  # ", and in which round"
     if question[i] not in ("who", "where", "when", "how", "what") or question[i - 1] not in ("and", ":"):
         return False
     is_inverted = question[i + 1] in BE | DO and question[i] != "who"

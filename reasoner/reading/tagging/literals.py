@@ -1,6 +1,7 @@
 """Numbers and dates, as people write them."""
 
 import re
+from collections.abc import Sequence
 from datetime import date, datetime, timedelta
 
 from reasoner.reading.english.lexicon import singular
@@ -70,6 +71,25 @@ def period(question: Question, i: int, today: date) -> tuple[int, Period] | None
         return None
 
 
+def first_day(words: Sequence[str], last: Period) -> str | None:
+    """Of a range that says its year or month once: "1 to 20 June 2024", "October to December 2025"."""
+    (parts, months, days), end = _parts(words), date.fromisoformat(last.start[:10])
+    if not parts or len(months) > 1 or len(days) > 1 or len(months) + len(days) < len(parts):
+        return None
+    try:
+        first = date(end.year, months[0] if months else end.month, days[0] if days else 1)
+    except ValueError:
+        return None
+    return first.isoformat() if first <= end else None
+
+
+def _parts(words: Sequence[str]) -> tuple[list[str], list[int], list[int]]:
+    """The words of a date that count, and the months and the days among them."""
+    parts = [word for word in words if word not in ("of", ",", ".", "the")]
+    days = [int(found[1]) for word in parts if (found := re.fullmatch(r"(\d\d?)(st|nd|rd|th)?", word))]
+    return parts, [n for word in parts if (n := month(word))], days
+
+
 def _months(year: int, first: int, length: int) -> Period:
     start, stop = (divmod(12 * year + first - 1 + n, 12) for n in (0, length))
     return Period(*(date(y, m + 1, 1).isoformat() for y, m in (start, stop)))
@@ -104,9 +124,7 @@ def _spelt(question: Question, i: int) -> tuple[int, Period] | None:
         if not re.fullmatch(r"[12]\d{3}", question[end - 1]):
             continue
         year = int(question[end - 1])
-        parts = [word for word in question.words[i : end - 1] if word not in ("of", ",", ".", "the")]
-        months = [n for word in parts if (n := month(word))]
-        days = [int(found[1]) for word in parts if (found := re.fullmatch(r"(\d\d?)(st|nd|rd|th)?", word))]
+        parts, months, days = _parts(question.words[i : end - 1])
         if len(months) == 1 and len(days) == len(parts) - 1 < 2:
             return end, _days(date(year, months[0], days[0])) if days else _months(year, months[0], 1)
         if len(parts) == 1 and re.fullmatch(r"q[1-4]", parts[0]):

@@ -16,12 +16,13 @@ from reasoner.reading.english.tables import (
     PLAIN_VERBS,
     POSSESSIVES,
     SHARE_HEADS,
+    TAKING,
     TEXT_HEADS,
 )
 from reasoner.reading.sorts import Attribute, Link, Sort
+from reasoner.reading.tagging.alignment import Mention
 from reasoner.reading.tagging.hearing import Hearing
 from reasoner.reading.tagging.tags import Features, Filter, Noun, Tag
-from reasoner.reading.tagging.terms import Mention
 
 TOWARDS, AWAY = {"to", "into"}, {"from"}
 BEFORE_NOUN = POSSESSIVES - {"her"} | {"the", "our", "my", "many", "of", "whose", "every"}
@@ -110,6 +111,7 @@ def _is_the_verb(heard: Hearing, mention: Mention, link: Link) -> bool:
     particle = question[question.past(end, {"directly"})[-1]]
     is_finite = (BE | DO | HAVE).isdisjoint(question.words) and question[0] in ("which", "what", "who")
     is_named = particle == link.words[-1] != "of" and len(link.words) > 1 and link.words[0].endswith("s")
+    is_named = is_named or (start == 1 and question[start] == link.words[0] and end in heard.valued)
     return is_finite and is_named and not _follows_determiner(heard, start)
 
 
@@ -180,8 +182,11 @@ def _verbs(heard: Hearing, mention: Mention, link: Link) -> Found:
     is_noun = is_noun or (
         question[start - 1] in ("whose", "their") and not lexicon.base(question[start], "v")
     )
-    if is_compound or (
-        question[start - 1] in BEFORE_NOUN and is_noun and lexicon.base(question[end - 1], "n")
+    is_state = question[start - 2] in BE and question[start - 1] in ("on", "in", "at")  # "is on call"
+    if (
+        is_compound
+        or (is_state and is_noun)
+        or (question[start - 1] in BEFORE_NOUN and is_noun and lexicon.base(question[end - 1], "n"))
     ):
         return
     after = question.past(end, {"money", "directly", "currently", "also"})[-1]
@@ -223,6 +228,9 @@ def _verbs(heard: Hearing, mention: Mention, link: Link) -> Found:
         ("converse_between_sorts", float("converse" in mention.ties and link.head is not link.tail)),
     )
     usual, other = (link.forward, link.backward) if head_is_subject else (link.backward, link.forward)
+    is_taken = lexicon.base(question[start], "v") in TAKING and "from" not in question.words
+    if is_taken and "converse" in mention.ties and link.head is link.tail:
+        return  # to buy a firm is not to buy from it
     is_guess = not (GUESSED - {"alias"}).isdisjoint(mention.ties)
     if is_guess and link.is_verb and lexicon.base(question[start], "v") in PLAIN_VERBS | LIGHT_VERBS:
         return  # a verb of many senses is like too much: to run a branch is not to work at it
@@ -237,6 +245,8 @@ def _roles(heard: Hearing, mention: Mention, link: Link) -> Found:
     is_agent = noun in AGENTS or bool(re.search("(er|or|ent|ant|ist)$", noun) and not noun.endswith("ment"))
     is_agent = is_agent or not link.is_verb or lexicon.categories(noun)[:1] == ["person"]
     is_agent = is_agent or link.words[-1] == "from"  # a fork is what was forked from something
+    is_done_to = noun.endswith("ee") and link.is_verb and link.words[0].startswith(noun[:-2])  # "trainee"
+    is_agent = is_agent and not (is_done_to and noun != "attendee")
     is_tail = noun in link.words[1:] or (
         link.is_verb and noun + "s" in link.words[1:]
     )  # as in `starred_actors`

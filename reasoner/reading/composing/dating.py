@@ -1,0 +1,99 @@
+"""The dates that a whole reading has taken for others, or for what was asked."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from reasoner.reading.composing.sketch import Move, Sketch
+from reasoner.reading.english import lexicon
+from reasoner.reading.english.likeness import SURE
+from reasoner.reading.english.tables import DO, HAVE, PREPOSITIONS
+from reasoner.reading.tagging.lattice import Lattice
+
+Positions = Iterator[int]
+
+
+def misdated_deeds(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
+    """ "who last repaired it" and "the first to borrow it" go by the date of the deed, and no other."""
+    question = lattice.question
+    for move in (m for m in moves if m.tag.kind == "extreme" and "extreme:ordinal" in dict(m.tag.features)):
+        start, end, attribute = move.tag.start, move.tag.end, move.tag.meaning.attribute
+        near = range(start) if question[end] in ("", ".", "?") else (start - 1, end, end + 1, end + 2)
+        verbs = [question[i] for i in near if question.is_content(i) and lexicon.verbness(question[i]) > 0.5]
+        deeds = {target for var in sketch.vars for target in (var.sort, var.step and var.step.link) if target}
+        own = ((attribute,), attribute.sort.link or attribute.sort)
+        is_of_a_step = any(lattice.terms.echo(verb, deed) > SURE for verb in verbs for deed in deeds)
+        is_named = any(lattice.terms.echo(verb, target) > 0.7 for verb in verbs for target in own)
+        events = set(attribute.words) - {"date", "year", "time", *attribute.sort.words}
+        is_other = any(lexicon.base(word, "v") for word in events)
+        if is_other and is_of_a_step and not is_named and not attribute.sort.link:
+            yield start
+
+
+def misdated_answers(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
+    """ "when did Ann finish it" asks for the date of that deed, where the graph has one, and for no other."""
+    edges = {var.sort for var in sketch.vars if var.sort.link and var.step_said}
+    dated = {sort for sort in edges if any(attribute.is_time for attribute in sort.attributes.values())}
+    said = dict(moves[0].tag.features)
+    if dated and "asked:when" in said and "asked_unheard" in said and moves[0].tag.sort not in dated:
+        yield moves[0].tag.start
+
+
+def deeds_as_columns(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
+    """ "who reported it", "what has Ann played" and "what did he die of" do not ask when."""
+    question = lattice.question
+    shown = (move for move in moves if move.role == "output_attribute" and move.tag.kind == "attribute")
+    for move in shown if len(sketch.outputs) == 1 else ():
+        i, attribute = move.tag.start, move.tag.meaning[0]
+        if move.tag.end > i + 1 or attribute.field.type == "text":
+            continue
+        is_past = question[i].endswith("ed")
+        is_of_who = is_past and question[i - 1 - (question[i - 1] in HAVE)] == "who" and i < 4
+        is_of_what = question[0] == "what" and question[1] in HAVE | DO and i - 1 in lattice.valued
+        is_passive = is_past and question[i + 1] == "by"
+        if is_of_who or (attribute.is_time and (is_of_what or is_passive)):
+            yield i
+
+
+def mismatched_times(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
+    """ "the latest release" and "the first episode that Ann played" go by the date that is spoken of."""
+    edges = {var.sort for var in sketch.vars if var.sort.link and var.step_said}
+    dated = {sort for sort in edges if any(attribute.is_time for attribute in sort.attributes.values())}
+    for move, after in pairwise(moves):
+        if move.tag.kind == "extreme" and (time := move.tag.meaning.attribute).is_time:
+            shown = (
+                after.tag.meaning[0]
+                if (after.role, after.tag.kind) == ("output_attribute", "attribute")
+                else time
+            )
+            is_other = after.tag.start == move.tag.end and shown.is_time and shown.sort is time.sort
+            is_undone = "extreme:ordinal" in dict(move.tag.features) and moves[-1].role == "verb_back"
+            if (is_other and time not in (shown, *shown.formula)) or (
+                is_undone and dated and time.sort not in dated
+            ):
+                yield move.tag.start
+
+
+def misplaced_days(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
+    """ "who was on the project on 1 May" is about the time on it, and not the day on which it began."""
+    states = [var for var in sketch.vars if var.sort.link and var.sort.link.relation.ended_by]
+    for tag in (move.tag for move in moves if "guess:time" in dict(move.tag.features)):
+        if states and lattice.question[tag.start - 1] == "on" and tag.sort and not tag.sort.link:
+            yield tag.start
+
+
+def undated_states(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
+    """That an order is paid does not say when it was paid, or by whom."""
+    question, asked = lattice.question, {name for move in moves[:2] for name, _ in move.tag.features}
+    for move in (move for move in moves if move.tag.kind == "filter"):
+        attribute, i = move.tag.meaning.attribute, move.tag.start
+        if not (attribute and attribute.flag) or lexicon.base(question[i], "v") in (None, question[i]):
+            continue
+        is_when = not {"asked:when", "asked:date", "asked:year"}.isdisjoint(asked) or question.says(
+            1, "what date"
+        )
+        is_dated = any(
+            c.attribute and lattice.terms.echo(question[i], (c.attribute,)) > SURE for c in sketch.outputs
+        )
+        is_deed = question[0] == "who" and i == 1 and question[2] not in PREPOSITIONS and move.var > 0
+        if is_deed or (is_when and not is_dated and not question.is_content(move.tag.end)):
+            yield i
