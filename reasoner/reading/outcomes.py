@@ -14,6 +14,7 @@ from reasoner.reading.reading import Reading
 from reasoner.reading.sorts import Link as AtlasLink
 from reasoner.reading.sorts import Sort
 from reasoner.reading.tagging.lattice import Lattice
+from reasoner.reading.tagging.literals import written_days
 from reasoner.reading.tagging.operator_words import OPERATOR_WORDS
 from reasoner.reading.tagging.tags import Named
 from reasoner.results import Link
@@ -158,6 +159,12 @@ def declined(lattice: Lattice, candidates: list[Candidate]) -> Reading:
     base = Reading(
         linked=_linked(best.sketch) if best else (), best=best.query if best else None, unread=words
     )
+    for i in range(question.size):
+        if len(days := written_days(question, i)) > 1:
+            typed, choice = question.typed(i, days[0][0]), " or ".join(str(day) for _, day in days)
+            return replace(
+                base, status="not_understood", message=f"'{typed}' may be two days. Write {choice}."
+            )
     names = [
         i
         for i in unread

@@ -15,7 +15,7 @@ _TOKEN = re.compile(
     | \d+(?=(?:km|kg|cm|mm|ms|gb|mb|tb|mph|lbs|hrs|mins)\b)
     | n't\b | (?<=\w)'(?:s|re|ve|d|ll|m)\b | [^\W_]+?(?=n't\b)
     | [^\W_]+(?:[+\#]+(?!\w))?
-    | [<>!]= | [^\w\s]""",
+    | [<>!]= | =[<>] | <> | [^\w\s]""",
     re.VERBOSE | re.IGNORECASE,
 )
 _QUOTED = re.compile(r"""\[([^\]]+)\]|"([^"]+)"|(?<!\w)'(.+?)'(?!\w)|`([^`]+)`""")
@@ -29,7 +29,8 @@ _OFTEN_MISSPELT = sorted(
 _UNMISTAKABLE = ("what", "which", "where", "equal")
 SHORT = 5  # letters
 SENTENCE_ENDS = frozenset(".?!;")
-SYMBOLS = frozenset({"<", ">", "<=", ">=", "!=", "*", "+"})  # punctuation with a meaning
+SYMBOLS = frozenset({"<", ">", "<=", ">=", "!=", *"*+~≈±\u00d7÷^"})  # punctuation with a meaning
+_PLAIN_SYMBOLS = {"≥": ">=", "=>": ">=", "≤": "<=", "=<": "<=", "≠": "!=", "<>": "!="}
 
 
 class Token(NamedTuple):
@@ -92,7 +93,7 @@ class Question:
     def _split(self, start: int, end: int) -> None:
         first = len(self.tokens)
         for found in _TOKEN.finditer(self.text, start, end):
-            word = found[0].lower()
+            word = _PLAIN_SYMBOLS.get(found[0], found[0].lower())
             if len(self.tokens) > first and (joined := lexicon.phrase(self.tokens[-1].word, word)):
                 self.tokens[-1] = Token(joined, self.tokens[-1].start, found.end())
             else:

@@ -7,9 +7,10 @@ from reasoner.reading.composing.measures import Variants
 from reasoner.reading.composing.sketch import Column, Move, Sketch, Vars, changed, link_to
 from reasoner.reading.composing.skips import WEAK_ECHO
 from reasoner.reading.english import lexicon
-from reasoner.reading.english.tables import GIVING, PREPOSITIONS, TAKING
+from reasoner.reading.english.tables import DO, GIVING, HAVE, NEGATIONS, PREPOSITIONS, TAKING
 from reasoner.reading.question import Question
 from reasoner.reading.tagging.lattice import Lattice
+from reasoner.reading.tagging.tags import Operator
 
 Positions = Iterator[int]
 REVERSES = {"to": ("from",), "into": ("from",), "from": ("to", "into")}
@@ -17,11 +18,13 @@ CLASHES = {"in": ("to",), "of": ("to", "in", "at", "on")}  # a question's last w
 
 
 def _coordinated(question: Question, moves: list[Move]) -> Iterator[tuple[Move, Move]]:
-    """Two verbs with only "and" or "or" between them, of which one at least is read as a verb."""
-    for first, second in pairwise(moves):
+    """Two verbs with only "and", "or" or "but not" between them, of which one at least is read as a verb."""
+    for first, second in pairwise(move for move in moves if move.tag.meaning != Operator("negation")):
         between = [
             word for word in question.words[first.tag.end : second.tag.start] if word not in PREPOSITIONS
         ]
+        is_denied = between[:1] == ["but"] and {*between[1:]} - DO - HAVE <= NEGATIONS
+        between = ["or"] if is_denied and first.role == second.role == "verb" else between
         words = question[first.tag.start], question[second.tag.start]
         is_read = "verb" in (first.tag.kind, second.tag.kind)
         if between in (["and"], ["or"]) and is_read and all(lexicon.verbness(word) > 0.5 for word in words):
@@ -37,7 +40,7 @@ def shared_objects(lattice: Lattice, sketch: Sketch) -> Variants:
             if (
                 is_plain
                 and given.sort is sketch.vars[bare].sort
-                and "or" in lattice.question.words[first.tag.end : second.tag.start]
+                and "and" not in lattice.question.words[first.tag.end : second.tag.start]
             ):
                 sketch = sketch._replace(vars=changed(sketch.vars, bare, conditions=given.conditions))
     yield sketch._replace(vars=_shared_names(sketch)), ()

@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
+
 from reasoner.reading.composing.sketch import (
+    Condition,
     Sketch,
     ancestors,
 )
@@ -21,6 +25,18 @@ def pivot(sketch: Sketch) -> int | None:
             shown = {at for column in sketch.outputs for at in ancestors(vars_, column.var)}
             return next((at for at in reversed(many) if at not in shown), 0)
     return None
+
+
+def sides(conditions: Sequence[Condition]) -> Iterator[int | None]:
+    """Which match each condition is of: 0, 1 and 2 in "has A, B and C", and None if it is of them all."""
+    side = 0
+    for condition, after in zip_longest(conditions, conditions[1:]):
+        side = side + 1 if condition.join == "both" else 0
+        yield side if side or (after and after.join == "both") else None
+
+
+def further_sides(sketch: Sketch) -> range:
+    return range(1, 1 + max(side or 0 for var in sketch.vars for side in sides(var.conditions)))
 
 
 def is_of_any_sort(sketch: Sketch, i: int) -> bool:

@@ -16,7 +16,7 @@ from kgstore.query.tree import (
     Query,
     Variable,
 )
-from reasoner.reading.composing.branches import pivot
+from reasoner.reading.composing.branches import further_sides, pivot
 from reasoner.reading.composing.columns import shown_columns
 from reasoner.reading.composing.differences import sides
 from reasoner.reading.composing.expressions import UnbuildableError, value
@@ -163,10 +163,11 @@ def build(sketch: Sketch, numbers: count[int] | None = None) -> Query:
     if pivot(sketch) == 0:
         if not first.attribute or first.function not in (None, "count"):
             raise UnbuildableError
-        other = scope.copy(0, side=1)
-        also = (other.expression(first._replace(function=None)),)
-        of = scope.name(first.var, first.var) if sketch.vars[first.var].sort.link else tree.THIS
-        scope.extra[first.var] = [Compare(value(first.attribute, of), "=", Query(other.match(), also))]
+        scope.extra[first.var] = []
+        for other in (scope.copy(0, side=side) for side in further_sides(sketch)):
+            also = (other.expression(first._replace(function=None)),)
+            of = scope.name(first.var, first.var) if sketch.vars[first.var].sort.link else tree.THIS
+            scope.extra[first.var] += [Compare(value(first.attribute, of), "=", Query(other.match(), also))]
     select = tuple(map(scope.expression, columns))
     plain = [column for column in columns if not column.function]
     measures = [column for column in columns if column.function]

@@ -1,15 +1,18 @@
 """The dates that a whole reading has taken for others, or for what was asked."""
 
 from collections.abc import Iterator
+from datetime import date
 from itertools import pairwise
 
 from reasoner.reading.composing.sketch import Move, Sketch
 from reasoner.reading.english import lexicon
 from reasoner.reading.english.likeness import SURE
-from reasoner.reading.english.tables import DO, HAVE, PREPOSITIONS
+from reasoner.reading.english.tables import DO, HAVE, NUMBERS, PREPOSITIONS
 from reasoner.reading.tagging.lattice import Lattice
+from reasoner.reading.tagging.literals import period, written_days
 
 Positions = Iterator[int]
+SPANS = ("day", "week", "month", "year")
 
 
 def misdated_deeds(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
@@ -97,3 +100,58 @@ def undated_states(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Posit
         is_deed = question[0] == "who" and i == 1 and question[2] not in PREPOSITIONS and move.var > 0
         if is_deed or (is_when and not is_dated and not question.is_content(move.tag.end)):
             yield i
+
+
+def dropped_days(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
+    """ "today" where the answers have dates, and 03/04/2024, which may be two days."""
+    question = lattice.question
+    read = {i for move in moves for i in range(move.tag.start, move.tag.end)}
+    is_dated = any(a.field.type == "date" for var in sketch.vars for a in var.sort.attributes.values())
+    for i, word in enumerate(question.words):
+        is_state = question[i - 1] in HAVE or question[i - 1] == "of" or question[i + 1] in ("is", ",")
+        if word == "today" and is_dated and i not in read and not is_state:
+            yield i
+        if len(written_days(question, i)) > 1 and i not in lattice.valued:
+            yield i
+
+
+def dropped_margins(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
+    """ "the day after", "2 years before" and "right after" are not any time before or after."""
+    question = lattice.question
+    for i in (i for i, word in enumerate(question.words) if word in ("before", "after")):
+        amount, unit = question[i - 2], question[i - 1]
+        is_of_a_year = question[i + 1].isdigit() and not period(question, i + 1, date.today())
+        is_one = amount in ("a", "the") and unit in SPANS and not is_of_a_year  # not "with a year after 2019"
+        is_counted = (amount in NUMBERS or amount.isdigit()) and lexicon.singular(unit) in SPANS
+        is_read = is_counted and any(move.tag.start <= i - 2 and i < move.tag.end for move in moves)
+        if (is_one or is_counted or unit in ("just", "right")) and not is_read:
+            yield i - 1
+
+
+def dropped_sequences(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
+    """ "failed and then passed" says which came first, and "the job after A-12" is the next one."""
+    question = lattice.question
+    for i in (i for i, word in enumerate(question.words) if word == "then"):
+        before = question[i - 1 - (question[i - 1] in ("and", ","))]
+        if (before.endswith("ed") and question[i + 1].endswith("ed")) or {i - 2, i + 1} <= lattice.hinted:
+            yield i
+    for noun, move in pairwise(moves):
+        i, tag = move.tag.start, noun.tag
+        is_one = tag.kind == "thing" and not tag.meaning.plural and question[tag.start - 1] == "the"
+        if is_one and move.role == "versus" and tag.end == i and question[i] in ("before", "after"):
+            yield i
+
+
+def misdated_comparisons(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
+    """What "shipped before the due date" was not just ordered by then."""
+    for tag in (move.tag for move in moves if move.tag.kind == "filter"):
+        verb, said = lattice.question[tag.start - 1], dict(tag.features)
+        if "two_attributes" in said and "unfit" in said and verb.endswith("ed"):
+            yield from [tag.start - 1] * (lattice.terms.echo(verb, (tag.meaning.attribute,)) <= SURE)
+
+
+def lapsed_states(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
+    """Those who "no longer" supply a thing once did, which a missing edge does not show."""
+    is_edge_denied = any(c.negated and c.child for var in sketch.vars for c in var.conditions)
+    lapsed = (move.tag.start + 1 for move in moves if "no_longer_as_not" in dict(move.tag.features))
+    yield from (i for i in lapsed if is_edge_denied)

@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from reasoner.reading.composing.accounting import account
 from reasoner.reading.composing.agency import shared_objects
+from reasoner.reading.composing.lists import denied_choices
 from reasoner.reading.composing.marks import place_marks
 from reasoner.reading.composing.measures import Variants, anchors, open_counts, scopes, zeros
 from reasoner.reading.composing.pending import dropped_columns, settle_pending
@@ -125,6 +126,7 @@ def _columns(lattice: Lattice, sketch: Sketch) -> Variants:
         yield sketch._replace(outputs=tuple(dict.fromkeys(shown + summed))), ((f"sum_of_each:{is_asked}", 1),)
     is_terse = question.is_content(0) and not lattice.free[0]
     is_tallied = (is_terse or is_broken_down(question, 0)) and not lattice.further_questions
+    is_tallied = is_tallied and question[0] != "list"
     if sketch.ranks or not (
         groups and len(outputs) == 1 and outputs[0][1:] == (None, None) and is_tallied and shown
     ):
@@ -241,6 +243,7 @@ STAGES = (
     zeros,
     populations,
     shared_objects,
+    denied_choices,
     tenses,
     place_marks,
     wholes,

@@ -20,7 +20,7 @@ from reasoner.reading.english.tables import (
 )
 from reasoner.reading.question import SENTENCE_ENDS, Question
 from reasoner.reading.tagging.operator_words import AGGREGATES
-from reasoner.reading.tagging.operators import is_universal
+from reasoner.reading.tagging.operators import is_exactly_one, is_universal
 
 HARMLESS = frozenset({"total", "overall", "combined", "number", "much"})  # "the total number of"
 BEFORE_MODIFIER = (DETERMINERS | PREPOSITIONS | REQUESTS) - {"that", "to"} | {
@@ -51,6 +51,16 @@ def is_idle_word(question: Question, i: int) -> bool:
         return before == "in" or before in UNITS or (word in ("year", "years") and before in ("the", "both"))
     if word == "exactly" and (after in NUMBERS or after.isdigit()):
         return False
+    if is_exactly_one(question, i) or (question.says(i, "away from") and "far" not in question.words):
+        return lexicon.singular(before) in UNITS  # "5 miles away from"
+    if word == "like" and question.is_marked(i + 1) and before not in ("would", "'d", "i"):
+        return False
+    if word == "including" and (before == "," or question[i + 2] == "ones"):
+        return question[i + 1] in DETERMINERS  # "..., including cancelled ones" narrows nothing to them
+    if word in ("share", "shares") and after == "a" and lexicon.is_plural(before):
+        return False
+    if word == "inclusive":
+        return not {"between", "from", "to"}.isdisjoint(question.words)
     if is_universal(question, i):
         return True
     if word == "only":  # "showing only the name"

@@ -192,8 +192,8 @@ def unread_universals(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> It
             yield i  # "finished everything"
     if "both" in words and "and" not in words and is_plural(question[words.index("both") + 1]):
         yield words.index("both")
-    if sketch.exists and question[1] in NEGATIONS:
-        yield 1
+    if sketch.exists:
+        yield from (i for i in (1, 1 + (question[1] == "there")) if question[i] in NEGATIONS)
     if sketch.whole or any(test.value == Rival("all") for test in sketch.tests):
         return
     yield from (i for i in said if question[i] == "all" and question[i - 2] in ("not", "n't"))
@@ -205,7 +205,9 @@ def unread_universals(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> It
         objects = {
             i for i, _ in universal_objects(question, sketch) if not _may_be_a_total(question, sketch, i)
         }
-        yield from (i for i in said if i in objects or is_floating(question, i))
+        is_which = "which" in words[:2] or question[0] == "who"  # "on which routes does every stop have"
+        subjects = {i for i in said if is_which and question[i - 1] in DO and question[i] != "each"}
+        yield from (i for i in said if i in objects | subjects or is_floating(question, i))
 
 
 def _may_be_a_total(question: Question, sketch: Sketch, i: int) -> bool:

@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from itertools import pairwise, takewhile
 
 from reasoner.reading.composing.sketch import Column, Move, Sketch, ancestors, is_denied
-from reasoner.reading.english.lexicon import is_plural
+from reasoner.reading.english.lexicon import base, is_plural, singular
 from reasoner.reading.english.likeness import SURE
 from reasoner.reading.english.tables import DO, HAVE, POSSESSIVES, PREPOSITIONS
 from reasoner.reading.question import SENTENCE_ENDS
 from reasoner.reading.tagging.lattice import Lattice
 
 Positions = Iterator[int]
+POINTING = ("it", "this", "that", "these", "those")
 CLAUSE_ENDS = SENTENCE_ENDS | {",", "and", "along", "together", "sorted", "ordered"}
 
 
@@ -81,3 +82,29 @@ def ellipses(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
             yield i
     if "respectively" in question.words and any(c.join == "both" for var in vars_ for c in var.conditions):
         yield question.words.index("respectively")
+
+
+def unbound_pronouns(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
+    """Each question stands alone, so "who manages this" and "what did she order" speak of nobody known."""
+    question = lattice.question
+    nouns = [m.tag for m in moves if m.tag.kind in ("thing", "role", "name") or m.role == "group"]
+    is_bare = not (any(c.filter for var in sketch.vars for c in var.conditions) or sketch.measured)
+    for i, word in enumerate(question.words if is_bare and not sketch.groups else ()):
+        earlier = [tag for tag in nouns if tag.end <= i and not question[tag.start].endswith("ed")]
+        has_no_one = all(tag.kind in ("thing", "role") and tag.meaning.plural for tag in earlier)
+        is_of_one = word in ("he", "she", "him") or (word == "it" and question[i + 1] in HAVE)
+        is_last = word in POINTING and question[i + 1] in ("", "?", ".", "one")
+        is_shown = word in ("this", "my") or (word == "that" and question[i - 1] in DO)
+        is_shown = is_shown and lattice.best_likeness(i + 1) > SURE and not is_plural(question[i + 1])
+        is_new = all(singular(other) != question[i + 1] for other in question.words[:i])
+        if (has_no_one and (is_of_one or (is_shown and is_new))) or (is_last and not earlier):
+            yield i
+
+
+def unknown_subjects(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
+    """What "did I book" and what "did everyone book" are not what anyone booked."""
+    question = lattice.question
+    for i in (move.tag.start - 1 for move in moves if lattice.best_likeness(move.tag.start) > SURE):
+        is_subject = question[i - 1] in ("did", "do", "does", *HAVE)
+        if question[i] in ("i", "everyone", "everybody") and is_subject and base(question[i + 1], "v"):
+            yield i

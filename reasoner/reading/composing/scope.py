@@ -18,7 +18,7 @@ from kgstore.query.tree import (
     Query,
     Variable,
 )
-from reasoner.reading.composing.branches import is_of_any_sort, pivot
+from reasoner.reading.composing.branches import further_sides, is_of_any_sort, pivot, sides
 from reasoner.reading.composing.correlation import correlation
 from reasoner.reading.composing.expressions import (
     UnbuildableError,
@@ -197,9 +197,8 @@ class Scope:
         is_list = any(
             c.filter and c.filter.attribute and c.filter.attribute.field.is_list for c in conditions
         )
-        for n, condition in enumerate(conditions):
-            is_first = n + 1 < len(conditions) and conditions[n + 1].join == "both"
-            if not is_list and ((is_first and self.side) or (condition.join == "both" and not self.side)):
+        for condition, side in zip(conditions, sides(conditions), strict=True):
+            if not is_list and side not in (None, self.side):
                 continue
             for part in self._condition(i, condition, of):
                 if condition.join == "or" and terms:
@@ -258,7 +257,7 @@ class Scope:
             others.extra = correlation(self.vars, child, condition.versus, lambda at: self.name(at, at))
             select = others.expression(Column(child, attribute, function))
             parts = [Compare(value(attribute, of), op, Query(others.match(), (select,)))]  # type: ignore[arg-type]
-            if function is None and self.vars[child].said == "name":
+            if function is None and self.vars[child].said == "name" and not condition.negated:
                 named = [c.filter for c in self.vars[child].conditions if c.filter and c.filter.op == "named"]
                 parts = [all_of([*parts, *(negation(condition_of(found, of)) for found in named)])]
         elif self.vars[i].sort.link and child is not None:  # an end that is negated or is one of a choice
@@ -270,13 +269,11 @@ class Scope:
             assert child is not None
             parts = [self.follow(i, child)]
             if self.side == 0 and pivot(self.sketch) == child:
-                second = Scope(self.sketch, self.numbers, child, 1)
-                second.root = -1
-                parts = (
-                    [all_of([*parts, second.follow(i, child)])]
-                    if condition.negated
-                    else [*parts, second.follow(i, child)]
-                )
+                for side in further_sides(self.sketch):
+                    other = Scope(self.sketch, self.numbers, child, side)
+                    other.root = -1
+                    parts.append(other.follow(i, child))
+                parts = [all_of(parts)] if condition.negated else parts
         return [negation(part) for part in parts] if condition.negated else parts
 
     def follow(self, source: int, target: int) -> Follow:

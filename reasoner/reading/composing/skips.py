@@ -85,7 +85,7 @@ def judge(lattice: Lattice, i: int, echo: float, is_carried: bool, is_apt: bool)
             (("skip_idle", 1), ("skip_idle_term", is_term), (f"idle:{lexicon.singular(word)}", 1), *where),
             False,
         )
-    if echo > SURE:
+    if echo > SURE and not (question.is_marked(i) and question[i + 1] in ("and", "or", "but")):
         return Skip((("skip_echo", 1), ("skip_term", is_term), *where), False)
     if question.is_marked(i):
         return Skip((("skip_name", 1),), True)

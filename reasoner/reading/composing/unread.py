@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from reasoner.reading.composing import agency, dating, references
+from reasoner.reading.composing import agency, dating, figures, lists, references, units
 from reasoner.reading.composing.expectations import is_who_displaced, wh_unmet
 from reasoner.reading.composing.quantifiers import unread_universals
 from reasoner.reading.composing.sketch import Move, Sketch
 from reasoner.reading.english.lexicon import base, graded, is_plural
 from reasoner.reading.english.likeness import SURE
-from reasoner.reading.english.tables import PEOPLE
+from reasoner.reading.english.tables import NEGATIONS, PEOPLE
 from reasoner.reading.tagging.lattice import Lattice
 from reasoner.reading.tagging.operators import is_breakdown
 from reasoner.reading.tagging.tags import Operator, Rival
@@ -93,6 +93,10 @@ def _groupings(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions
         )
         if is_key and is_breakdown(lattice.question, i) and i not in _covered(moves):
             yield i
+    for before, move in pairwise(moves):
+        is_key = move.role == "mention" and lattice.question.words[before.tag.end : move.tag.start] == ["by"]
+        if is_key and before.role.startswith("output") and lattice.question[move.tag.end] in NEGATIONS:
+            yield before.tag.end  # "by type except weddings"
     if sketch.pending.each and not sketch.groups:
         left = (move.tag.start for move in moves if move.tag.meaning == Operator("each"))
         is_measured = all(column.function for column in sketch.outputs)
@@ -180,13 +184,24 @@ def _second_counts(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Posit
         yield asked[1] + 1
 
 
+def _unkeyed_orders(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
+    """ "biggest first" is no order of names."""
+    if any(not (column.attribute or column.function) for column, _ in sketch.orders[-1:]):
+        marks = (move.tag for move in moves if move.tag.kind == "tally")
+        yield from (tag.start for tag in marks if tag.meaning.name == "direction")
+
+
 def _first_few(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
-    """ "the first three students to enrol" are not any three."""
+    """ "the first three to enrol" are not any three, nor are those "from three countries"."""
     question = lattice.question
     for move in moves if sketch.pending.limit and not sketch.orders else ():
         later = range(move.tag.end, question.size)
         is_deed = any(question[i] == "to" and base(question[i + 1], "v") == question[i + 1] for i in later)
-        if "limit:first" in dict(move.tag.features) and is_deed:
+        said = dict(move.features)
+        noun = next((m.var for m in moves if m.tag.start >= move.tag.end and m.tag.kind == "thing"), None)
+        is_late = "limit:bare" in said and said.get("limit_late") and question[move.tag.start - 1] != "the"
+        is_late = is_late and all(column.var != noun for column in sketch.outputs)
+        if ("limit:first" in said and is_deed) or is_late:
             yield move.tag.start
 
 
@@ -204,6 +219,7 @@ CHECKS = (
     _rivals,
     _margins,
     _first_few,
+    _unkeyed_orders,
     _second_counts,
     unread_universals,
     agency.unnamed_deeds,
@@ -220,11 +236,29 @@ CHECKS = (
     dating.deeds_as_columns,
     dating.misplaced_days,
     dating.misdated_deeds,
+    dating.dropped_days,
+    dating.lapsed_states,
+    dating.misdated_comparisons,
+    dating.dropped_margins,
+    dating.dropped_sequences,
     references.dangling_pronouns,
     references.dropped_owners,
     references.lost_antecedents,
     references.unrelated_rivals,
     references.ellipses,
+    references.unbound_pronouns,
+    references.unknown_subjects,
+    lists.uneven_lists,
+    lists.dropped_exceptions,
+    lists.misplaced_negations,
+    lists.open_denials,
+    lists.clashing_names,
+    figures.counts_as_values,
+    figures.nested_measures,
+    figures.uncounted_nouns,
+    figures.borrowed_properties,
+    units.other_units,
+    units.split_amounts,
 )
 
 

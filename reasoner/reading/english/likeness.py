@@ -53,7 +53,8 @@ def _profile(word: str) -> _Profile:
     family, broader, opposites, rows = set(forms), set(), set(), []
     if grade := lexicon.graded(word):
         family.add(grade[1])
-    for form in sorted(forms, key=len):
+    # The first form gives the vector: "lend" for "lent", though not the animal for "born".
+    for form in sorted(forms, key=lambda form: (len(form), form == word != "born", form == "bear", form)):
         if not (entry := lexicon.entry(form)):
             continue
         rows += [entry.row] * (entry.row is not None)
@@ -91,6 +92,7 @@ def are_opposites(first: str, second: str) -> bool:
     if a in SCALES and b in SCALES:
         return SCALES[a].sign != SCALES[b].sign
     negated = first in (f"un{second}", f"in{second}", f"non{second}")
+    negated = negated or any(f"mis{lemma}" in lemmas(first) for lemma in lemmas(second))
     is_listed = any({one, other} in OPPOSITES for one in lemmas(first) for other in lemmas(second))
     return negated or is_listed or bool(_profile(first).opposites & _profile(second).lemmas)
 

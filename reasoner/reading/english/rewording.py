@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from reasoner.reading.english.lexicon import graded
-from reasoner.reading.english.tables import NUMBERS, SCALES
+from reasoner.reading.english.tables import MONTHS, NUMBERS, SCALES
 
 _NUMBER = rf"(?:\d[\d,.]*|{'|'.join(NUMBERS)})"
 _GRADE = "(?:the )?([a-z]+est)"
@@ -13,6 +13,7 @@ _POSSESSED = re.compile(
     rf"(\b(?<!hich )(?<!any )of |\b(?!of )[a-z]+,? |^(?:Is|Was|Does|Did|Has|List|Show) )"
     rf"({_NAME})'s ([a-z]+)\b(?!')"
 )
+_MONTH = "|".join(map(str.capitalize, MONTHS))
 _PERIOD = "minute|hour|day|week|month|year"
 
 
@@ -25,6 +26,16 @@ def _by_how_much(found: re.Match[str]) -> str:
         grade[1] if scale.sign > 0 else next((a for a, s in SCALES.items() if s == (1, scale.measures)), None)
     )
     return f"how {high} {found[2]} or {found[3]} {'more' if scale.sign > 0 else 'less'}" if high else found[0]
+
+
+def _with_year(found: re.Match[str]) -> str:
+    """The first month of "between November and February 2025" may be of another year."""
+    return found[0] if found.string[: found.start()].endswith("between ") else f"{found[1]} {found[2]}"
+
+
+def _any_of(found: re.Match[str]) -> str:
+    is_counted = re.search(r"(exactly|most|only|just|than|[Ww]hich) $", found.string[: found.start()])
+    return found[0] if is_counted else f"{'no ' if found[1] else ''}{found[2].replace(',', ' or')} or "
 
 
 _REORDERINGS = [
@@ -40,6 +51,22 @@ _REORDERINGS = [
             r"^(?:Apart from|Aside from|Besides|Other than|Except for|Excluding) ([^,]+), "
             r"(who|wh(?:ich|at) [a-z]+s)(?: else)? ",
             r"\2 other than \1 ",
+        ),
+        # "every team but Sales"
+        (
+            r"\b((?:[Aa]ll|[Ee]very|[Aa]ny)(?:thing|where|one|body| (?:the )?[a-z]+)?) but "
+            r"(?=(?:the |for )?(?:[A-Z\d]|top |[a-z]+s\W*$))",
+            r"\1 except ",
+        ),
+        # "any of A, B and C"
+        (rf"\b(?:(?:at least )?one|any|either|(none)) of ((?:{_NAME}, )*{_NAME}),? and (?=[A-Z])", _any_of),
+        (r"\ban? above[- ]average number of ([a-z]+)", r"more \1 than average"),
+        (r"\ba below[- ]average number of ([a-z]+)", r"fewer \1 than average"),
+        (r"(?i)^((?:is|are|was|were|do|does|did|has|have|can) .+?),? or not(?=\W*$)", r"\1"),
+        # "in May but not in June 2024"
+        (
+            rf"\b({_MONTH})(?=(?:,? (?:and |or |but not )?(?:in )?(?:{_MONTH}))+ (\d{{4}})\b)",
+            _with_year,
         ),
         # "claims, none of which were paid"
         (r"\b([a-z]+s),? (?:but |and )?none of (?:which|whom) ", r"\1 but no \1 that "),

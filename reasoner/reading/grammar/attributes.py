@@ -85,6 +85,10 @@ def _is_its_label(use: Use, named: Attribute) -> bool:
     is_amount = named.is_quantity and {"quantity", "number", "count"}.isdisjoint(named.words)
     if is_amount and "label_is_exact" in features and (pending.counts or pending.most or pending.test):
         return True
+    question, i = use.lattice.question, use.tag.start
+    is_counted = question[i] == "number" or question[i - 2] == "number"
+    if "alias:amount" in features and is_counted and "quantity" not in named.words:
+        return True
     is_measured = pending.functions or pending.extreme or pending.much or pending.by or pending.order
     return "alias:amount" in features and bool((is_amount and pending.counts) or not is_measured)
 

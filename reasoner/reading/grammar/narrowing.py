@@ -1,5 +1,7 @@
 """Rules for names, conditions, comparisons with other things, and superlatives."""
 
+from datetime import date, timedelta
+
 from reasoner.reading.composing.sketch import (
     Column,
     Condition,
@@ -29,6 +31,7 @@ from reasoner.reading.tagging.tags import Features, Filter, Period, Rival
 
 OPENING = frozenset({"than", "as", "before", "after", "since", "until", "above", "below", "every", "each"})
 BOTH = frozenset({"both", "shared"})
+DAY = timedelta(1)
 NAMING = frozenset({"named", "called", "titled", "entitled"})
 
 
@@ -72,6 +75,9 @@ def narrow(use: Use) -> Readings:
         and c.filter.op != "is_a"
         and (c.filter.attribute is found.attribute or c.filter.op == found.op == "named")
     ]
+    is_each = bool(same) and same[-1].join == "both"  # so the rest of the list must be too
+    if is_each and (use.join == "or" or negated):
+        return
     if same and continues_a_denial(use):
         either = with_condition(sketch.vars, x, Condition("or", False, found))
         yield sketch._replace(vars=either, pending=pending._replace(negation=False), tip=x), tag.kind, ()
@@ -159,16 +165,20 @@ def narrow(use: Use) -> Readings:
         is_equality = found.op in ("=", "named", "contains")
         if is_equality and gap.kind != "and":
             return
-        said = f"{not BOTH.isdisjoint(use.lattice.question.words)}:{x == 0}:{gap.words == (',',)}"
+        closing = next((word for word in question.words[tag.end :] if word in ("and", "or")), "or")
+        said = f"{not BOTH.isdisjoint(question.words)}:{x == 0}:{gap.words == (',',) and closing == 'or'}"
         joins = [("both", ((f"and_as_both:{said}", 1),)), ("or", ((f"and_as_or:{said}", 1),))]
         if found.op == "named" and "but" in gap.all:
             return  # "that Ann visited but Bob did not"
-        if found.op == "named" and (x == 0 or any(column.var == x for column in sketch.outputs)):
-            del joins[0]  # "the price of A and B"
+        is_shown = found.op == "named" and (x == 0 or any(column.var == x for column in sketch.outputs))
+        if is_each:
+            joins = [("both", ())]
+        elif is_shown or same[-1].join == "or":
+            joins = [("or", ())] if len(same) > 1 else joins[1:]  # "the price of A and B"
         if found.op == "=" and (pending.counts or any(column.function for column in sketch.outputs)):
             apart = sketch._replace(  # "how many male and female students"
                 vars=with_condition(vars_, x, Condition("or", False, found)),
-                groups=(*sketch.groups, Column(x, found.attribute)),
+                groups=(*sketch.groups, Column(x, _grouped_by(use, found))),
             )
             yield apart, tag.kind, (*features, ("and_as_each", 1))
         joins += [("and", ((f"and_as_range:{said}", 1),))] * (
@@ -201,6 +211,18 @@ def narrow(use: Use) -> Readings:
             tag.kind,
             features + more,
         )
+
+
+def _grouped_by(use: Use, found: Filter) -> Attribute | None:
+    """ "in 2024 and 2025" asks for a figure for each year, and not for each day."""
+    if found.attribute and found.attribute.field.type == "date" and isinstance(found.value, Period):
+        is_day = date.fromisoformat(found.value.stop[:10]) - date.fromisoformat(found.value.start[:10]) <= DAY
+        return (
+            found.attribute
+            if is_day
+            else use.lattice.terms.part_of(found.attribute, "year" if found.value.years else "month")
+        )
+    return found.attribute
 
 
 def _overlap(first: Filter | None, second: Filter) -> bool:

@@ -152,7 +152,7 @@ def versus_tags(
             if (
                 other.sort is attribute.sort
                 and other is not attribute
-                and other.is_id == attribute.is_id
+                and (other.is_id, bool(other.flag)) == (attribute.is_id, bool(attribute.flag))
                 and other.field.type == attribute.field.type
             ):
                 yield filter_tag(

@@ -1,5 +1,6 @@
 """Conditions as they are said, before it is known what they are on: "over 30", "in 2020", "starts with A"."""
 
+import re
 from collections.abc import Iterator
 from datetime import date
 from typing import Any, NamedTuple
@@ -13,15 +14,19 @@ from reasoner.reading.tagging.tags import Period
 _COMPARERS = {
     ">": "more than, over, above, exceeding, exceed, exceeds, exceeded, beyond, in excess of, after, >",
     "<": "less than, fewer than, under, below, before, prior to, <",
-    ">=": "at least, no less than, not less than, no fewer than, since, on or after, in or after, >=",
-    "<=": "at most, no more than, not more than, up to, until, on or before, in or before, <=",
+    ">=": "at least, no less than, not less than, no fewer than, since, on or after, in or after, >=, "
+    "at or above, a minimum of, minimum, min, upwards of, starting from",
+    "<=": "at most, no more than, not more than, up to, until, on or before, in or before, <=, "
+    "at or below, a maximum of, maximum, max, till",
     "=": "equal to, equals, equal, exactly, only, just, =",
 }
 COMPARERS = {phrase: op for op, phrases in _COMPARERS.items() for phrase in phrases.split(", ")}
-TEMPORAL = frozenset({"after", "before", "since", "until", "prior"})
+TEMPORAL = frozenset({"after", "before", "since", "until", "till", "prior"})
 TIMES = {"once": 1, "twice": 2, "thrice": 3}
-DEADLINES = ("by", "as of", "as at", "by the end of", "until the end of", "up to the end of")
+DEADLINES = ("by", "through", "as of", "as at", "by the end of", "until the end of", "up to the end of")
 RANGE_JOINERS = ("and", "to", "-", "through", "until", "till")
+ORDINAL_DAY = re.compile(r"\d\d?(st|nd|rd|th)")
+AT_THE = {"latest": "<=", "earliest": ">=", "most": "<=", "least": ">="}
 MAX_BOUND = 8  # tokens in the first end of a range
 OPEN_ENDS = {
     **dict.fromkeys(("more", "above", "after", "over", "up"), 1),
@@ -82,16 +87,24 @@ def comparers(question: Question, i: int) -> Iterator[Comparer]:
 def _literal(question: Question, i: int, today: date) -> tuple[int, Any] | None:
     i = (
         question.past(i, {"the", "year", "years", "of", "date"})[-1]
-        if question[i - 1] in TEMPORAL | {"than", "between", "and"}
+        if question[i - 1] in TEMPORAL | {"than", "between", "and"} or ORDINAL_DAY.fullmatch(question[i + 1])
         else i
     )
     return literals.period(question, i, today) or literals.number(question, i)
 
 
+def _deadline(question: Question, i: int, today: date) -> tuple[int, Any] | None:
+    is_year = question[i].isdigit() and literals.is_year(int(question[i])) and not question.is_content(i + 1)
+    return literals.period(question, i, today) or ((i + 1, int(question[i])) if is_year else None)
+
+
 def _is_bounded(question: Question, i: int, today: date) -> bool:
     """What follows "up to", "by" or "as of" is a bound, and so is no value by itself."""
-    is_after = any(question.says(i - len(phrase.split()), phrase) for phrase in DEADLINES)
-    return question.says(i - 2, "up to") or (is_after and literals.period(question, i, today) is not None)
+    at = i - (question[i - 1] == "the")
+    is_after = any(
+        question.says(at - len(phrase.split()), phrase) for phrase in (*DEADLINES, "starting from")
+    )
+    return question.says(at - 2, "up to") or (is_after and _deadline(question, i, today) is not None)
 
 
 def _comparisons(question: Question, i: int, today: date) -> Iterator[Said]:
@@ -102,8 +115,10 @@ def _comparisons(question: Question, i: int, today: date) -> Iterator[Said]:
             yield Said(found[0], op, found[1], adjective)
     for phrase in DEADLINES:
         at = i + len(phrase.split())
-        if question.says(i, phrase) and (limit := literals.period(question, at, today)):
+        if question.says(i, phrase) and (limit := _deadline(question, at, today)):
             yield Said(limit[0], "<=", limit[1], "late")
+    if question[i].endswith("+") and question[i][:-1].isdigit():
+        yield Said(i + 1, ">=", int(question[i][:-1]))
     if _is_bounded(question, i, today):
         return
     if found := _literal(question, i, today):
@@ -111,10 +126,15 @@ def _comparisons(question: Question, i: int, today: date) -> Iterator[Said]:
         beyond = question[end + 1] if question[end] in ("or", "and") and question[end + 2] != "than" else ""
         grade = graded(beyond)
         sign = SCALES[grade[1]].sign if grade and grade[0] == "er" else OPEN_ENDS.get(beyond)
-        if question[end] in ("onwards", "onward", "+"):
+        if question[end] in ("onwards", "onward", "upwards", "+") or (
+            question[end] == "plus" and not literals.number(question, end + 1)
+        ):
             yield Said(end + 1, ">=", value)
+        if question.says(end, "at the") and (bound := question[end + 2]) in AT_THE:
+            yield Said(end + 3, AT_THE[bound], value, "late" if bound.endswith("est") else None)
+            return
         to = end + question.says(end, "up to")
-        if question[to] in ("to", "through") and (high := _literal(question, to + 1, today)):
+        if question[to] in ("to", "through", "\u2013") and (high := _literal(question, to + 1, today)):
             yield from _range(question, value, *high)
         if sign and not _literal(question, end + 2, today):
             adjective = grade[1] if grade else "late" if beyond in TEMPORAL else None
@@ -159,6 +179,8 @@ def _texts(question: Question, i: int) -> Iterator[Said]:
         op, end = op if op and op != "contains" else noun, end + 1
     if not op or end >= question.size or question[i] in HAVE:
         return
+    if op != "contains" and end == i + 1 and not noun and end not in question.quotes:
+        return  # "who started Acme"
     if end in question.quotes:
         first = question.quotes[end]
         yield Said(first.end, op, first.text.strip("%"))

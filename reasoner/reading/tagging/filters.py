@@ -170,6 +170,12 @@ def _condition_first(phrases: Phrases, i: int, said: Said) -> Found:
         spans = [span for start in attributes if (span := held_during(question, i, start, said))]
         yield from (filter_tag(i, said.end, span, (("guess:time", 1),)) for span in spans)
         states = {span.value.end.sort for span in spans if span.value.end.sort.link}
+        is_time = (
+            question[i - 1] == "in" and literals.is_year(said.value) and not question.is_content(said.end)
+        )
+        is_id = question[i - 1] == "#"
+        attributes = [a for a in attributes if not (is_id and a.is_time)]
+        attributes = [a for a in attributes if not (is_time and a.is_quantity and not a.is_time)]
         for attribute in (a for a in attributes if not (a.is_time and a.sort in states)):
             if fitted := fit_condition(phrases.terms, attribute, said, is_named=False):
                 is_name = any(
@@ -184,7 +190,11 @@ def _condition_first(phrases: Phrases, i: int, said: Said) -> Found:
     for at in question.past(said.end, {"in", "of", "-", "as", "the", "their", "its", "his", "her"}):
         for tag in phrases.attributes[at]:
             is_id = tag.meaning[0].is_id and said.op not in TEXT_OPS
-            if not is_id and (fitted := fit_condition(phrases.terms, tag.meaning[0], said, is_named=True)):
+            is_tally = "alias:amount" in dict(tag.features) and at == said.end and said.unit is None
+            is_tally = is_tally and not tag.meaning[0].sort.link  # "5 events" are five of them
+            if not (is_id or is_tally) and (
+                fitted := fit_condition(phrases.terms, tag.meaning[0], said, is_named=True)
+            ):
                 yield filter_tag(
                     i,
                     tag.end,
@@ -200,6 +210,7 @@ def _condition_first(phrases: Phrases, i: int, said: Said) -> Found:
     is_count = not isinstance(said.value, Period) and all(
         isinstance(n, int) and 0 <= n < YEARS[0] for n in amounts
     )
+    is_count = is_count and not (question[i] == "one" and question[i - 2] == "never")
     is_count = is_count and (
         said.op is not None or question[i - 1] not in ("the", "top", "first", "which", "all")
     )

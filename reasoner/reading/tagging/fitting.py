@@ -1,5 +1,7 @@
 """Whether a condition can be on an attribute, and how well it suits it."""
 
+from itertools import takewhile
+
 from reasoner.reading.english.lexicon import singular
 from reasoner.reading.english.tables import (
     CLOSING,
@@ -18,6 +20,7 @@ from reasoner.reading.tagging.terms import Terms
 
 MAX_AGE = 130
 LIFE = frozenset({"birth", "born", "death", "died"})
+VARYING_UNITS = ("ton",)  # metric, short or long
 TEXT_OPS = ("contains", "starts_with", "ends_with")
 
 
@@ -32,6 +35,8 @@ def direction(terms: Terms, attribute: Attribute, adjective: str | None) -> int:
     """1 if more of the attribute is more of the adjective."""
     if adjective is None:
         return 1
+    if attribute.is_time and adjective in ("long", "short") and CLOSING.isdisjoint(attribute.words):
+        return -SCALES[adjective].sign  # what has been open the longest opened first
     fit, sign = terms.measures(adjective).get(attribute, (0, 0))
     return sign if fit > 0.5 else SCALES[adjective].sign
 
@@ -58,15 +63,21 @@ def time_features(attribute: Attribute) -> Features:
     )
 
 
+def stored_unit(attribute: Attribute) -> str | None:
+    """The "minute" of `prep_mins`. The "hour" of `rate_per_hour` is no unit of the figure."""
+    words = takewhile(lambda word: word != "per", attribute.words)
+    return next((word for word in map(singular, [*words][::-1]) if word in UNIT_SIZES), None)
+
+
 def fit_condition(
     terms: Terms, attribute: Attribute, said: Said, *, is_named: bool
 ) -> tuple[Filter, Features] | None:
     _, op, value, adjective, unit = said
     field = attribute.field
     if op in TEXT_OPS:
-        is_text = field.type == "text" and not attribute.flag
-        is_text = is_text and (is_named or not (attribute.is_id or unit == BARE))
-        guess = () if is_named else ((f"guess:text:{attribute in attribute.sort.naming}", 1.0),)
+        is_text, is_name = field.type == "text" and not attribute.flag, attribute in attribute.sort.naming
+        is_text = is_text and (is_named or not (unit == BARE or (attribute.is_id and not is_name)))
+        guess = () if is_named else ((f"guess:text:{is_name}", 1.0),)
         return (Filter(attribute, op or "", value), guess) if is_text else None
     if unit in LETTERS:
         is_text = field.type == "text" and is_named and not field.is_list
@@ -80,10 +91,14 @@ def fit_condition(
     is_share = SHARE_HEADS & {*attribute.words} or (isinstance(field.most, int | float) and field.most <= 100)
     if unit in ("%", "percent") and not (is_share or is_named):
         return None
-    stored = next((w for w in map(singular, attribute.words[::-1]) if w in UNIT_SIZES), None)
+    stored = stored_unit(attribute)
+    if stored and unit in VARYING_UNITS and unit not in {*map(singular, attribute.words)}:
+        return None
     is_same_quantity = bool(stored and unit in UNIT_SIZES and UNIT_SIZES[unit][0] == UNIT_SIZES[stored][0])
     if stored and unit in UNIT_SIZES and unit not in {*map(singular, attribute.words)}:
-        if not is_same_quantity or isinstance(value, Period):
+        is_area = not {"sq", "square", "area"}.isdisjoint(attribute.words)
+        is_area = is_area and UNIT_SIZES[unit] != UNIT_SIZES[stored]
+        if not is_same_quantity or is_area or isinstance(value, Period):
             return None
         ratio = UNIT_SIZES[unit][1] / UNIT_SIZES[stored][1]
         value = tuple(n * ratio for n in value) if op == "between" else value * ratio
@@ -95,6 +110,9 @@ def fit_condition(
         else (value,)
     )
     is_year = all(map(literals.is_year, amounts))
+    is_clipped = attribute.is_year and literals.is_year(field.least) and all(9 < n < 100 for n in amounts)
+    if is_clipped:
+        return None  # "after 99"
     if isinstance(value, Period) and not (field.type == "date" or (attribute.is_year and value.years)):
         return None
     if (

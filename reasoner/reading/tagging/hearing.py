@@ -23,9 +23,10 @@ from reasoner.reading.question import SENTENCE_ENDS, SYMBOLS, Question
 from reasoner.reading.sorts import Link, Sort, content
 from reasoner.reading.tagging.alignment import Mention, mentions
 from reasoner.reading.tagging.asides import aside
-from reasoner.reading.tagging.literals import number
+from reasoner.reading.tagging.literals import month, number
 from reasoner.reading.tagging.names import Names, Value
 from reasoner.reading.tagging.operator_words import OPERATOR_WORDS
+from reasoner.reading.tagging.operators import is_just
 from reasoner.reading.tagging.terms import Terms
 
 MENTIONS_KEPT = 28  # at one position
@@ -102,9 +103,17 @@ class Hearing:
         is_object = (
             question[i - 1] in HAVE | {"just", "exactly", "only"} or lexicon.verbness(question[i - 1]) > 0.5
         )
+        is_object = is_object and question[i - 2] != "never"
         if word == "one" and is_object and question[i - 1] not in REQUESTS and question.is_content(i + 1):
             return False  # "who made one film"
-        if word == "per":
+        is_vague = word in ("around", "toward", "towards") and month(question[i + 1])
+        if (
+            word == "per"
+            or is_vague
+            or is_just(question, i)
+            or question.says(i, "yet to")
+            or question.says(i - 1, "close to")
+        ):
             return False
         if word in ALSO_ASKED and question[i - 1] in SENTENCE_ENDS:  # "Include their names."
             return question[i + 1] in DETERMINERS

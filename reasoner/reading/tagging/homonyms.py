@@ -7,12 +7,16 @@ from reasoner.reading.english.likeness import Likeness, are_opposites
 from reasoner.reading.english.tables import (
     DETERMINERS,
     INVARIANT,
+    LIGHT,
+    LIMITS,
     SCALES,
 )
 from reasoner.reading.question import Question
 from reasoner.reading.sorts import NAME_PARTS, Link, Sort
 from reasoner.reading.tagging.glossary import Term
 from reasoner.reading.tagging.terms import is_rate_of_pay
+
+PREFIXES = frozenset({"auto", "pre", "non", "un", "ex", "anti"})
 
 
 def is_otherwise_meant(
@@ -32,6 +36,9 @@ def is_otherwise_meant(
         return not any(word.endswith(("mate", "mates")) for word in said)
     if isinstance(term.target, Sort) and words[0].endswith("ing") and term.own[-1].endswith(("er", "or")):
         return all(like.tie == "listed" for like in said.values())  # a building is no manufacturer
+    unsaid = {word for word in term.own if word not in said and word not in words[0]}
+    if unsaid & PREFIXES or (unsaid & LIMITS.keys() and LIGHT.issuperset(said.keys() & {*term.own})):
+        return True  # to pay is not to have `autopay`, nor is an amount a `credit_limit_amt`
     if words == ["times"] and question[start - 1] == "many" and "times" not in term.own:
         return True
     if said.keys() == {"unit"} and {"price", "cost", "rate"} & {*term.own}:
@@ -52,14 +59,14 @@ def is_otherwise_meant(
         return True
     if words == ["number"] and after == "of" and question[end + 1] in ("them", "these", "those"):
         return True
-    return _is_count(question, start, end, term) or _contradicts(question, start, end, term, said)
+    return _is_count(question, start, term, said) or _contradicts(question, start, end, term, said)
 
 
-def _is_count(question: Question, start: int, end: int, term: Term) -> bool:
+def _is_count(question: Question, start: int, term: Term, said: dict[str, Likeness]) -> bool:
     """ "the number of flights" is no flight's number."""
     target = term.target
     is_amount = (
-        target[0].is_quantity and end > start + 1
+        target[0].is_quantity and any(word in term.own and word not in LIGHT for word in said)
         if isinstance(target, tuple)
         else not isinstance(target, Link)
     )

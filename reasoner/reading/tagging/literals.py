@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import date, datetime, timedelta
 
 from reasoner.reading.english.lexicon import singular
-from reasoner.reading.english.tables import MONTHS, MULTIPLIERS, NUMBERS
+from reasoner.reading.english.tables import MONTHS, MULTIPLIERS, NUMBERS, WEEKDAYS
 from reasoner.reading.question import Question
 from reasoner.reading.sorts import YEARS
 from reasoner.reading.tagging.tags import Period
@@ -15,6 +16,7 @@ SHORT_MULTIPLIERS = {"": 1, "k": 10**3, "m": 10**6, "bn": 10**9}
 MONTHS_IN = {"year": 12, "quarter": 3, "month": 1}
 DAYS_IN = {"week": 7, "day": 1}
 SHIFTS = {"this": 0, "current": 0, "last": -1, "previous": -1, "next": 1}
+DAY_LAYOUTS = ("%Y/%m/%d", "%d/%m/%Y", "%m/%d/%Y", "%d-%m-%Y", "%m-%d-%Y", "%d.%m.%Y", "%d-%b-%Y")
 QUARTERS = {"first": 1, "second": 2, "third": 3, "fourth": 4, "last": 4}
 
 
@@ -27,6 +29,8 @@ def number(question: Question, i: int) -> tuple[int, int | float] | None:
             return None
         i, sign = i + 1, -1
     word, value = question[i], 0.0
+    if re.fullmatch(r"[1-9]\d{0,2}\.\d00", word):
+        return None  # thousands in one country, and a fraction in another
     if found := re.fullmatch(r"([0-9][0-9,]{0,20}(?:\.[0-9]+)?)(k|m|bn|)", word):
         value = float(found[1].replace(",", "")) * SHORT_MULTIPLIERS[found[2]]
     elif word in NUMBERS:
@@ -99,6 +103,17 @@ def _days(first: date, length: int = 1) -> Period:
     return Period(first.isoformat(), (first + timedelta(length)).isoformat())
 
 
+def written_days(question: Question, i: int) -> list[tuple[int, date]]:
+    """The end of a date such as 24/02/2024, with each day that it may be. 03/04/2024 may be two."""
+    days = set()
+    is_figure = question[i][:1].isdigit() and question[i + 1] in ("/", "-", ".")
+    for end in (i + 3, i + 5) if is_figure else ():
+        for layout in DAY_LAYOUTS if end <= question.size else ():
+            with suppress(ValueError):
+                days.add((end, datetime.strptime(question.typed(i, end), layout).date()))
+    return sorted(days)
+
+
 def _numeric(question: Question, i: int) -> tuple[int, Period] | None:
     word = question[i].upper()
     if re.match(r"\d{4}-\d\d-\d\d", word):
@@ -108,14 +123,21 @@ def _numeric(question: Question, i: int) -> tuple[int, Period] | None:
         return i + 1, Period(moment.isoformat(), (moment + timedelta(seconds=1)).isoformat())
     if re.fullmatch(r"\d{3}0S", word):
         return i + 1, years(int(word[:4]), int(word[:4]) + 9)
-    if found := re.fullmatch(r"(\d{4})/(\d\d?)/(\d\d?)", "".join(question.words[i : i + 5])):
-        return i + 5, _days(date(*map(int, found.groups())))
+    is_joined = question[i - 1] in ("/", "-") and question[i - 2].isdigit() and word.isdigit()
+    if is_joined and question.tokens[i - 1].end == question.tokens[i].start:
+        return None  # the 04/2024 of 03/04/2024
+    if len(days := written_days(question, i)) == 1:
+        return days[0][0], _days(days[0][1])
+    if found := re.fullmatch(r"(0?[1-9]|1[0-2])/(\d{4})", "".join(question.words[i : i + 3])):
+        return i + 3, _months(int(found[2]), int(found[1]), 1)
     if found := re.fullmatch(r"(\d{4})-(0[1-9]|1[0-2])", "".join(question.words[i : i + 3])):
         return i + 3, _months(int(found[1]), int(found[2]), 1)
     return None
 
 
 def _spelt(question: Question, i: int) -> tuple[int, Period] | None:
+    if question[i] in WEEKDAYS and (found := _spelt(question, i + 1 + (question[i + 1] == ","))):
+        return found if WEEKDAYS[date.fromisoformat(found[1].start).weekday()] == question[i] else None
     if not (
         month(question[i]) or question[i][:1].isdigit() or question[i][:1] in "qh" or question[i] in QUARTERS
     ):

@@ -65,6 +65,14 @@ def counting(question: Question, i: int) -> Found:
         )
     if word in ("multiple", "several"):
         yield operator(i, i + 1, "test", (">", 1))
+    if is_exactly_one(question, i):
+        yield operator(i, i + 1, "test", ("=", 1))
+
+
+def is_exactly_one(question: Question, i: int) -> bool:
+    """ "has a single author", but not "in a single order" or "not a single sale"."""
+    is_object = question[i - 2] not in PREPOSITIONS - {"with"} | BE | {"than"}
+    return question.says(i - 1, "a single") and is_object and NEGATIONS.isdisjoint(question.words)
 
 
 def aggregating(question: Question, i: int) -> Found:
@@ -140,10 +148,21 @@ def marking(question: Question, i: int) -> Found:
         yield operator(i, i + 2, "per", question[i + 1], kind="tally")
     if is_floating(question, i):
         yield operator(i, i + 1 + (question[i + 1] == "of"), "mark", "only", "all_as_only", kind="tally")
+    if is_just(question, i):
+        yield operator(i, i + 1, "mark", "only", kind="tally")
     for phrase, mark in MARKS.items():
         is_request = phrase == "only" and question[i - 1] == "count"
         if phrase.startswith(question[i]) and question.says(i, phrase) and not is_request:
             yield operator(i, i + len(phrase.split()), "mark", mark, kind="tally")
+
+
+def is_just(question: Question, i: int) -> bool:
+    """Who "ordered just Chai" ordered only Chai."""
+    before = question[i - 1]
+    is_verb = before in HAVE or (
+        question.is_content(i - 1) and verbness(before) > 0.5 and before not in REQUESTS
+    )
+    return question[i] == "just" and is_verb and question.is_marked(i + 1)
 
 
 def is_floating(question: Question, i: int) -> bool:

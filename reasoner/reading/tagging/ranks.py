@@ -1,5 +1,7 @@
 """Superlatives, "top five" and orders."""
 
+from itertools import takewhile
+
 from reasoner.reading.english.lexicon import graded, is_plural, singular
 from reasoner.reading.english.tables import (
     GENERIC,
@@ -24,6 +26,7 @@ from reasoner.reading.tagging.operator_words import (
 )
 
 MAX_LIMIT = 1_000
+BOUNDING = ("minimum", "maximum", "min", "max")
 
 
 def superlative(question: Question, i: int) -> tuple[int, str | None, int] | None:
@@ -110,12 +113,15 @@ def limiting(question: Question, i: int) -> Found:
     counted = number(question, i)
     if counted and isinstance(counted[1], int) and 0 < counted[1] < MAX_LIMIT:
         end, limit = counted
+        if question[end] in ("%", "percent"):
+            return  # "the top 10%" are not ten
         if question[i - 1] == "top" and question[end] in COUNTS and question[end + 1] == "of":
             yield operator(i - 1, end, "limit", limit, "limit:top")
             yield operator(end, end + 2, "most", 1)
         elif question[i - 1] in ("top", "first", "bottom"):
             yield operator(i - 1, end, "limit", limit, f"limit:{question[i - 1]}")
         is_amount = question[i - 1] in ("than", "least", "most", "by", "with", "to")
+        is_amount = is_amount or question[i - 1 - (question[i - 1] == "of")] in BOUNDING
         if question.is_content(end) and (not is_amount or is_limit(question, i, end)):
             yield operator(i, end, "limit", limit, "limit:bare")
     ranks = [n for n in range(i) if question[n] in ("top", "first", "bottom") or superlative(question, n)]
@@ -140,6 +146,8 @@ def _direction(question: Question, i: int) -> tuple[int, str, int] | None:
     first = grade(i + (question[i] == "from"))
     if first and question[first[0]] == "first":
         return first[0] + 1, first[1], first[2]
+    if first and question[first[0]] == "last" and not question.is_content(first[0] + 1):
+        return first[0] + 1, first[1], -first[2]
     last = grade(first[0] + 1) if first and question[first[0]] == "to" else None
     return (last[0], first[1], first[2]) if first and last else None
 
@@ -151,7 +159,8 @@ def ordering(question: Question, i: int) -> Found:
         return  # "which transfers were reversed"
     if found := _direction(question, i):
         yield operator(i, found[0], "direction", found[1:], kind="tally")
-    told = [word for word in question.words[i:] + question.words[:i][::-1] if word in DESCENDING | ASCENDING]
+    sides = (question.words[i:], question.words[:i][::-1])  # each key has its own direction
+    told = [w for side in sides for w in takewhile("then".__ne__, side) if w in DESCENDING | ASCENDING]
     sign = -1 if told and told[0] in DESCENDING else 1
     if question[i] in ORDERING and (question[i] != "arranged" or question[i + 1] in ORDERING | {"by", "in"}):
         end = question.past(i, ORDERING | ORDER_WORDS)[-1]

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from reasoner.reading.english import lexicon
+from reasoner.reading.english.likeness import SURE
 from reasoner.reading.english.tables import (
     AGENTS,
     BE,
@@ -58,6 +60,8 @@ def schema_tags(heard: Hearing, mention: Mention) -> Found:
         return  # "employees work" does not say "employees" twice
     if isinstance(target, Sort) and last in PEOPLE and mention.ties and target.humanity < 0.9:
         return
+    if isinstance(target, Sort) and end not in heard.valued and _is_in_a_flag(heard, start):
+        return
     if isinstance(target, Sort):
         yield Tag(start, end, "thing", target, Noun(plural), as_noun)
         is_owned = heard.question[end + 2] in ("each", "every") or end + 2 in heard.valued
@@ -92,6 +96,14 @@ def schema_tags(heard: Hearing, mention: Mention) -> Found:
         for first, last_, feature in _attribute_spans(heard, mention, target[0]):
             more = ((feature, 1.0),) if feature else ()
             yield Tag(first, last_, "attribute", target[0].sort, target, features + more)
+
+
+def _is_in_a_flag(heard: Hearing, i: int) -> bool:
+    """The "call" of "on call" is no `Callout`, where there is an `on_call`."""
+    phrase = (heard.question[i - 1], heard.question[i])
+    return any(
+        attribute.flag and phrase in pairwise(attribute.words) for attribute in heard.terms.atlas.attributes
+    )
 
 
 def _is_a_status(heard: Hearing, mention: Mention, link: Link) -> bool:
@@ -235,6 +247,10 @@ def _verbs(heard: Hearing, mention: Mention, link: Link) -> Found:
     if is_guess and link.is_verb and lexicon.base(question[start], "v") in PLAIN_VERBS | LIGHT_VERBS:
         return  # a verb of many senses is like too much: to run a branch is not to work at it
     yield Tag(start, end, "verb", usual[0].source, usual, features)
+    agent, patient = (link.head, link.tail) if link.head_is_agent else (link.tail, link.head)
+    is_known = agent.humanity > 0.9 > patient.humanity or heard.terms.echo(question[start], agent) > SURE
+    if question[after] == "by" and is_passive and is_known and link.is_verb and not mention.ties:
+        return  # nobody is audited by the firm that an auditor audits
     if link.head is not link.tail and "converse" not in mention.ties:  # a buyer is no seller
         yield Tag(start, end, "verb", other[0].source, other, (*features, ("verb_other_voice", 1)))
 

@@ -1,0 +1,51 @@
+"""Counts and measures that a whole reading has taken for other figures."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from reasoner.reading.composing.sketch import Move, Sketch
+from reasoner.reading.english.lexicon import is_plural
+from reasoner.reading.tagging.lattice import Lattice
+
+Positions = Iterator[int]
+
+
+def counts_as_values(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
+    """The 50 of "are there more than 50 events" is no event's size."""
+    for move, after in pairwise(moves):
+        is_counted = after.tag.kind == "thing" and after.tag.start == move.tag.end and after.var == move.var
+        if is_counted and {"guess:any", "number_before_thing"} <= dict(move.tag.features).keys():
+            yield move.tag.start
+    if sketch.exists and sketch.pending.limit:
+        yield from (move.tag.start for move in moves if "limit:bare" in dict(move.tag.features))
+
+
+def nested_measures(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
+    """ "the average total per client" is one measure of another, and not two side by side."""
+    question, shown = lattice.question, {column.function for column in sketch.outputs}
+    for first, second in pairwise(moves):
+        functions = {m.tag.meaning.value for m in (first, second) if m.tag.kind == "operator"}
+        between = {*question.words[first.tag.end : second.tag.start]}
+        if len(functions) == 2 and functions <= shown and between <= {"of", "the"}:
+            yield second.tag.start
+
+
+def uncounted_nouns(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
+    """ "the number of clients and venues" asks for two counts."""
+    question = lattice.question
+    for first, second in pairwise(moves):
+        is_joined = question.words[first.tag.end : second.tag.start] in (["and"], ["plus"])
+        is_listed = (first.role, second.role, second.tag.kind) == ("output_count", "output_thing", "thing")
+        if is_listed and is_joined and is_plural(question[second.tag.end - 1]):
+            yield first.tag.end
+
+
+def borrowed_properties(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
+    """ "Acme's age" is not that of those who founded it."""
+    question = lattice.question
+    for name, move in pairwise(move for move in moves if move.tag.kind != "operator"):
+        is_owned = name.role == "name" and question[name.tag.end] == "'s" and move.role == "output_attribute"
+        if is_owned and move.path and move.var < len(sketch.vars):
+            var = sketch.vars[move.var]
+            is_far = any(step.link.is_specific and not step.to_one for step in move.path)
+            yield from [move.tag.start] * (is_far and not (var.said or var.step_said or var.sort.link))
