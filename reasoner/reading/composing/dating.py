@@ -7,7 +7,7 @@ from itertools import pairwise
 from reasoner.reading.composing.sketch import Move, Sketch
 from reasoner.reading.english import lexicon
 from reasoner.reading.english.likeness import SURE
-from reasoner.reading.english.tables import DO, HAVE, NUMBERS, PREPOSITIONS
+from reasoner.reading.english.tables import BE, DO, HAVE, NUMBERS, PREPOSITIONS
 from reasoner.reading.tagging.lattice import Lattice
 from reasoner.reading.tagging.literals import period, written_days
 
@@ -55,6 +55,14 @@ def deeds_as_columns(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Pos
         is_passive = is_past and question[i + 1] == "by"
         if is_of_who or (attribute.is_time and (is_of_what or is_passive)):
             yield i
+
+
+def unasked_dates(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
+    """ "how was it delivered" and "by whom was it delivered" do not ask when."""
+    question, first = lattice.question, sketch.outputs[0]
+    is_manner = question[0] == "how" and question[1] in BE | DO
+    if (is_manner or question[1] == "whom") and len(sketch.outputs) == 1 and not first.function:
+        yield from [int(not is_manner)] * bool(first.attribute and first.attribute.is_time)
 
 
 def mismatched_times(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:

@@ -91,13 +91,10 @@ def clashing_names(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Posit
     """Nothing is both A-12 and A-14, and A-12-B is not A-12."""
     question, starts = lattice.question, {move.tag.start for move in moves}
     for move in (move for move in moves if move.tag.kind in VALUES):
-        end, own = move.tag.end, move.vars[move.var].conditions[-2:] if move.var >= 0 else ()
-        keys = [c.filter for c in own if c.filter and c[:2] == ("and", False)]
-        if sorted(key.op for key in keys) == ["=", "named"]:
-            sort = move.vars[move.var].sort
-            yield from [move.tag.start] * any(
-                key.attribute in (sort.key, *sort.naming) for key in keys if key.attribute
-            )
+        end, var = move.tag.end, move.vars[move.var]
+        found = {c.filter.op: c.filter for c in var.conditions[-2:] if c.filter and c[:2] == ("and", False)}
+        if found.keys() == {"=", "named"} and var.sort.naming == (found["="].attribute,):
+            yield move.tag.start
         is_glued = (
             question[end] == "-" and end + 1 < question.size and " " not in question.typed(end - 1, end + 2)
         )

@@ -108,3 +108,13 @@ def unknown_subjects(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Pos
         is_subject = question[i - 1] in ("did", "do", "does", *HAVE)
         if question[i] in ("i", "everyone", "everybody") and is_subject and base(question[i + 1], "v"):
             yield i
+
+
+def other_owners(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
+    """Those who "work in their native language" do not work in just anyone's."""
+    vars_ = sketch.vars
+    for before, move in pairwise(moves):
+        is_theirs = lattice.question[move.tag.start - 1] in POSSESSIVES and before.role == "verb"
+        added = vars_[len(before.vars) :] if is_theirs and not any(var.also for var in vars_) else ()
+        if any(var.sort is vars_[0].sort and var.parent > 0 and not var.said for var in added):
+            yield move.tag.start - 1

@@ -186,6 +186,10 @@ def _texts(question: Question, i: int) -> Iterator[Said]:
         yield Said(first.end, op, first.text.strip("%"))
         if question[first.end] == "or" and (second := question.quotes.get(first.end + 1)):
             yield Said(second.end, op, (first.text.strip("%"), second.text.strip("%")))
+    elif question[end] in (".", "@") and (
+        text := re.match(r".[\w.-]*\w", question.typed(end, question.size))
+    ):
+        yield Said(end + Question(text[0]).size, op, text[0])  # "ending in .com"
     elif (
         question[end].isalnum()
         and question[i] != "like"
