@@ -7,7 +7,8 @@ from reasoner.reading.composing.measures import Variants
 from reasoner.reading.composing.sketch import Column, Move, Sketch, Vars, changed, link_to
 from reasoner.reading.composing.skips import WEAK_ECHO
 from reasoner.reading.english import lexicon
-from reasoner.reading.english.tables import DO, GIVING, HAVE, NEGATIONS, PREPOSITIONS, TAKING
+from reasoner.reading.english.likeness import SURE
+from reasoner.reading.english.tables import BE, DO, GIVING, HAVE, NEGATIONS, PREPOSITIONS, TAKING
 from reasoner.reading.question import Question
 from reasoner.reading.tagging.lattice import Lattice
 from reasoner.reading.tagging.tags import Operator
@@ -23,6 +24,7 @@ def _coordinated(question: Question, moves: list[Move]) -> Iterator[tuple[Move, 
         between = [
             word for word in question.words[first.tag.end : second.tag.start] if word not in PREPOSITIONS
         ]
+        between = between[:1] if first.role in ("skip", "verb") and {*between[1:]} <= BE else between
         is_denied = between[:1] == ["but"] and {*between[1:]} - DO - HAVE <= NEGATIONS
         between = ["or"] if is_denied and first.role == second.role == "verb" else between
         words = question[first.tag.start], question[second.tag.start]
@@ -169,3 +171,19 @@ def clashing_particles(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> P
     question, last = lattice.question, moves[-1].tag
     if last.kind == "verb" and question[last.end + 1] in ("", "?"):
         yield from [last.end] * (last.meaning[0].link.words[-1] in CLASHES.get(question[last.end], ()))
+
+
+def one_sided_links(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
+    """The services "connected to" one are at either end of its edges."""
+    question = lattice.question
+    for skip, move in pairwise(moves):
+        word = question[skip.tag.start]
+        is_mutual = word.endswith("ed") and lexicon.base(word, "v") in (
+            "connect",
+            "link",
+            "relate",
+            "associate",
+        )
+        if skip.role == "skip" and is_mutual and lattice.best_likeness(skip.tag.start) <= SURE:
+            loops = (step.link for step in move.path if step.link.head is step.link.tail)
+            yield from [skip.tag.start] * any(not link.relation.symmetric for link in loops)

@@ -151,7 +151,16 @@ def dropped_sequences(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Po
 
 
 def misdated_comparisons(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
-    """What "shipped before the due date" was not just ordered by then."""
+    """ "shipped before the due date" and "died before Ann was born" each compare two different dates."""
+    question = lattice.question
+    for versus, name in pairwise(moves):
+        if versus.role == "versus" and name.role == "name" and versus.tag.meaning.attribute.is_time:
+            i = name.tag.end + (question[name.tag.end] in BE)
+            is_deed = question[i].endswith("ed") or question[i] == "born"
+            is_other = lattice.terms.echo(question[i], (versus.tag.meaning.attribute,)) <= SURE
+            times = (a for a in name.tag.sort.attributes.values() if a.is_time) if name.tag.sort else ()
+            is_timed = any(lattice.terms.echo(question[i], (time,)) > SURE for time in times)
+            yield from [i] * (is_deed and is_other and is_timed)
     for tag in (move.tag for move in moves if move.tag.kind == "filter"):
         verb, said = lattice.question[tag.start - 1], dict(tag.features)
         if "two_attributes" in said and "unfit" in said and verb.endswith("ed"):

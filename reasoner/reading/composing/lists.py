@@ -11,6 +11,7 @@ from reasoner.reading.tagging.tags import Operator
 
 Positions = Iterator[int]
 NOUNS, VALUES = ("thing", "role"), ("name", "filter")
+RANGES = ("and", "to", "through", "-")
 SOMETHING = ("anything", "something", "someone", "somebody")
 
 
@@ -93,7 +94,8 @@ def clashing_names(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Posit
     for move in (move for move in moves if move.tag.kind in VALUES):
         end, var = move.tag.end, move.vars[move.var]
         found = {c.filter.op: c.filter for c in var.conditions[-2:] if c.filter and c[:2] == ("and", False)}
-        if found.keys() == {"=", "named"} and var.sort.naming == (found["="].attribute,):
+        code = found["="].attribute if found.keys() == {"=", "named"} else None
+        if code and code.is_unique and len(var.sort.naming) < 2 and question[move.tag.start - 1] in RANGES:
             yield move.tag.start
         is_glued = (
             question[end] == "-" and end + 1 < question.size and " " not in question.typed(end - 1, end + 2)

@@ -23,6 +23,10 @@ def dangling_pronouns(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Po
     )
     if is_dangling and 0 < moves[-1].var < len(sketch.vars) and is_denied(sketch.vars, moves[-1].var):
         yield end + 1
+    it, last = end + (question[end] in PREPOSITIONS), sketch.vars[-1]
+    if moves[-1].role == "verb" and question[it] == "it" and not (last.conditions or last.also):
+        is_named = any(var.said == "name" and var.sort is last.sort for var in sketch.vars[:-1])
+        yield from [it] * (is_named and len(moves[-1].vars) > len(moves[-2].vars))  # "and writes to it"
 
 
 def dropped_owners(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
@@ -102,8 +106,9 @@ def unbound_pronouns(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Pos
 
 
 def unknown_subjects(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
-    """What "did I book" and what "did everyone book" are not what anyone booked."""
+    """What "did I book", or "that they booked", is not what anyone booked."""
     question = lattice.question
+    yield from (move.tag.start - 1 for move in moves if dict(move.features).get("they_ignored"))
     for i in (move.tag.start - 1 for move in moves if lattice.best_likeness(move.tag.start) > SURE):
         is_subject = question[i - 1] in ("did", "do", "does", *HAVE)
         if question[i] in ("i", "everyone", "everybody") and is_subject and base(question[i + 1], "v"):

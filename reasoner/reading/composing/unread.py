@@ -224,6 +224,7 @@ CHECKS = (
     unread_universals,
     agency.unnamed_deeds,
     agency.unshared_objects,
+    agency.one_sided_links,
     agency.turned_transfers,
     agency.dropped_steps,
     agency.denied_modifiers,

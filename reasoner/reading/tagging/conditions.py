@@ -94,7 +94,9 @@ def _literal(question: Question, i: int, today: date) -> tuple[int, Any] | None:
 
 
 def _deadline(question: Question, i: int, today: date) -> tuple[int, Any] | None:
-    is_year = question[i].isdigit() and literals.is_year(int(question[i])) and not question.is_content(i + 1)
+    is_year = (
+        question[i].isdecimal() and literals.is_year(int(question[i])) and not question.is_content(i + 1)
+    )
     return literals.period(question, i, today) or ((i + 1, int(question[i])) if is_year else None)
 
 
@@ -117,7 +119,7 @@ def _comparisons(question: Question, i: int, today: date) -> Iterator[Said]:
         at = i + len(phrase.split())
         if question.says(i, phrase) and (limit := _deadline(question, at, today)):
             yield Said(limit[0], "<=", limit[1], "late")
-    if question[i].endswith("+") and question[i][:-1].isdigit():
+    if question[i].endswith("+") and question[i][:-1].isdecimal():
         yield Said(i + 1, ">=", int(question[i][:-1]))
     if _is_bounded(question, i, today):
         return
