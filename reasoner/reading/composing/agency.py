@@ -29,7 +29,9 @@ def _coordinated(question: Question, moves: list[Move]) -> Iterator[tuple[Move, 
         between = ["or"] if is_denied and first.role == second.role == "verb" else between
         words = question[first.tag.start], question[second.tag.start]
         is_read = "verb" in (first.tag.kind, second.tag.kind)
-        if between in (["and"], ["or"]) and is_read and all(lexicon.verbness(word) > 0.5 for word in words):
+        are_verbs = first.role == second.role == "verb" and is_denied
+        are_verbs = are_verbs or all(lexicon.verbness(word) > 0.5 for word in words)
+        if between in (["and"], ["or"]) and is_read and are_verbs:
             yield first, second
 
 

@@ -172,3 +172,31 @@ def lapsed_states(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positi
     is_edge_denied = any(c.negated and c.child for var in sketch.vars for c in var.conditions)
     lapsed = (move.tag.start + 1 for move in moves if "no_longer_as_not" in dict(move.tag.features))
     yield from (i for i in lapsed if is_edge_denied)
+
+
+def misplaced_periods(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
+    """ "trips per driver in 2024" are not of those hired then, nor is "paid in May" issued in May."""
+    question = lattice.question
+    for before, move in pairwise(moves):
+        if "guess:time" not in dict(move.tag.features) or not (time := move.tag.meaning.attribute):
+            continue
+        verb, events = (
+            question[before.tag.end - 1],
+            set(time.words) - {"date", "year", "time", *time.sort.words},
+        )
+        is_state = before.tag.kind == "filter" and lexicon.base(verb, "v") not in (None, verb)
+        is_other = any(word.endswith("ed") for word in events) and lattice.terms.echo(verb, (time,)) <= SURE
+        is_of_group = before.role == "group" and before.var == move.var and time.sort.humanity > 0.9
+        if is_of_group or (is_state and is_other and not question.is_marked(before.tag.start)):
+            yield move.tag.start
+
+
+def last_deeds(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
+    """ "vessels last inspected before 2024" are all such vessels, and not the latest of them."""
+    question = lattice.question
+    for move in (move for move in moves if "extreme:ordinal" in dict(move.tag.features)):
+        i = move.tag.start
+        is_of_each = lexicon.is_plural(question[i - 1 - (question[i - 1] in BE)])
+        timed = (m for m in moves if m.tag.kind == "filter" and i < m.tag.start <= i + 3)
+        is_timed = any(m.tag.meaning.attribute and m.tag.meaning.attribute.is_time for m in timed)
+        yield from [i] * (is_of_each and is_timed and question[i + 1].endswith("ed"))

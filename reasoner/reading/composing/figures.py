@@ -4,10 +4,13 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from reasoner.reading.composing.sketch import Move, Sketch
-from reasoner.reading.english.lexicon import is_plural
+from reasoner.reading.english.lexicon import is_plural, singular
 from reasoner.reading.tagging.lattice import Lattice
 
 Positions = Iterator[int]
+HEADCOUNTS = frozenset(
+    {"guest", "participant", "attendance", "enrollment", "enrolment", "passenger", "visitor"}
+)
 
 
 def counts_as_values(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
@@ -49,3 +52,12 @@ def borrowed_properties(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> 
             var = sketch.vars[move.var]
             is_far = any(step.link.is_specific and not step.to_one for step in move.path)
             yield from [move.tag.start] * (is_far and not (var.said or var.step_said or var.sort.link))
+
+
+def recorded_headcounts(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
+    """The people at an event with a `guest_count` are not those who booked it."""
+    counted = [m for m in moves if m.role == "output_count" and "people" in dict(m.tag.features)]
+    for var in sketch.vars[1:] if counted else ():
+        if var.step and var.step.link.is_specific and not var.step_said and var.said:
+            words = (w for a in var.sort.attributes.values() if a.is_quantity for w in a.words)
+            yield from [counted[0].tag.start] * (not HEADCOUNTS.isdisjoint(map(singular, words)))

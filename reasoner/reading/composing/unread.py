@@ -239,6 +239,8 @@ CHECKS = (
     dating.misdated_deeds,
     dating.dropped_days,
     dating.lapsed_states,
+    dating.misplaced_periods,
+    dating.last_deeds,
     dating.unasked_dates,
     dating.misdated_comparisons,
     dating.dropped_margins,
@@ -260,6 +262,7 @@ CHECKS = (
     figures.nested_measures,
     figures.uncounted_nouns,
     figures.borrowed_properties,
+    figures.recorded_headcounts,
     units.other_units,
     units.split_amounts,
 )

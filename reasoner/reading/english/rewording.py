@@ -68,6 +68,10 @@ _REORDERINGS = [
             rf"\b({_MONTH})(?=(?:,? (?:and |or |but not )?(?:in )?(?:{_MONTH}))+ (\d{{4}})\b)",
             _with_year,
         ),
+        (
+            rf"\b(can (?:take|hold|seat|fit|accommodate|carry|sleep)) (?={_NUMBER}\b(?! or | to ))",
+            r"\1 at least ",
+        ),
         # "claims, none of which were paid"
         (r"\b([a-z]+s),? (?:but |and )?none of (?:which|whom) ", r"\1 but no \1 that "),
         (r"\b([a-z]+s),? but none (?=[a-z]+ed |in |for |from |with )", r"\1 but no \1 "),

@@ -172,8 +172,11 @@ def is_floating(question: Question, i: int) -> bool:
     after = question[i + 1 + (question[i + 1] == "of")]
     if after in POSSESSIVES | {"them"}:  # "passed all their tests"
         return question[i - 1] in HAVE or (question.is_content(i - 1) and verbness(question[i - 1]) > 0.5)
+    if question[i - 1] in ("where", "with") and question[i - 2] not in ("along", "together", ","):
+        has_predicate = question[i + 2] in BE | HAVE or verbness(question[i + 2]) > 0.5
+        return is_plural(question[i - 2]) and is_plural(after) and has_predicate  # "with all bills paid"
     has_auxiliary = question[i - 1] in BE | HAVE
-    subject = i - 1 - has_auxiliary
+    subject = i - 1 - has_auxiliary - (has_auxiliary and i > 2 and question[i - 2] in ("that", "which"))
     is_predicate = has_auxiliary or (question[subject - 1] == "whose" and verbness(after) > 0.2)
     is_plural_noun = question.is_content(subject) and is_plural(question[subject])
     return is_plural_noun and is_predicate and question[i + 1] not in DETERMINERS | {"of"}

@@ -258,6 +258,8 @@ def _verbs(heard: Hearing, mention: Mention, link: Link) -> Found:
 def _roles(heard: Hearing, mention: Mention, link: Link) -> Found:
     question, (start, end) = heard.question, mention[:2]
     noun, plural = lexicon.singular(question[end - 1]), lexicon.is_plural(question[end - 1])
+    if noun == "money" and mention.ties:
+        return
     is_agent = noun in AGENTS or bool(re.search("(er|or|ent|ant|ist)$", noun) and not noun.endswith("ment"))
     is_agent = is_agent or not link.is_verb or lexicon.categories(noun)[:1] == ["person"]
     is_agent = is_agent or link.words[-1] == "from"  # a fork is what was forked from something

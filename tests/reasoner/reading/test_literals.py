@@ -105,6 +105,7 @@ def test_a_day_that_may_be_two_names_both(caterer):
         ("List all dishes but Tart.", {"Flan", "Soup", "Salad"}),
         ("Which cooks have yet to cook Soup?", {"Ann Lee", "Cy Dunn"}),
         ("Does Tart contain Nuts or not?", {True}),
+        ("cooks where all dishes contain Eggs", {"Ann Lee"}),
         ("Which dishes start with S?", {"Soup", "Salad"}),
     ],
 )

@@ -46,6 +46,7 @@ def firm(local_server):
         ("Which employees are not in the same grade as Ann Lee?", {"Cy Dunn", "Di Moss"}),
         ("Who audited but didn't maintain Comet?", set()),
         ("Who audited but didn't maintain Nova?", {"Cy Dunn"}),
+        ("How many issues per employee in 2024?", {"Cy Dunn", "Di Moss"}),
         ("Who maintains Atlas?", {"Bob Ray"}),
         ("Who has maintained Atlas?", {"Ann Lee", "Bob Ray"}),
         ("Who maintained Atlas on 1 July 2019?", {"Ann Lee"}),
@@ -65,6 +66,7 @@ def test_the_best_reading(firm, question, answers):
     "question",
     [
         "Who starred Atlas?",
+        "Which repositories were last audited before 2023?",
         "Which employees are connected to Ann Lee?",
         "Which employees follow and are followed by Ann Lee?",
         "Who audited Atlas but doesn't maintain it?",
