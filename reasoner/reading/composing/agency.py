@@ -14,7 +14,7 @@ from reasoner.reading.tagging.lattice import Lattice
 from reasoner.reading.tagging.tags import Operator
 
 Positions = Iterator[int]
-REVERSES = {"to": ("from",), "into": ("from",), "from": ("to", "into")}
+REVERSES = {"to": ("from",), "into": ("from",), "from": ("to", "into"), "by": ("to",)}
 CLASHES = {"in": ("to",), "of": ("to", "in", "at", "on")}  # a question's last word, and a relation's
 
 
@@ -160,12 +160,14 @@ def reversed_particles(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> P
     """The language that one translates into is not the one that one translates from."""
     question = lattice.question
     for move, after in zip(moves, [*moves[1:], None], strict=True):
-        if move.tag.kind == "verb":
-            link, i = move.tag.meaning[0].link, move.tag.end
-            has_object = after is not None and after.tag.kind in ("thing", "name") and after.tag.start < i + 4
-            sort = after.tag.sort if after and has_object else sketch.vars[0].sort
-            is_reversed = link.words[-1] in REVERSES.get(question[i], ())
-            yield from [i] * (is_reversed and sort is link.tail is not link.head)
+        i, verb = move.tag.end, question[move.tag.start]
+        links = [move.tag.meaning[0].link] if move.tag.kind == "verb" else []
+        if move.role == "skip" and after:
+            links = [step.link for step in after.path if lattice.terms.echo(verb, step.link) == 1]
+        has_object = after is not None and after.tag.kind in ("thing", "name") and after.tag.start < i + 4
+        sort = after.tag.sort if after and has_object else sketch.vars[0].sort
+        reverses = (link for link in links if link.words[-1] in REVERSES.get(question[i], ()))
+        yield from [i] * any(sort is link.tail is not link.head for link in reverses)
 
 
 def clashing_particles(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:

@@ -184,7 +184,8 @@ def misplaced_periods(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Po
             question[before.tag.end - 1],
             set(time.words) - {"date", "year", "time", *time.sort.words},
         )
-        is_state = before.tag.kind == "filter" and lexicon.base(verb, "v") not in (None, verb)
+        is_state = bool(before.tag.kind == "filter" or getattr(before.tag.meaning, "filter", None))
+        is_state = is_state and lexicon.base(verb, "v") not in (None, verb)
         is_other = any(word.endswith("ed") for word in events) and lattice.terms.echo(verb, (time,)) <= SURE
         is_of_group = before.role == "group" and before.var == move.var and time.sort.humanity > 0.9
         if is_of_group or (is_state and is_other and not question.is_marked(before.tag.start)):
@@ -196,7 +197,7 @@ def last_deeds(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions
     question = lattice.question
     for move in (move for move in moves if "extreme:ordinal" in dict(move.tag.features)):
         i = move.tag.start
-        is_of_each = lexicon.is_plural(question[i - 1 - (question[i - 1] in BE)])
+        is_of_each = lexicon.is_plural(question[i - 1 - (question[i - 1] in BE | {"who", "that"})])
         timed = (m for m in moves if m.tag.kind == "filter" and i < m.tag.start <= i + 3)
         is_timed = any(m.tag.meaning.attribute and m.tag.meaning.attribute.is_time for m in timed)
         yield from [i] * (is_of_each and is_timed and question[i + 1].endswith("ed"))

@@ -38,7 +38,8 @@ def uncounted_nouns(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Posi
     question = lattice.question
     for first, second in pairwise(moves):
         is_joined = question.words[first.tag.end : second.tag.start] in (["and"], ["plus"])
-        is_listed = (first.role, second.role, second.tag.kind) == ("output_count", "output_thing", "thing")
+        is_listed = first.role == "output_count" and second.role in ("output_thing", "output_attribute")
+        is_listed = is_listed and not any(column.var == second.var for column in sketch.groups)
         if is_listed and is_joined and is_plural(question[second.tag.end - 1]):
             yield first.tag.end
 
@@ -61,3 +62,12 @@ def recorded_headcounts(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> 
         if var.step and var.step.link.is_specific and not var.step_said and var.said:
             words = (w for a in var.sort.attributes.values() if a.is_quantity for w in a.words)
             yield from [counted[0].tag.start] * (not HEADCOUNTS.isdisjoint(map(singular, words)))
+
+
+def joined_counts(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:
+    """ "how many servers and how many databases" counts also the servers that have no database."""
+    counts = [move for move in moves if move.role == "output_count" and move.var >= 0]
+    for first, second in pairwise(counts) if not sketch.groups else ():
+        is_asked = lattice.question.says(second.tag.start - 3, "and how many") and second.path
+        if is_asked and first.tag.end == second.tag.start - 3 and not all(step.total for step in second.path):
+            yield first.tag.end

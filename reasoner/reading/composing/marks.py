@@ -21,7 +21,9 @@ from reasoner.reading.tagging.lattice import Lattice
 from reasoner.reading.tagging.tags import Features, Operator, Rival
 
 ADVERBS = {"day": ["daily"], "year": ["annual"], "annum": ["annual"]}
-ENDINGS = frozenset({"end", "to", "until", "left", "termination", "expiry"})
+ENDINGS = frozenset(
+    {"end", "to", "until", "left", "termination", "expiry", "discharged", "resolved", "closed", "returned"}
+)
 
 
 def place_marks(lattice: Lattice, sketch: Sketch) -> Variants:

@@ -10,6 +10,7 @@ from reasoner.reading.composing.sketch import (
     Move,
     Sketch,
     Test,
+    ancestors,
     is_one_of_many,
     owner,
 )
@@ -214,3 +215,12 @@ def _may_be_a_total(question: Question, sketch: Sketch, i: int) -> bool:
     """ "how many work in all branches", "the cost of shipping all orders"."""
     measures = [column for column in sketch.outputs if column.function]
     return bool(measures) and (question[i - 1] in PREPOSITIONS or measures != [Column(0, None, "count")])
+
+
+def overreaching_universals(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Iterator[int]:
+    """Dishes that "all contain eggs" may contain more than eggs."""
+    vars_ = sketch.vars
+    noun = next((i for i, var in enumerate(vars_) if i and var.said == "noun"), None)
+    below = (var for i, var in enumerate(vars_) if noun in list(ancestors(vars_, i))[1:])
+    if any(var.step and not var.step.to_one and var.conditions for var in below):
+        yield from (move.tag.start for move in moves if "all_as_only" in dict(move.tag.features))

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from reasoner.reading.composing import agency, dating, figures, lists, references, units
+from reasoner.reading.composing import agency, dating, figures, lists, predicates, references, units
 from reasoner.reading.composing.expectations import is_who_displaced, wh_unmet
-from reasoner.reading.composing.quantifiers import unread_universals
+from reasoner.reading.composing.quantifiers import overreaching_universals, unread_universals
 from reasoner.reading.composing.sketch import Move, Sketch
 from reasoner.reading.english.lexicon import base, graded, is_plural
 from reasoner.reading.english.likeness import SURE
@@ -222,6 +222,7 @@ CHECKS = (
     _unkeyed_orders,
     _second_counts,
     unread_universals,
+    overreaching_universals,
     agency.unnamed_deeds,
     agency.unshared_objects,
     agency.one_sided_links,
@@ -263,6 +264,10 @@ CHECKS = (
     figures.uncounted_nouns,
     figures.borrowed_properties,
     figures.recorded_headcounts,
+    figures.joined_counts,
+    predicates.bare_existence,
+    predicates.modifiers_as_columns,
+    predicates.states_as_events,
     units.other_units,
     units.split_amounts,
 )

@@ -108,7 +108,7 @@ class Hearing:
             return False  # "who made one film"
         is_vague = word in ("around", "toward", "towards") and month(question[i + 1])
         if (
-            word == "per"
+            word in ("per", "currently")
             or is_vague
             or is_just(question, i)
             or question.says(i, "yet to")

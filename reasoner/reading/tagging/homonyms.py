@@ -3,7 +3,7 @@
 import re
 
 from reasoner.reading.english import lexicon
-from reasoner.reading.english.likeness import Likeness, are_opposites
+from reasoner.reading.english.likeness import SURE, Likeness, are_opposites
 from reasoner.reading.english.tables import (
     DETERMINERS,
     INVARIANT,
@@ -34,8 +34,14 @@ def is_otherwise_meant(
         return not isinstance(term.target, tuple) or _contradicts(question, start, end, term, said)
     if re.fullmatch("(team|class|room|flat|work|ship)mates?", words[0]) and isinstance(term.target, Sort):
         return not any(word.endswith(("mate", "mates")) for word in said)
-    if isinstance(term.target, Sort) and words[0].endswith("ing") and term.own[-1].endswith(("er", "or")):
-        return all(like.tie == "listed" for like in said.values())  # a building is no manufacturer
+    is_doer = isinstance(term.target, Sort) and term.own[-1].endswith(("er", "or"))
+    is_of_its_deed = all(like.tie == "listed" and like.score < SURE for like in said.values())
+    if is_doer and is_of_its_deed and lexicon.categories(lexicon.singular(words[0]))[:1] != ["person"]:
+        return True  # a building is no manufacturer, nor is stock a supplier
+    if isinstance(term.target, tuple) and len(words) == 2 and lexicon.is_plural(words[1]):
+        own, owner = said
+        if owner not in term.own and (said[own].tie == "derived" or (own == "total" and len(term.own) > 1)):
+            return True  # "critical applications" are no `criticality`
     unsaid = {word for word in term.own if word not in said and word not in words[0]}
     if unsaid & PREFIXES or (unsaid & LIMITS.keys() and LIGHT.issuperset(said.keys() & {*term.own})):
         return True  # to pay is not to have `autopay`, nor is an amount a `credit_limit_amt`

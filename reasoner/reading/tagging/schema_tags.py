@@ -31,6 +31,7 @@ BEFORE_NOUN = POSSESSIVES - {"her"} | {"the", "our", "my", "many", "of", "whose"
 NOBODY = ("nothing", "nobody", "anything", "anyone", "anybody", "someone", "somebody", "something")
 """After "does", one of these is the subject: "which services does nothing depend on"."""
 GUESSED = frozenset({"alias", "vector", "wordnet"})
+PLACES = ("on", "in", "at")
 TIMES = ("year", "date", "time", "day")
 Found = Iterator[Tag]
 
@@ -194,7 +195,8 @@ def _verbs(heard: Hearing, mention: Mention, link: Link) -> Found:
     is_noun = is_noun or (
         question[start - 1] in ("whose", "their") and not lexicon.base(question[start], "v")
     )
-    is_state = question[start - 2] in BE and question[start - 1] in ("on", "in", "at")  # "is on call"
+    is_inverted = question[0] in BE and start - 1 - (question[start - 1] in PLACES) in heard.valued
+    is_state = (question[start - 2] in BE or is_inverted) and question[start - 1] in PLACES  # "is on call"
     if (
         is_compound
         or (is_state and is_noun)
@@ -212,7 +214,7 @@ def _verbs(heard: Hearing, mention: Mention, link: Link) -> Found:
     before = question[start - 1 - (question[start - 1] in ("not", "never", "ever"))]
     is_agentless = (
         is_participle
-        and before in BE | {"most", "least"}
+        and (before in BE | {"most", "least"} or (is_inverted and question[end] in ("", "?", "yet")))
         and (question[start] not in link.words or len(link.words) == 1)
         and link.head is link.tail
         and not question[after] == link.words[-1] == "of"  # "is scared of"
@@ -227,8 +229,8 @@ def _verbs(heard: Hearing, mention: Mention, link: Link) -> Found:
         or bool(particles & TOWARDS and AWAY & {*link.words})
     )
     subject = start - 1 - (question[start - 1] == "else")
-    is_inverted = question[subject] in NOBODY and question[subject - 1] in DO | HAVE | {"that"}
-    head_is_subject = link.head_is_agent != (is_passive != (is_turned != is_inverted))
+    is_of_nobody = question[subject] in NOBODY and question[subject - 1] in DO | HAVE | {"that"}
+    head_is_subject = link.head_is_agent != (is_passive != (is_turned != is_of_nobody))
     features: Features = (
         *(
             (f"verb_{name}" if name in ("doubt", "missing") else name, value)

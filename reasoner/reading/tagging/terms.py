@@ -121,6 +121,8 @@ class Terms:
                     continue
                 if word == "@" and adjective in ("young", "old") and attribute.sort.humanity > 0.9:
                     continue  # the youngest is not the last to be hired
+                if adjective == "new" and not {"born", "birth"}.isdisjoint(attribute.words):
+                    continue  # nor is the newest the last to be born
                 fit = 0.85 if word == "@" else self._says(word, attribute)
                 fit *= (1 if fit > SURE else 0.6) * (1 - 0.04 * min(rank, 3 if attribute.is_time else 6))
                 options.append((fit, sign if word == measure else -sign))

@@ -105,7 +105,7 @@ def test_a_day_that_may_be_two_names_both(caterer):
         ("List all dishes but Tart.", {"Flan", "Soup", "Salad"}),
         ("Which cooks have yet to cook Soup?", {"Ann Lee", "Cy Dunn"}),
         ("Does Tart contain Nuts or not?", {True}),
-        ("cooks where all dishes contain Eggs", {"Ann Lee"}),
+        ("cooks where all dishes are in season", {"Bob Ray"}),
         ("Which dishes start with S?", {"Soup", "Salad"}),
     ],
 )
@@ -130,6 +130,7 @@ def test_the_best_reading(caterer, question, answers):
         "Which dishes did she cook?",
         "Which dishes did I cook?",
         "Who cooked this dish?",
+        "cooks where all dishes contain Eggs",
         "Are there no events in 2024?",
         "What is the number of cooks and dishes?",
         "What is the average total guest count?",

@@ -47,6 +47,8 @@ def firm(local_server):
         ("Who audited but didn't maintain Comet?", set()),
         ("Who audited but didn't maintain Nova?", {"Cy Dunn"}),
         ("How many issues per employee in 2024?", {"Cy Dunn", "Di Moss"}),
+        ("Was Ann Lee trained?", {False}),
+        ("Was Di Moss trained?", {True}),
         ("Who maintains Atlas?", {"Bob Ray"}),
         ("Who has maintained Atlas?", {"Ann Lee", "Bob Ray"}),
         ("Who maintained Atlas on 1 July 2019?", {"Ann Lee"}),
@@ -66,6 +68,9 @@ def test_the_best_reading(firm, question, answers):
     "question",
     [
         "Who starred Atlas?",
+        "Is Crash severe?",
+        "List the severe issues.",
+        "How many employees and how many issues are there?",
         "Which repositories were last audited before 2023?",
         "Which employees are connected to Ann Lee?",
         "Which employees follow and are followed by Ann Lee?",
