@@ -136,7 +136,9 @@ def fit_edges(
     odds = agreed_odds(evidence, ranker, own, shape, part.part(1, 1) if noise else part.part(0.55, 1))
     confidence = np.append(evidence.rules.confidence, 0)[own.rule]
     made = Made(own.triples, odds, confidence, unscored_odds, len(sampled) / len(plausible))
-    shortfall, scores = fit_shortfall(snapshot, types, examined, worlds.hidden_share, ranker, made, cautious)
+    shortfall, scores = fit_shortfall(
+        snapshot, types, examined, worlds.hidden_share, ranker, made, cautious, rng
+    )
     unbacked = replace(Proposals.of(own.triples, scores), rule=own.rule)
 
     record, offset = rehearsal.record(), rehearsal.gap.offset

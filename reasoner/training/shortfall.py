@@ -1,5 +1,6 @@
 """Bounding what each relation lacks: hidden edges against the proposals that would really be made."""
 
+from bisect import bisect
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ from reasoner.graph.entity_types import EntityTypes
 
 ALL_KEPT = 0.02  # odds from which hardly any candidate of a scored slot is dropped
 LEAST_HIDDEN = 5  # recovered edges; with fewer, a relation's scores stay near zero
+MAX_HIDDEN = 60_000  # hidden edges that are scored. With the path network each costs two searches
 CLASS_SIZE, MAX_CLASSES = 30, 8  # hidden edges in a class of raw lifts, at the least; classes for a relation
 # The top class takes in the next unless it is this many times purer. The ranker has seen the hidden edges,
 # and the real graph is denser than a rehearsed one, so classes that are all true differ by about as much.
@@ -58,14 +60,18 @@ def fit_shortfall(
     ranker: Ranker,
     made: Made,
     cautious: Array,
+    rng: np.random.Generator,
 ) -> tuple[Shortfall, Array]:
     """For the `cautious` relations, from each world and its hidden triples. Also scores the proposals."""
     graph, slope, triples, odds = snapshot.adjacency, 1 / hidden_share, made.triples, made.odds
     cardinality = Cardinality(graph, len(snapshot.steps))
     lifts = raw_lifts(graph, types, cardinality, triples, slope * odds)
     found = []
-    for evidence, hidden in rehearsed:
-        own = hidden[cautious[hidden[:, 1]]]
+    hidden_edges = [hidden[cautious[hidden[:, 1]]] for _, hidden in rehearsed]
+    sizes = np.bincount(np.concatenate(hidden_edges)[:, 1], minlength=len(cautious))
+    scored = scored_shares(sizes, MAX_HIDDEN)
+    for (evidence, _), hidden in zip(rehearsed, hidden_edges, strict=True):
+        own = hidden[rng.random(len(hidden)) < scored[hidden[:, 1]]] if scored.min() < 1 else hidden
         own_lifts = slope * ranker.from_both_ends(evidence, own)[0]
         found.append((own[:, 1], raw_lifts(evidence.graph, types, cardinality, own, own_lifts)))
     hidden_relations, hidden_lifts = map(np.concatenate, zip(*found, strict=True))
@@ -75,7 +81,7 @@ def fit_shortfall(
     curves = {}
     for relation in np.flatnonzero(cautious).tolist():
         recovered, own = hidden_lifts[comparable & (hidden_relations == relation)], triples[:, 1] == relation
-        raw, counted = counted_curve(recovered, lifts[own], stands_for * made.coverage)
+        raw, counted = counted_curve(recovered, lifts[own], stands_for * made.coverage / scored[relation])
         purest = own & (lifts >= raw[counted >= (1 - TILT) * counted[-1]].min())
         curves[relation] = _Curve(raw, counted, lifts[purest], made.confidence[purest])
     best = max((c.counted[-1] for c in curves.values() if c.is_ruled and len(c.purest) >= MANY), default=0)
@@ -90,6 +96,14 @@ def fit_shortfall(
         knots.append(np.column_stack([np.full(len(raw), relation), np.log(raw), np.log(counted)]))
     shortfall = Shortfall(bounds, assumed, np.concatenate(knots), np.array(slope))
     return shortfall, shortfall.scores(graph, types, cardinality, triples, odds)
+
+
+def scored_shares(sizes: Array, limit: int) -> Array:
+    """The share of each group to take, for about `limit` in all. The largest groups give way first."""
+    if sizes.sum() <= limit:
+        return np.ones(len(sizes))
+    most = bisect(range(sizes.max()), limit, key=lambda most: np.minimum(sizes, most).sum()) - 1
+    return np.minimum(1, max(most, CLASS_SIZE) / np.maximum(sizes, 1))
 
 
 def sloped(raw: Array, counted: Array, head: float) -> tuple[Array, Array]:

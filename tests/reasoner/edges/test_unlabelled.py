@@ -19,7 +19,7 @@ from reasoner.graph.entity_types import EntityTypes
 from reasoner.model import Model
 from reasoner.training import network, recipes, reranking, worlds
 from reasoner.training.pipeline import train
-from reasoner.training.shortfall import counted_curve, sloped
+from reasoner.training.shortfall import counted_curve, scored_shares, sloped
 
 WORLD = company(seed=7, staff=600)
 PLACED = ("IN_DEPARTMENT", "MEMBER_OF", "REPORTS_TO")
@@ -174,3 +174,9 @@ def test_an_index_holds_every_plausible_target_whatever_its_id(monkeypatch):
     vectors[last] = 3 * vectors[source]
     neighbours = index.Neighbours(embeddings, EntityTypes(graph, graph.triples), "cpu")
     assert neighbours.search(np.array([source]), graph.step_index[Step("r")], 1)[1] == last
+
+
+def test_the_largest_relations_give_way_where_hidden_edges_are_too_many_to_score():
+    sizes = np.array([0, 40, 500, 9000, 70_000])
+    assert (scored_shares(sizes, 100_000) == 1).all()
+    assert np.allclose(sizes * scored_shares(sizes, 2540), [0, 40, 500, 1000, 1000])
