@@ -118,13 +118,10 @@ def comparer_first(phrases: Phrases, i: int) -> Found:
                     yield Tag(i, tag.end, "versus", tag.sort, versus, tag.features)
             for tag in phrases.attributes[at]:
                 for said in phrases.said[tag.end + (phrases.question[tag.end] == "of")]:
-                    fitted = fit_condition(
-                        phrases.terms,
-                        tag.meaning[0],
-                        said._replace(op=op, adjective=adjective),
-                        is_named=True,
-                    )
-                    if fitted and said.op is None:
+                    bound = said._replace(op=op, adjective=adjective)
+                    if said.op is None and (
+                        fitted := fit_condition(phrases.terms, tag.meaning[0], bound, is_named=True)
+                    ):
                         yield filter_tag(i, said.end, fitted[0], tag.features + fitted[1])
 
 

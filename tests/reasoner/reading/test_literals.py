@@ -88,6 +88,7 @@ def test_a_day_that_may_be_two_names_both(caterer):
     [
         ("How many events were between 1 March and 30 May 2024?", {3}),
         ("How many events were in March or April 2024?", {2}),
+        ("What is the maximum guest count between 30 and 70?", {65}),
         ("Are there more than 12 events?", {False}),
         ("Are there more than 11 events?", {True}),
         ("Which dishes have a prep time over 2 hrs?", {"Tart"}),
