@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from reasoner.reading.composing.measures import Variants
-from reasoner.reading.composing.sketch import Column, Move, Sketch, Vars, changed, link_to
+from reasoner.reading.composing.sketch import Column, Move, Positions, Sketch, Vars, changed, link_to
 from reasoner.reading.composing.skips import WEAK_ECHO
 from reasoner.reading.english import lexicon
 from reasoner.reading.english.likeness import SURE
@@ -13,8 +13,8 @@ from reasoner.reading.question import Question
 from reasoner.reading.tagging.lattice import Lattice
 from reasoner.reading.tagging.tags import Operator
 
-Positions = Iterator[int]
 REVERSES = {"to": ("from",), "into": ("from",), "from": ("to", "into"), "by": ("to",)}
+LINKING_VERBS = ("connect", "link", "relate", "associate")
 CLASHES = {"in": ("to",), "of": ("to", "in", "at", "on")}  # a question's last word, and a relation's
 
 
@@ -182,12 +182,7 @@ def one_sided_links(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Posi
     question = lattice.question
     for skip, move in pairwise(moves):
         word = question[skip.tag.start]
-        is_mutual = word.endswith("ed") and lexicon.base(word, "v") in (
-            "connect",
-            "link",
-            "relate",
-            "associate",
-        )
+        is_mutual = word.endswith("ed") and lexicon.base(word, "v") in LINKING_VERBS
         if skip.role == "skip" and is_mutual and lattice.best_likeness(skip.tag.start) <= SURE:
             loops = (step.link for step in move.path if step.link.head is step.link.tail)
             yield from [skip.tag.start] * any(not link.relation.symmetric for link in loops)

@@ -1,17 +1,15 @@
 """The dates that a whole reading has taken for others, or for what was asked."""
 
-from collections.abc import Iterator
 from datetime import date
 from itertools import pairwise
 
-from reasoner.reading.composing.sketch import Move, Sketch
+from reasoner.reading.composing.sketch import Move, Positions, Sketch
 from reasoner.reading.english import lexicon
 from reasoner.reading.english.likeness import SURE
 from reasoner.reading.english.tables import BE, DO, HAVE, NUMBERS, PREPOSITIONS
 from reasoner.reading.tagging.lattice import Lattice
 from reasoner.reading.tagging.literals import period, written_days
 
-Positions = Iterator[int]
 SPANS = ("day", "week", "month", "year")
 
 
@@ -180,10 +178,7 @@ def misplaced_periods(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Po
     for before, move in pairwise(moves):
         if "guess:time" not in dict(move.tag.features) or not (time := move.tag.meaning.attribute):
             continue
-        verb, events = (
-            question[before.tag.end - 1],
-            set(time.words) - {"date", "year", "time", *time.sort.words},
-        )
+        verb, events = question[before.tag.end - 1], set(time.words) - {*time.sort.words}
         is_state = bool(before.tag.kind == "filter" or getattr(before.tag.meaning, "filter", None))
         is_state = is_state and lexicon.base(verb, "v") not in (None, verb)
         is_other = any(word.endswith("ed") for word in events) and lattice.terms.echo(verb, (time,)) <= SURE

@@ -1,13 +1,11 @@
 """Counts and measures that a whole reading has taken for other figures."""
 
-from collections.abc import Iterator
 from itertools import pairwise
 
-from reasoner.reading.composing.sketch import Move, Sketch
+from reasoner.reading.composing.sketch import Move, Positions, Sketch
 from reasoner.reading.english.lexicon import is_plural, singular
 from reasoner.reading.tagging.lattice import Lattice
 
-Positions = Iterator[int]
 HEADCOUNTS = frozenset(
     {"guest", "participant", "attendance", "enrollment", "enrolment", "passenger", "visitor"}
 )

@@ -4,12 +4,11 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from reasoner.reading.composing.measures import Variants
-from reasoner.reading.composing.sketch import Move, Sketch, changed, link_to
+from reasoner.reading.composing.sketch import Move, Positions, Sketch, changed, link_to
 from reasoner.reading.question import Question
 from reasoner.reading.tagging.lattice import Lattice
 from reasoner.reading.tagging.tags import Operator
 
-Positions = Iterator[int]
 NOUNS, VALUES = ("thing", "role"), ("name", "filter")
 RANGES = ("and", "to", "through", "-")
 SOMETHING = ("anything", "something", "someone", "somebody")
@@ -19,10 +18,8 @@ def _neighbours(question: Question, moves: list[Move]) -> Iterator[tuple[Move, l
     """Values of one kind that follow each other, with the words between them."""
     for first, second in pairwise(moves):
         are_values = first.tag.kind == second.tag.kind in VALUES
-        if are_values and (first.tag.sort, first.tag.meaning.attribute) == (
-            second.tag.sort,
-            second.tag.meaning.attribute,
-        ):
+        is_one_sort = are_values and first.tag.sort is second.tag.sort
+        if is_one_sort and first.tag.meaning.attribute is second.tag.meaning.attribute:
             yield first, question.words[first.tag.end : second.tag.start], second
 
 

@@ -1,14 +1,11 @@
 """What a question says of a thing, and a whole reading has taken for a column or has dropped."""
 
-from collections.abc import Iterator
-
-from reasoner.reading.composing.sketch import Move, Sketch
+from reasoner.reading.composing.sketch import Move, Positions, Sketch
 from reasoner.reading.english.lexicon import base, is_plural
 from reasoner.reading.english.likeness import SURE
 from reasoner.reading.english.tables import BE
 from reasoner.reading.tagging.lattice import Lattice
 
-Positions = Iterator[int]
 BIRTH = frozenset({"birth", "born", "birthday", "birthdate", "dob"})
 
 

@@ -1,16 +1,14 @@
 """The words that point at another part of the question, where a whole reading has not followed them."""
 
-from collections.abc import Iterator
 from itertools import pairwise, takewhile
 
-from reasoner.reading.composing.sketch import Column, Move, Sketch, ancestors, is_denied
+from reasoner.reading.composing.sketch import Column, Move, Positions, Sketch, ancestors, is_denied
 from reasoner.reading.english.lexicon import base, is_plural, singular
 from reasoner.reading.english.likeness import SURE
 from reasoner.reading.english.tables import DO, HAVE, POSSESSIVES, PREPOSITIONS
 from reasoner.reading.question import SENTENCE_ENDS
 from reasoner.reading.tagging.lattice import Lattice
 
-Positions = Iterator[int]
 POINTING = ("it", "this", "that", "these", "those")
 CLAUSE_ENDS = SENTENCE_ENDS | {",", "and", "along", "together", "sorted", "ordered"}
 

@@ -15,6 +15,9 @@ OPEN = -1
 SHARES = {"percent": 100, "share": 1}
 """The functions of a column that is a part of a whole, and what the whole comes to."""
 
+Positions: TypeAlias = Iterator[int]
+"""Of the words that a check finds unread."""
+
 Join: TypeAlias = Literal["and", "or", "both"]
 """How a condition follows the one before it. With "both", each holds of a different match."""
 

@@ -1,14 +1,10 @@
 """Units that a question names, and that a whole reading has not kept to."""
 
-from collections.abc import Iterator
-
-from reasoner.reading.composing.sketch import Move, Sketch
+from reasoner.reading.composing.sketch import Move, Positions, Sketch
 from reasoner.reading.english.lexicon import singular
 from reasoner.reading.english.tables import UNIT_SIZES
 from reasoner.reading.tagging.fitting import stored_unit
 from reasoner.reading.tagging.lattice import Lattice
-
-Positions = Iterator[int]
 
 
 def other_units(lattice: Lattice, sketch: Sketch, moves: list[Move]) -> Positions:

@@ -1,12 +1,11 @@
 """The small words that a whole reading has not honoured, such as an "or" that gives no choice."""
 
-from collections.abc import Iterator
 from itertools import pairwise
 
 from reasoner.reading.composing import agency, dating, figures, lists, predicates, references, units
 from reasoner.reading.composing.expectations import is_who_displaced, wh_unmet
 from reasoner.reading.composing.quantifiers import overreaching_universals, unread_universals
-from reasoner.reading.composing.sketch import Move, Sketch
+from reasoner.reading.composing.sketch import Move, Positions, Sketch
 from reasoner.reading.english.lexicon import base, graded, is_plural
 from reasoner.reading.english.likeness import SURE
 from reasoner.reading.english.tables import NEGATIONS, PEOPLE
@@ -14,7 +13,6 @@ from reasoner.reading.tagging.lattice import Lattice
 from reasoner.reading.tagging.operators import is_breakdown
 from reasoner.reading.tagging.tags import Operator, Rival
 
-Positions = Iterator[int]
 ASKING = ("who", "whom", "where", "when")
 COMPARING = ("than", "before", "after", "since", "until", "as")
 
